@@ -1,0 +1,139 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Under AddressSanitizer, what is not handed out is poisoned, with a gap after each piece. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_SANITIZED
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(ARENA_SANITIZED)
+#include <sanitizer/asan_interface.h>
+#define GAP 16
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#define GAP 0
+#endif
+
+enum {
+    SMALLEST_CHUNK = 4096,
+    LARGEST_CHUNK = 256 * 1024,
+};
+
+struct arena_chunk {
+    struct arena_chunk *next;
+    size_t size;
+    uint8_t data[];
+};
+
+static struct arena_chunk *add_chunk(arena *pool, struct arena_chunk **link, size_t size) {
+    struct arena_chunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        return NULL;
+    chunk->next = *link;
+    chunk->size = size;
+    *link = chunk;
+    pool->total += size;
+    ASAN_POISON_MEMORY_REGION(chunk->data, size);
+    return chunk;
+}
+
+static void *take_from_new_chunk(arena *pool, size_t padded) {
+    size_t size = pool->total < SMALLEST_CHUNK  ? SMALLEST_CHUNK
+                  : pool->total > LARGEST_CHUNK ? LARGEST_CHUNK
+                                                : pool->total;
+    if (padded > size / 2 && pool->chunks) { /* its own chunk, behind the one being filled */
+        struct arena_chunk *own = add_chunk(pool, &pool->chunks->next, padded);
+        return own ? own->data : NULL;
+    }
+    struct arena_chunk *chunk = add_chunk(pool, &pool->chunks, padded > size ? padded : size);
+    if (!chunk)
+        return NULL;
+    pool->next = chunk->data + padded;
+    pool->left = chunk->size - padded;
+    return chunk->data;
+}
+
+void *arena_take(arena *pool, size_t size) {
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    size_t padded = (size + GAP + 7) & ~(size_t)7;
+    void *piece = pool->next;
+    if (piece && padded <= pool->left) {
+        pool->next += padded;
+        pool->left -= padded;
+    } else if (!(piece = take_from_new_chunk(pool, padded))) {
+        return NULL;
+    }
+    ASAN_UNPOISON_MEMORY_REGION(piece, size);
+    return piece;
+}
+
+void *arena_array(arena *pool, size_t count, size_t item_size) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size))
+        return NULL;
+    void *piece = arena_take(pool, size);
+    return piece ? memset(piece, 0, size) : NULL;
+}
+
+void *arena_copy(arena *pool, const void *data, size_t size) {
+    void *piece = arena_take(pool, size);
+    return piece && size ? memcpy(piece, data, size) : piece;
+}
+
+char *arena_text(arena *pool, const void *text, size_t size) {
+    char *piece = size < SIZE_MAX ? arena_take(pool, size + 1) : NULL;
+    if (!piece)
+        return NULL;
+    if (size)
+        memcpy(piece, text, size);
+    piece[size] = '\0';
+    return piece;
+}
+
+char *arena_string(arena *pool, const char *text) {
+    return arena_text(pool, text, strlen(text));
+}
+
+char *arena_format(arena *pool, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = size < 0 ? NULL : arena_take(pool, (size_t)size + 1);
+    if (!text)
+        return NULL;
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)size + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void free_chunks(struct arena_chunk *chunk) {
+    while (chunk) {
+        struct arena_chunk *next = chunk->next;
+        free(chunk);
+        chunk = next;
+    }
+}
+
+void arena_reset(arena *pool) {
+    struct arena_chunk *kept = pool->chunks;
+    if (!kept)
+        return;
+    free_chunks(kept->next);
+    kept->next = NULL;
+    *pool = (arena){.chunks = kept, .next = kept->data, .left = kept->size, .total = kept->size};
+    ASAN_POISON_MEMORY_REGION(kept->data, kept->size);
+}
+
+void arena_free(arena *pool) {
+    free_chunks(pool->chunks);
+    *pool = (arena){0};
+}

@@ -1,0 +1,126 @@
+#include "base/bcs.h"
+
+void bcs_fail(bcs_reader *in, const char *problem) {
+    if (!in->problem)
+        in->problem = problem;
+}
+
+bool bcs_check(const bcs_reader *in, mg_error *error) {
+    return !in->problem ||
+           error_set(error, MG_ERROR_FORMAT, "%s at byte %zu", in->problem, in->offset);
+}
+
+bool bcs_finish(bcs_reader *in, mg_error *error) {
+    if (bcs_left(in))
+        bcs_fail(in, "unexpected extra data");
+    return bcs_check(in, error);
+}
+
+mg_bytes bcs_read_raw(bcs_reader *in, size_t size) {
+    if (size > bcs_left(in))
+        bcs_fail(in, "the data is cut short");
+    if (in->problem || size == 0)
+        return text_bytes("");
+    in->offset += size;
+    return (mg_bytes){in->input.data + in->offset - size, size};
+}
+
+uint64_t bcs_read_uint(bcs_reader *in, size_t size) {
+    mg_bytes raw = bcs_read_raw(in, size);
+    uint64_t value = 0;
+    for (size_t i = 0; i < raw.size; i++)
+        value |= (uint64_t)raw.data[i] << (8 * i);
+    return value;
+}
+
+uint8_t bcs_read_u8(bcs_reader *in) {
+    if (bcs_left(in))
+        return in->input.data[in->offset++];
+    return (uint8_t)bcs_read_uint(in, 1);
+}
+
+uint64_t bcs_read_u64(bcs_reader *in) {
+    return bcs_read_uint(in, 8);
+}
+
+bool bcs_read_bool(bcs_reader *in) {
+    uint8_t byte = bcs_read_u8(in);
+    if (byte > 1)
+        bcs_fail(in, "a boolean is neither 0 nor 1");
+    return byte == 1;
+}
+
+uint64_t bcs_read_uleb(bcs_reader *in, uint64_t max) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        uint8_t byte = bcs_read_u8(in);
+        uint64_t digit = byte & 0x7FU;
+        if ((digit << shift) >> shift != digit)
+            break;
+        value |= digit << shift;
+        if (byte & 0x80U)
+            continue;
+        if (shift > 0 && digit == 0)
+            bcs_fail(in, "a number is not in its shortest form");
+        if (value > max)
+            break;
+        return in->problem ? 0 : value;
+    }
+    bcs_fail(in, "a number is out of range");
+    return 0;
+}
+
+size_t bcs_read_count(bcs_reader *in) {
+    uint64_t count = bcs_read_uleb(in, INT32_MAX);
+    if (count <= bcs_left(in))
+        return count;
+    bcs_fail(in, "the data is cut short");
+    return 0;
+}
+
+mg_bytes bcs_read_bytes(bcs_reader *in) {
+    return bcs_read_raw(in, bcs_read_count(in));
+}
+
+mg_address bcs_read_address(bcs_reader *in) {
+    mg_address address = {{0}};
+    mg_bytes raw = bcs_read_raw(in, MG_ADDRESS_SIZE);
+    memcpy(address.bytes, raw.data, raw.size);
+    return address;
+}
+
+void bcs_write_uint(buffer *out, uint64_t value, size_t size) {
+    uint8_t *room = buffer_extend(out, size);
+    for (size_t i = 0; room && i < size; i++)
+        room[i] = (uint8_t)(value >> (8 * i));
+}
+
+void bcs_write_u64(buffer *out, uint64_t value) {
+    bcs_write_uint(out, value, 8);
+}
+
+void bcs_write_uleb(buffer *out, uint64_t value) {
+    for (; value > 0x7F; value >>= 7)
+        buffer_byte(out, (uint8_t)(value | 0x80U));
+    buffer_byte(out, (uint8_t)value);
+}
+
+void bcs_write_bytes(buffer *out, mg_bytes bytes) {
+    bcs_write_uleb(out, bytes.size);
+    buffer_add(out, bytes.data, bytes.size);
+}
+
+void bcs_write_string(buffer *out, const char *text) {
+    bcs_write_bytes(out, text_bytes(text));
+}
+
+void bcs_write_address(buffer *out, const mg_address *address) {
+    buffer_add(out, address->bytes, MG_ADDRESS_SIZE);
+}
+
+size_t bcs_uleb_size(uint64_t value) {
+    size_t size = 1;
+    for (; value > 0x7F; value >>= 7)
+        size++;
+    return size;
+}

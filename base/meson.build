@@ -1,0 +1,8 @@
+sources += files(
+  'arena.c',
+  'bcs.c',
+  'buffer.c',
+  'error.c',
+  'hex.c',
+  'library.c',
+)

@@ -1,0 +1,6 @@
+unit_tests = [
+]
+
+foreach name : unit_tests
+  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [core_dep, cmocka]))
+endforeach

@@ -1,0 +1,3 @@
+subdir('move')
+subdir('state')
+subdir('aptos')
