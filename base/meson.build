@@ -3,6 +3,7 @@ sources += files(
   'bcs.c',
   'buffer.c',
   'error.c',
+  'file.c',
   'hex.c',
   'library.c',
 )
