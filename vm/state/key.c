@@ -1,0 +1,129 @@
+#include "vm/state/key.h"
+
+#include "base/bcs.h"
+#include "base/hex.h"
+
+#include <movegas/state.h>
+
+enum {
+    FORM_ACCESS_PATH,
+    FORM_TABLE_ITEM,
+    FORM_RAW
+};
+
+/* Writes an access path's key up to its content, which will take `size` bytes. */
+static void begin_path(buffer *out, const mg_address *owner, key_kind kind, size_t size) {
+    buffer_byte(out, FORM_ACCESS_PATH);
+    bcs_write_address(out, owner);
+    bcs_write_uleb(out, 1 + size);
+    buffer_byte(out, (uint8_t)kind);
+}
+
+static size_t prefixed_size(size_t size) {
+    return bcs_uleb_size(size) + size;
+}
+
+void key_write_module(buffer *out, const mg_address *address, mg_bytes name) {
+    begin_path(out, address, KEY_MODULE, MG_ADDRESS_SIZE + prefixed_size(name.size));
+    bcs_write_address(out, address);
+    bcs_write_bytes(out, name);
+}
+
+void key_write_resource(buffer *out, const mg_address *owner, mg_bytes struct_tag) {
+    begin_path(out, owner, KEY_RESOURCE, struct_tag.size);
+    buffer_add(out, struct_tag.data, struct_tag.size);
+}
+
+void key_write_group(buffer *out, const mg_address *owner, mg_bytes struct_tag) {
+    begin_path(out, owner, KEY_GROUP, struct_tag.size);
+    buffer_add(out, struct_tag.data, struct_tag.size);
+}
+
+void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_key) {
+    buffer_byte(out, FORM_TABLE_ITEM);
+    bcs_write_address(out, handle);
+    bcs_write_bytes(out, item_key);
+}
+
+void key_write_framework_resource(buffer *out, const mg_address *owner, const char *module,
+                                  const char *name) {
+    const mg_address framework = ADDRESS_OF(1);
+    begin_path(out, owner, KEY_RESOURCE,
+               MG_ADDRESS_SIZE + prefixed_size(strlen(module)) + prefixed_size(strlen(name)) + 1);
+    bcs_write_address(out, &framework);
+    bcs_write_string(out, module);
+    bcs_write_string(out, name);
+    buffer_byte(out, 0);
+}
+
+static void read_path(bcs_reader *in, key_parts *parts) {
+    bcs_reader path = bcs_open(parts->name);
+    parts->kind = (key_kind)bcs_read_uleb(&path, KEY_GROUP);
+    if (parts->kind == KEY_MODULE) {
+        bcs_read_address(&path);
+        parts->name = bcs_read_bytes(&path);
+    } else {
+        parts->name = bcs_read_raw(&path, bcs_left(&path));
+    }
+    if (!bcs_finish(&path, NULL))
+        bcs_fail(in, "a state key has a bad path");
+}
+
+static void read_parts(bcs_reader *in, key_parts *parts) {
+    uint8_t form = bcs_read_u8(in);
+    if (form > FORM_RAW)
+        bcs_fail(in, "a state key is of an unknown kind");
+    *parts = (key_parts){.kind = form == FORM_RAW ? KEY_RAW : KEY_TABLE_ITEM};
+    if (form != FORM_RAW)
+        parts->address = bcs_read_address(in);
+    parts->name = bcs_read_bytes(in);
+    parts->billed_size = parts->name.size + (form == FORM_RAW ? 0 : MG_ADDRESS_SIZE);
+    if (form == FORM_ACCESS_PATH)
+        read_path(in, parts);
+}
+
+bool key_split(mg_bytes key, key_parts *parts) {
+    bcs_reader in = bcs_open(key);
+    read_parts(&in, parts);
+    return bcs_finish(&in, NULL);
+}
+
+bool key_is_module(mg_bytes key) {
+    key_parts parts;
+    return key_split(key, &parts) && parts.kind == KEY_MODULE;
+}
+
+mg_bytes key_read(bcs_reader *in) {
+    size_t start = in->offset;
+    key_parts parts;
+    read_parts(in, &parts);
+    return in->problem ? (mg_bytes){0} : (mg_bytes){in->input.data + start, in->offset - start};
+}
+
+void key_describe(buffer *out, mg_bytes key) {
+    key_parts parts;
+    if (!key_split(key, &parts) || parts.kind == KEY_RAW) {
+        buffer_text(out, "0x");
+        hex_write(out, key);
+        return;
+    }
+    if (parts.kind == KEY_TABLE_ITEM)
+        buffer_text(out, "table ");
+    address_write(out, &parts.address);
+    if (parts.kind == KEY_MODULE) {
+        buffer_text(out, "::");
+        buffer_add(out, parts.name.data, parts.name.size);
+    } else {
+        buffer_text(out, "/0x");
+        hex_write(out, parts.name);
+    }
+}
+
+char *mg_state_key_text(mg_bytes key) {
+    buffer text = {0};
+    key_describe(&text, key);
+    buffer_string(&text);
+    if (text.failed)
+        buffer_free(&text);
+    return (char *)text.data;
+}

@@ -1,0 +1,43 @@
+/* State keys: building them, and taking them apart. Struct tags pass as their BCS. */
+#ifndef MOVEGAS_VM_STATE_KEY_H
+#define MOVEGAS_VM_STATE_KEY_H
+
+#include "base/buffer.h"
+
+/* The first three are numbered as in an access path. */
+typedef enum key_kind {
+    KEY_MODULE,
+    KEY_RESOURCE,
+    KEY_GROUP,
+    KEY_TABLE_ITEM,
+    KEY_RAW
+} key_kind;
+
+/* Each of these appends one key to `out`. */
+void key_write_module(buffer *out, const mg_address *address, mg_bytes name);
+void key_write_resource(buffer *out, const mg_address *owner, mg_bytes struct_tag);
+void key_write_group(buffer *out, const mg_address *owner, mg_bytes struct_tag);
+void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_key);
+/* The resource 0x1::MODULE::NAME, which has no type arguments. */
+void key_write_framework_resource(buffer *out, const mg_address *owner, const char *module,
+                                  const char *name);
+
+typedef struct key_parts {
+    key_kind kind;
+    mg_address address; /* the owner, or the table's handle */
+    mg_bytes name;      /* the module's name, the struct tag or the item's key; a view of the key */
+    size_t billed_size; /* the key's size as IO and storage fees count it */
+} key_parts;
+
+/* False if `key` is not exactly one key. A struct tag is not looked into. */
+bool key_split(mg_bytes key, key_parts *parts);
+bool key_is_module(mg_bytes key);
+
+/* The next key of a BCS stream, as a view. */
+struct bcs_reader;
+mg_bytes key_read(struct bcs_reader *in);
+
+/* Appends the text that mg_state_key_text gives. */
+void key_describe(buffer *out, mg_bytes key);
+
+#endif
