@@ -1,3 +1,5 @@
 sources += files(
   'opcodes.c',
+  'tag.c',
+  'tag_parse.c',
 )
