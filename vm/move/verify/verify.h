@@ -1,0 +1,91 @@
+/* The bytecode verifier. Code is safe to run once its module has passed mv_verify_declarations, the
+ * function itself mv_verify_function, and each handle that it reaches a link check. Nothing here
+ * changes a module, so threads may verify the same one. */
+#ifndef MOVEGAS_VM_MOVE_VERIFY_VERIFY_H
+#define MOVEGAS_VM_MOVE_VERIFY_VERIFY_H
+
+#include "vm/move/format/module.h"
+
+/* What a chain allows. A limit of 0 means none. Where a function takes a config, NULL stands for
+ * mv_production_config(). */
+typedef struct mv_verify_config {
+    uint32_t max_version;
+    uint32_t max_loop_depth;
+    uint32_t max_type_parameters;
+    uint32_t max_parameters;
+    uint32_t max_results;
+    uint32_t max_basic_blocks;
+    uint32_t max_stack_height;
+    uint32_t max_pushes;
+    uint32_t max_type_nodes;
+    uint32_t max_type_depth;
+    uint32_t max_structs;
+    uint32_t max_variants;
+    uint32_t max_fields;
+    uint32_t max_functions;
+    bool enums;
+    bool function_values;
+    bool access_specifiers;
+} mv_verify_config;
+
+/* Mainnet's limits, with every language feature on. */
+const mv_verify_config *mv_production_config(void);
+
+/* All that needs no function body. Cheap enough for every load. */
+bool mv_verify_declarations(const mv_module *module, const mv_verify_config *config,
+                            mv_failure *failure);
+
+/* What verifying a body learns about it. */
+typedef struct mv_body {
+    const mv_instruction *code;
+    /* The values on the stack before each instruction, or MV_NONE where control never comes: such
+     * an instruction is not verified, and must not be translated. The stack is empty at every
+     * jump and at every jump's target. */
+    const uint16_t *heights;
+    uint32_t max_height;
+} mv_body;
+
+/* Verifies the body of one function of a module whose declarations passed. If `body` is not NULL it
+ * is filled, from `pool`; otherwise `pool` may be NULL. */
+bool mv_verify_function(const mv_module *module, size_t function, const mv_verify_config *config,
+                        arena *pool, mv_body *body, mv_failure *failure);
+
+/* The declarations, every body, and the one rule that spans bodies: generic functions may not call
+ * each other with ever larger types. (Without it, only a limit on types stops such a run.) */
+bool mv_verify_module(const mv_module *module, const mv_verify_config *config, mv_failure *failure);
+
+/* ---- Links. Both sides have passed mv_verify_declarations. ---- */
+
+/* Checks a handle of `importer` against the module that it names, and gives the definition. */
+bool mv_check_struct_link(const mv_module *importer, size_t handle, const mv_module *exporter,
+                          uint16_t *definition, mv_failure *failure);
+bool mv_check_function_link(const mv_module *importer, size_t handle, const mv_module *exporter,
+                            uint16_t *definition, mv_failure *failure);
+
+/* Sets `*module` to the module, which outlives the check, or to NULL if there is none. Returns
+ * false, with `failure` filled, if it cannot tell. */
+typedef bool mv_resolver(void *context, mv_module_id id, const mv_module **module,
+                         mv_failure *failure);
+
+/* Checks every handle. Resolves only the direct dependencies. */
+bool mv_verify_links(const mv_module *module, mv_resolver *resolve, void *context,
+                     mv_failure *failure);
+/* Checks that the module is not among its own dependencies, however indirect. Resolves them all. */
+bool mv_verify_acyclic(const mv_module *module, mv_resolver *resolve, void *context,
+                       mv_failure *failure);
+
+/* ---- Upgrades ---- */
+
+typedef struct mv_upgrade_rules {
+    bool check_layout;            /* structs keep their fields; enums only gain variants */
+    bool check_friends;           /* friends and friend functions stay */
+    bool treat_entry_as_public;   /* friend entry functions stay even without `check_friends` */
+    bool legacy_attribute_checks; /* the chain's first, faulty, comparison of attributes */
+} mv_upgrade_rules;
+
+/* Whether `next` may replace `current`; if not, the status is BACKWARD_INCOMPATIBLE_MODULE_UPDATE.
+ */
+bool mv_check_compatible(const mv_module *current, const mv_module *next, mv_upgrade_rules rules,
+                         mv_failure *failure);
+
+#endif
