@@ -6,6 +6,8 @@ sources += files(
   'error.c',
   'file.c',
   'hex.c',
+  'json.c',
   'library.c',
 )
 libraries += dependency('nettle')
+libraries += [dependency('jansson', version: '>= 2.11'), dependency('iconv')]

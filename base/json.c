@@ -1,0 +1,136 @@
+#include "base/json.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+enum {
+    PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
+    DIGITS_THAT_MAY_OVERFLOW = 19,
+};
+
+static bool is_digit(uint8_t byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static bool is_utf16(mg_bytes text) {
+    return text.size >= 2 &&
+           (!memcmp(text.data, "\xff\xfe", 2) || !memcmp(text.data, "\xfe\xff", 2));
+}
+
+static bool decode_utf16(mg_bytes text, buffer *out, mg_error *error) {
+    size_t room = text.size * 2;
+    char *to = (char *)buffer_extend(out, room);
+    if (!to)
+        return error_memory(error);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1)
+        return error_system(error, errno, "cannot read UTF-16");
+    char *from = (char *)text.data;
+    bool valid = iconv(converter, &from, &text.size, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    out->size -= room;
+    return valid || error_set(error, MG_ERROR_FORMAT, "not valid UTF-16 text");
+}
+
+/* The size of the string or number that starts at `at`; 1 for anything else. */
+static size_t token_size(mg_bytes text, size_t at, bool *long_integer) {
+    size_t end = at + 1;
+    *long_integer = false;
+    if (text.data[at] == '"') {
+        while (end < text.size && text.data[end] != '"')
+            end += text.data[end] == '\\' ? 2 : 1;
+        return (end < text.size ? end + 1 : text.size) - at;
+    }
+    if (text.data[at] != '-' && !is_digit(text.data[at]))
+        return 1;
+    bool integer = true;
+    for (; end < text.size && text.data[end] && strchr("0123456789+-.eE", text.data[end]); end++)
+        integer = integer && is_digit(text.data[end]);
+    *long_integer = integer && end - at >= DIGITS_THAT_MAY_OVERFLOW;
+    return end - at;
+}
+
+static void quote_long_integers(mg_bytes text, buffer *out) {
+    for (size_t at = 0; at < text.size;) {
+        bool quote;
+        size_t size = token_size(text, at, &quote);
+        buffer_text(out, quote ? "\"" : "");
+        buffer_add(out, text.data + at, size);
+        buffer_text(out, quote ? "\"" : "");
+        at += size;
+    }
+}
+
+static json_t *load(mg_bytes text, json_error_t *fault) {
+    *fault = (json_error_t){0};
+    return json_loadb(text.size ? (const char *)text.data : "", text.size, PARSE_FLAGS, fault);
+}
+
+static json_t *parse_utf8(mg_bytes text, mg_error *error) {
+    json_error_t fault;
+    json_t *value = load(text, &fault);
+    bool no_memory = false;
+    if (!value && json_error_code(&fault) == json_error_numeric_overflow) {
+        buffer quoted = {0};
+        quote_long_integers(text, &quoted);
+        no_memory = quoted.failed;
+        value = no_memory ? NULL : load(buffer_bytes(&quoted), &fault);
+        buffer_free(&quoted);
+    }
+    if (value)
+        return value;
+    /* jansson leaves the message empty for most failed allocations. */
+    if (no_memory || !fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
+        (void)error_memory(error);
+    else
+        error_fill(error, MG_ERROR_FORMAT, "not valid JSON at line %d, column %d: %s", fault.line,
+                   fault.column, fault.text);
+    return NULL;
+}
+
+json_t *json_parse(mg_bytes text, mg_error *error) {
+    if (!is_utf16(text))
+        return parse_utf8(text_without_mark(text), error);
+    buffer decoded = {0};
+    json_t *value = NULL;
+    if (decode_utf16(text, &decoded, error))
+        value = parse_utf8(buffer_bytes(&decoded), error);
+    buffer_free(&decoded);
+    return value;
+}
+
+json_t *json_read_file(const char *path, size_t limit, mg_error *error) {
+    buffer text = {0};
+    json_t *value = NULL;
+    if (file_read(path, limit, &text, error)) {
+        value = json_parse(buffer_bytes(&text), error);
+        if (!value)
+            error_fill_context(error, "%s", path);
+    }
+    buffer_free(&text);
+    return value;
+}
+
+bool decimal_read_u64(mg_bytes digits, uint64_t *number) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < digits.size; i++) {
+        if (!is_digit(digits.data[i]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, digits.data[i] - '0', &value))
+            return false;
+    }
+    *number = value;
+    return digits.size > 0;
+}
+
+bool json_read_u64(const json_t *value, uint64_t *number) {
+    if (json_is_string(value)) {
+        mg_bytes digits = {(const uint8_t *)json_string_value(value), json_string_length(value)};
+        return decimal_read_u64(digits, number);
+    }
+    if (!json_is_integer(value) || json_integer_value(value) < 0)
+        return false;
+    *number = (uint64_t)json_integer_value(value);
+    return true;
+}
