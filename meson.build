@@ -43,4 +43,6 @@ core = static_library(
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
 
 subdir('cli')
+movegas = executable('movegas', cli_sources, dependencies: core_dep, install: true)
+
 subdir('tests')

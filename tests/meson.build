@@ -1,3 +1,11 @@
-cmocka = dependency('cmocka', required: false, disabler: true)
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
 
+subdir('support')
+
+# Each suite lists its programs: NAME stands for test_NAME.c.
 subdir('unit')
+subdir('e2e')
+subdir('conformance')

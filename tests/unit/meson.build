@@ -1,6 +1,12 @@
 unit_tests = [
+  'json',
 ]
 
 foreach name : unit_tests
-  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [core_dep, cmocka]))
+  test(
+    name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep),
+    suite: 'unit',
+    kwargs: test_settings,
+  )
 endforeach

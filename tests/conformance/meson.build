@@ -1,0 +1,12 @@
+conformance_tests = [
+]
+
+foreach name : conformance_tests
+  test(
+    name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep),
+    suite: 'conformance',
+    depends: movegas,
+    kwargs: test_settings,
+  )
+endforeach

@@ -1,0 +1,21 @@
+support_sources = files(
+  'files.c',
+  'program.c',
+)
+
+support = static_library(
+  'test-support',
+  support_sources,
+  c_args: [
+    '-DMOVEGAS_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    '-DMOVEGAS_BUILD_ROOT="@0@"'.format(meson.project_build_root()),
+  ],
+  include_directories: includes,
+  dependencies: [libraries, cmocka],
+)
+
+# All that a test program needs: `dependencies: test_dep`.
+test_dep = declare_dependency(link_with: support, dependencies: [core_dep, cmocka])
+
+# For every test(): `kwargs: test_settings`. The timeout only stops a test that hangs.
+test_settings = {'timeout': 900}
