@@ -9,6 +9,7 @@
 #define MOVEGAS_STATE_H
 
 #include <movegas/base.h>
+#include <movegas/hooks.h>
 
 typedef struct mg_state mg_state;
 
@@ -20,24 +21,18 @@ typedef struct mg_slot_metadata {
     uint64_t creation_time_us;
 } mg_slot_metadata;
 
-typedef struct mg_slot {
+typedef struct mg_state_slot {
     bool exists;
     mg_bytes value;
     mg_slot_metadata metadata;
-} mg_slot;
+} mg_state_slot;
 
-typedef enum mg_write_kind {
-    MG_WRITE_CREATE,
-    MG_WRITE_MODIFY,
-    MG_WRITE_DELETE
-} mg_write_kind;
-
-typedef struct mg_write {
+typedef struct mg_state_write {
     mg_bytes key;
     mg_write_kind kind;
     mg_bytes value;            /* empty for a deletion */
     mg_slot_metadata metadata; /* after the write; for a deletion, before it */
-} mg_write;
+} mg_state_write;
 
 enum {
     MG_STATE_HASH_SIZE = 32
@@ -45,7 +40,7 @@ enum {
 
 /* One step of a chain: it takes the next ledger version. */
 typedef struct mg_commit {
-    const mg_write *writes;
+    const mg_state_write *writes;
     size_t write_count;
     /* The user transaction that made the writes, if one did. Only a state that `keeps_history`
      * looks at the fields from here on. */
@@ -68,7 +63,7 @@ typedef struct mg_state_info {
 
 /* An absent value is a success with `exists` false; a failure says nothing about the value. The
  * bytes stay valid until this state, or one it was forked from, is changed or closed. */
-MG_API bool mg_state_read(mg_state *state, mg_bytes key, mg_slot *slot, mg_error *error);
+MG_API bool mg_state_read(mg_state *state, mg_bytes key, mg_state_slot *slot, mg_error *error);
 
 /* Says that these keys will be read soon, so that a remote state fetches them side by side. It is
  * only a hint: whatever goes wrong is reported when the key is read. */
@@ -82,7 +77,8 @@ MG_API bool mg_state_chain_id(mg_state *state, uint8_t *chain_id, mg_error *erro
 
 /* Calls `visit` for each slot that exists, in no set order, and fails if it does. A remote state
  * cannot be listed (MG_ERROR_UNSUPPORTED). */
-typedef bool mg_slot_visitor(void *context, mg_bytes key, const mg_slot *slot, mg_error *error);
+typedef bool mg_slot_visitor(void *context, mg_bytes key, const mg_state_slot *slot,
+                             mg_error *error);
 MG_API bool mg_state_each(mg_state *state, mg_slot_visitor *visit, void *context, mg_error *error);
 
 /* A key as people read it, such as "0x1::coin" or "0xa/0x1::account::Account". Free it with
@@ -124,7 +120,7 @@ typedef struct mg_state_source {
     uint64_t ledger_version;
     /* As mg_state_read; `slot` arrives cleared and `error` is never NULL. The only callback that is
      * required. It must be thread-safe if threads share the state. */
-    bool (*read)(void *context, mg_bytes key, mg_slot *slot, mg_error *error);
+    bool (*read)(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error);
     void (*prefetch)(void *context, const mg_bytes *keys, size_t count);
     bool (*each)(void *context, mg_slot_visitor *visit, void *visit_context, mg_error *error);
     bool (*commit)(void *context, const mg_commit *commit, mg_error *error);
