@@ -43,6 +43,7 @@ typedef struct ap_envelope {
     bool is_keyless;                   /* some signer is */
     bool is_slh_dsa;
     bool is_versioned_payload; /* the form that orderless transactions brought */
+    const char *assumption;    /* set if the size is an estimate: report it with the result */
     ap_proof sender;
     const ap_proof *secondary_signers; /* as many as the transaction has */
     ap_proof fee_payer;
