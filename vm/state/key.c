@@ -2,6 +2,7 @@
 
 #include "base/bcs.h"
 #include "base/hex.h"
+#include "vm/move/tag.h"
 
 #include <movegas/state.h>
 
@@ -100,6 +101,12 @@ mg_bytes key_read(bcs_reader *in) {
     return in->problem ? (mg_bytes){0} : (mg_bytes){in->input.data + start, in->offset - start};
 }
 
+static bool is_struct_tag(mg_bytes bytes) {
+    bcs_reader in = bcs_open(bytes);
+    tag_read_struct(&in, TAG_MAX_NESTING);
+    return bcs_finish(&in, NULL);
+}
+
 void key_describe(buffer *out, mg_bytes key) {
     key_parts parts;
     if (!key_split(key, &parts) || parts.kind == KEY_RAW) {
@@ -113,6 +120,9 @@ void key_describe(buffer *out, mg_bytes key) {
     if (parts.kind == KEY_MODULE) {
         buffer_text(out, "::");
         buffer_add(out, parts.name.data, parts.name.size);
+    } else if (parts.kind != KEY_TABLE_ITEM && is_struct_tag(parts.name)) {
+        buffer_byte(out, '/');
+        tag_format_struct(out, parts.name);
     } else {
         buffer_text(out, "/0x");
         hex_write(out, parts.name);

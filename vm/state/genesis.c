@@ -1,0 +1,163 @@
+/* A genesis file is the BCS of the chain's first transaction: a write set, and events. */
+#include "vm/state/genesis.h"
+
+#include "base/file.h"
+#include "base/table.h"
+#include "vm/state/record.h"
+
+#include <stdlib.h>
+
+/* A genesis transaction, with a direct write set, of the first form. */
+static const uint8_t header[] = {1, 0, 0};
+
+typedef struct genesis_slot {
+    UT_hash_handle hh; /* its key is a view of the file, as is the value */
+    mg_state_slot slot;
+} genesis_slot;
+
+typedef struct genesis {
+    buffer file;
+    genesis_slot *slots;
+    genesis_slot *index;
+} genesis;
+
+static genesis_slot *find(const genesis *state, mg_bytes key) {
+    genesis_slot *found = NULL;
+    if (key.size)
+        HASH_FIND(hh, state->index, key.data, key.size, found);
+    return found;
+}
+
+static bool genesis_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    (void)error;
+    const genesis_slot *found = find(context, key);
+    if (found)
+        *slot = found->slot;
+    return true;
+}
+
+static bool genesis_each(void *context, mg_slot_visitor *visit, void *visit_context,
+                         mg_error *error) {
+    const genesis *state = context;
+    for (const genesis_slot *at = state->index; at; at = at->hh.next)
+        if (!visit(visit_context, (mg_bytes){at->hh.key, at->hh.keylen}, &at->slot, error))
+            return false;
+    return true;
+}
+
+static void genesis_close(void *context) {
+    genesis *state = context;
+    HASH_CLEAR(hh, state->index);
+    free(state->slots);
+    buffer_free(&state->file);
+    free(state);
+}
+
+static bool index_slots(genesis *state, bcs_reader *in, mg_error *error) {
+    size_t count = bcs_read_count(in);
+    if (count > GENESIS_MAX_SLOTS)
+        return error_set(error, MG_ERROR_LIMIT, "it has %zu slots, and the limit is %d", count,
+                         GENESIS_MAX_SLOTS);
+    state->slots = calloc(count + 1, sizeof *state->slots);
+    if (!state->slots)
+        return error_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        mg_state_write write = change_read(in);
+        if (find(state, write.key))
+            bcs_fail(in, "a key is written twice");
+        if (in->problem)
+            break;
+        genesis_slot *slot = &state->slots[i];
+        slot->slot = change_result(&write);
+        HASH_ADD_KEYPTR(hh, state->index, write.key.data, write.key.size, slot);
+        if (!TABLE_ADDED(slot))
+            return error_memory(error);
+    }
+    return true;
+}
+
+static bool parse(genesis *state, const char *name, mg_error *error) {
+    bcs_reader in = bcs_open(buffer_bytes(&state->file));
+    if (state->file.size == 0)
+        return error_set(error, MG_ERROR_FORMAT, "%s is not a genesis file: it is empty", name);
+    if (!bytes_equal(bcs_read_raw(&in, sizeof header), (mg_bytes){header, sizeof header}))
+        return error_set(error, MG_ERROR_FORMAT,
+                         "%s is not a genesis file: it does not start with a genesis write set",
+                         name);
+    if (!index_slots(state, &in, error))
+        return error_context(error, "genesis file %s", name);
+    events_read(&in);
+    return bcs_finish(&in, error) ||
+           error_context(error, "genesis file %s is truncated or damaged", name);
+}
+
+mg_state *genesis_open(buffer *file, const char *name, mg_error *error) {
+    genesis *state = calloc(1, sizeof *state);
+    if (!state) {
+        buffer_free(file);
+        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    state->file = *file;
+    *file = (buffer){0};
+    if (!parse(state, name, error)) {
+        genesis_close(state);
+        return NULL;
+    }
+    const char *slash = strrchr(name, '/');
+    char description[300];
+    snprintf(description, sizeof description, "genesis file %s", slash ? slash + 1 : name);
+    mg_state_source source = {
+        .context = state,
+        .description = description,
+        .read = genesis_read,
+        .each = genesis_each,
+        .close = genesis_close,
+    };
+    return mg_state_open(&source, error);
+}
+
+mg_state *mg_state_open_genesis(const char *path, mg_error *error) {
+    buffer file = {0};
+    if (file_read(path, GENESIS_MAX_SIZE, &file, error))
+        return genesis_open(&file, path, error);
+    buffer_free(&file);
+    return NULL;
+}
+
+typedef struct encoding {
+    buffer writes;
+    size_t count;
+} encoding;
+
+static bool encode_slot(void *context, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
+    encoding *out = context;
+    mg_state_write write = {key, MG_WRITE_CREATE, slot->value, slot->metadata};
+    change_write(&out->writes, &write);
+    out->count++;
+    return buffer_check(&out->writes, error);
+}
+
+static bool write_file(const encoding *slots, const char *path, mg_error *error) {
+    buffer start = {0};
+    buffer_add(&start, header, sizeof header);
+    bcs_write_uleb(&start, slots->count);
+    file_writer writer;
+    bool done = buffer_check(&start, error) && file_begin(&writer, path, error);
+    if (done) {
+        const uint8_t no_events = 0;
+        file_add(&writer, start.data, start.size);
+        file_add(&writer, slots->writes.data, slots->writes.size);
+        file_add(&writer, &no_events, 1);
+        done = file_commit(&writer, error);
+    }
+    buffer_free(&start);
+    return done;
+}
+
+bool mg_state_save_genesis(mg_state *state, const char *path, mg_error *error) {
+    encoding slots = {0};
+    bool done = mg_state_each(state, encode_slot, &slots, error) && write_file(&slots, path, error);
+    buffer_free(&slots.writes);
+    return done;
+}
