@@ -1,0 +1,110 @@
+/* The VM's handle: how it is set up, and its runs and sessions. One thread at a time may use it. */
+#ifndef MOVEGAS_VM_MOVE_ENGINE_H
+#define MOVEGAS_VM_MOVE_ENGINE_H
+
+#include "base/arena.h"
+#include "vm/move/cell.h"
+#include "vm/move/function.h"
+#include "vm/move/heap.h"
+#include "vm/move/meter.h"
+
+/* The chain's switches and limits, as far as the language is concerned. */
+typedef struct mv_config {
+    mv_prices prices;
+    bool lazy_loading;       /* a module is paid for when first touched, not up front */
+    bool call_cache;         /* a generic call pays for its type arguments once per mv_run */
+    bool pack_checks_depth;  /* packing walks the type, which visits modules */
+    bool natives_pay_at_end; /* see mv_charge */
+    bool can_capture_option; /* a persistent closure may hold an Option */
+    bool limits_serialized_depth;
+    uint32_t max_type_nodes;
+    uint32_t max_type_depth;
+    uint32_t max_layout_nodes;
+    bool charge_each_step; /* never charge a block at once: slower, with the same results */
+} mv_config;
+
+/* The limits that Move chains commonly have, with all prices zero. */
+mv_config mv_default_config(void);
+
+/* What the VM asks of the chain around it. Each callback may throw. */
+typedef struct mv_host {
+    void *user;
+    /* False if there is no such module. The bytes are copied. */
+    bool (*read_module)(void *user, const mg_address *address, const char *name, mg_bytes *bytes);
+    /* `type` is laid out and its module read. `*stored` starts cleared. */
+    void (*read_resource)(void *user, const mg_address *address, const mv_type *type,
+                          mv_stored *stored);
+    /* Sets `function->native`, having checked that it can handle the function's parameter and
+     * result types. If it is left NULL, the call is refused by name. */
+    void (*bind_native)(void *user, mv_function *function);
+    /* Optional. True if, from a generic call into this module until the next generic call, what is
+     * passed to natives goes on counting against the memory quota. */
+    bool (*retains_arguments)(const mv_unit *unit);
+} mv_host;
+
+struct mv_vm {
+    mv_config config; /* fixed for the VM's life */
+    mv_host host;
+    mv_failure failure;
+    mv_cell *cells;      /* of this session */
+    arena code;          /* holds types and functions */
+    uint64_t generation; /* changes when they are dropped */
+    bool metered;
+    bool observed; /* metered, with a hook attached */
+    const mg_hooks *hooks;
+    size_t hook_count;
+
+    /* The rest is private to vm/move. */
+    mv_meter meter;
+    mv_meter parked_meter; /* while metering is off */
+    int64_t fuel;          /* execution gas that can be spent before the meter needs a look */
+    int64_t fuel_issued;
+
+    struct mv_guard *guard;
+    arena names; /* holds units */
+    mv_unit *units;
+    mv_unit *scripts;
+    struct mv_retired *retired;
+    struct mv_type_notes *types;
+    const mv_type *primitives[MV_KIND_LIMIT];
+    mv_function *functions;
+
+    uint64_t visit; /* numbers the set of modules paid for */
+    arena run;      /* holds call paths */
+    struct mv_path *roots;
+    uint32_t path_count;
+    bool stepping; /* blocks are single steps */
+    bool tracing;  /* a hook wants steps or calls in order */
+    const struct mv_block *open_block;
+    struct mv_path *open_path;
+
+    mv_heap heap;
+    mv_cell *resource_index;
+    mv_cell *item_index;
+    mv_cell **last_cell;
+    mv_cell no_cell; /* absorbs writes through references to locals */
+    buffer scratch;
+
+    uint64_t entry; /* numbers the calls of mv_run */
+    uint8_t *stack;
+    struct mv_frame *frames;
+    struct mv_frame *frame; /* the running one; NULL outside Move code */
+    mv_call *native_call;
+    mv_function *native_function;
+    struct mv_path *native_path;
+    uint32_t module_locks;
+    bool call_keeps_memory;
+};
+
+/* None of these throws. */
+mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error);
+void mv_vm_free(mv_vm *vm);
+
+/* Starts a run and its first session, metered, with an unlimited meter. It ends the run before:
+ * that one's paths are gone. `hooks` must last as long as the run. The VM calls all callbacks for
+ * code, dependencies and resource loads; `begin`, `end` and the rest are the host's to call. */
+void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count);
+/* Drops all values and cells. */
+void mv_begin_session(mv_vm *vm);
+
+#endif

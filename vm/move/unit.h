@@ -1,0 +1,54 @@
+/* Modules as the VM knows them: named first, read when needed, and paid for once in a run. Reading
+ * and paying are apart, so that what the VM has cached never shows in a charge. */
+#ifndef MOVEGAS_VM_MOVE_UNIT_H
+#define MOVEGAS_VM_MOVE_UNIT_H
+
+#include "base/table.h"
+#include "vm/move/failure.h"
+#include "vm/move/format/module.h"
+
+/* A module's identity, or a script. One per name, for the life of the VM. */
+typedef struct mv_unit {
+    mg_address address;
+    const char *name;       /* "" for a script */
+    bool is_free;           /* at 0x0 to 0xf: never charged */
+    mv_module *module;      /* NULL until it is read */
+    void *note;             /* the host's own, in `vm->code`; cleared when that is dropped */
+    struct mv_links *links; /* what its tables resolve to */
+    uint64_t visit;         /* the last run that paid for it */
+    uint32_t active;        /* how often the running code has entered it */
+    UT_hash_handle hh;
+} mv_unit;
+
+/* Reads nothing. */
+mv_unit *mv_unit_named(mv_vm *vm, const mg_address *address, const char *name);
+/* The module that one of a unit's module handles names. */
+mv_unit *mv_unit_import(mv_vm *vm, mv_unit *unit, uint32_t module_handle);
+/* Reads and verifies a script, or finds it among those seen before. Charges nothing. */
+mv_unit *mv_unit_of_script(mv_vm *vm, mg_bytes bytecode);
+
+/* The module, read free of charge; NULL if the state has none. */
+const mv_module *mv_unit_find(mv_vm *vm, mv_unit *unit);
+/* Likewise, but a missing module is a LINKER_ERROR. */
+const mv_module *mv_unit_load(mv_vm *vm, mv_unit *unit);
+
+/* Marks the module as paid for in this run. True if it was neither free nor marked. Never throws.
+ */
+bool mv_unit_mark(mv_vm *vm, mv_unit *unit);
+bool mv_unit_is_paid(const mv_vm *vm, const mv_unit *unit);
+/* Forgets which modules were paid for, as a new run does. Never throws. */
+void mv_forget_visits(mv_vm *vm);
+
+/* Under lazy loading, charges for the module if this run has not yet. Otherwise does nothing. */
+void mv_visit(mv_vm *vm, mv_unit *unit);
+/* Eager loading: charges for these modules and all their imports and friends, depth first. */
+void mv_visit_closure(mv_vm *vm, mv_unit *const *units, size_t count);
+
+/* The host now serves other bytes for this module, or none. Call it outside Move code. If the VM
+ * had read the module, it drops all types and functions, and `vm->generation` changes: old pointers
+ * stay readable until the run ends, but must not be passed to the VM. Cells are carried over. */
+void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name);
+/* The same for every module at once, as after a rollback. */
+void mv_all_modules_changed(mv_vm *vm);
+
+#endif

@@ -1,0 +1,107 @@
+/* Values. They carry no tag: a value is bytes, and its type says how to read them.
+ *
+ *   bool, integers   little-endian, `width` bytes; in a frame or struct, padded with zeros to
+ * `size` address          mg_address signer           mv_signer vector           mv_vector *, where
+ * NULL is an empty vector struct           its fields in line, at the offsets in type->variants[0]
+ *   enum             the variant's number in 8 bytes, then that variant's fields
+ *   function         mv_closure *
+ *   reference        mv_ref
+ *
+ * Values are aligned to 8 bytes, or to their width if that is less. Cleared bytes can always be
+ * dropped. Memory belongs to the session, so dropping is only thrift: what is not dropped is freed
+ * when the session ends. */
+#ifndef MOVEGAS_VM_MOVE_VALUE_H
+#define MOVEGAS_VM_MOVE_VALUE_H
+
+#include "vm/move/type.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void *) == 8,
+               "values are laid out for a 64-bit little-endian machine");
+
+__extension__ typedef unsigned __int128 mv_u128 __attribute__((aligned(8)));
+
+typedef struct mv_vector {
+    uint32_t length;
+    uint32_t capacity;
+    uint8_t items[]; /* each of the element type's `width` */
+} mv_vector;
+
+typedef struct mv_signer {
+    uint64_t is_permissioned;
+    mg_address address;
+    mg_address permissions; /* cleared unless is_permissioned */
+} mv_signer;
+
+typedef struct mv_closure {
+    struct mv_function *function;
+    uint64_t mask;           /* bit i: parameter i is captured */
+    const mg_bytes *layouts; /* if it was read from bytes, those of each captured value's layout */
+    uint64_t size;           /* of `captured` */
+    uint8_t captured[];      /* the captured values in order, each of its type's `size` */
+} mv_closure;
+
+typedef struct mv_ref {
+    void *target;
+    struct mv_cell *cell; /* of a mutable reference: what a write makes dirty. Never NULL */
+} mv_ref;
+
+/* Cleared memory that lasts until the session ends. */
+void *mv_session_memory(mv_vm *vm, size_t size);
+
+/* --- Any value --- */
+
+/* A deep copy into `to`, of `width` bytes. */
+void mv_copy(mv_vm *vm, const mv_type *type, void *to, const void *from);
+/* Moves the bytes and clears `from`, so that dropping it does nothing. Never throws. */
+void mv_move(const mv_type *type, void *to, void *from);
+/* Never throws. */
+void mv_drop(mv_vm *vm, const mv_type *type, void *value);
+/* Both follow a reference. The order is that of std::cmp: negative, zero or positive. */
+bool mv_equal(mv_vm *vm, const mv_type *type, const void *a, const void *b);
+int mv_compare(mv_vm *vm, const mv_type *type, const void *a, const void *b);
+/* Exchanges two values of `width` bytes. Never throws. */
+void mv_swap(const mv_type *type, void *a, void *b);
+
+/* The chain's abstract size. A reference counts as itself. */
+uint64_t mv_abstract_size(mv_vm *vm, const mv_type *type, const void *value);
+/* The size that Eq and Neq pay for: it follows a reference, and counts some vectors unpacked. */
+uint64_t mv_compared_size(mv_vm *vm, const mv_type *type, const void *value);
+/* What counts against the memory quota: the abstract size of what the value contains. */
+uint64_t mv_heap_size(mv_vm *vm, const mv_type *type, const void *value);
+
+/* --- Structs and enums --- */
+
+static inline const mv_record *mv_variant_of(const mv_type *type, const void *value) {
+    return &type->variants[type->is_enum ? *(const uint64_t *)value : 0];
+}
+
+/* A field of a struct, or of an enum's present variant. To build an enum, set its number first. */
+static inline void *mv_field(const mv_type *type, const void *value, uint32_t index) {
+    return (uint8_t *)value + mv_variant_of(type, value)->members[index].offset;
+}
+
+static inline const mv_type *mv_field_type(const mv_type *type, const void *value, uint32_t index) {
+    return mv_variant_of(type, value)->members[index].type;
+}
+
+/* --- Vectors --- */
+
+static inline uint32_t mv_length(const mv_vector *vector) {
+    return vector ? vector->length : 0;
+}
+
+static inline void *mv_item(const mv_type *element, const mv_vector *vector, size_t index) {
+    return (uint8_t *)vector->items + index * element->width;
+}
+
+/* The content of a vector<u8>. `data` is never NULL. */
+static inline mg_bytes mv_bytes_of(const mv_vector *vector) {
+    return vector ? (mg_bytes){vector->items, vector->length} : text_bytes("");
+}
+
+/* A new vector<u8>. */
+mv_vector *mv_new_bytes(mv_vm *vm, mg_bytes bytes);
+/* Appends `count` cleared elements and returns the first; NULL if the vector is still NULL. */
+void *mv_extend(mv_vm *vm, const mv_type *element, mv_vector **vector, size_t count);
+
+#endif
