@@ -3,3 +3,4 @@ sources += files(
   'tag.c',
   'tag_parse.c',
 )
+subdir('format')

@@ -12,8 +12,8 @@
 enum {
     MV_OLDEST_VERSION = 5,
     MV_NEWEST_VERSION = 10,
-    MV_MAX_FILE_SIZE = 4 << 20,
-    MV_MAX_TABLE_ROWS = 65535,
+    MV_MAX_FILE_SIZE = 1 << 20, /* the size of the largest transaction */
+    MV_MAX_TABLE_ROWS = 65534,
     MV_MAX_TOKEN_DEPTH = 256,
     MV_MAX_LOCALS = 255, /* parameters included */
     MV_NONE = 0xFFFF,    /* in place of an index */
@@ -136,7 +136,6 @@ typedef struct mv_access_specifier {
     enum mv_access_kind {
         MV_ACCESS_READS = 1,
         MV_ACCESS_WRITES,
-        MV_ACCESS_ACQUIRES,
     } kind;
     bool negated;
     enum mv_access_resource {
@@ -160,6 +159,18 @@ typedef struct mv_access_specifier {
 enum {
     MV_ATTRIBUTE_PERSISTENT = 1 << 1,
     MV_ATTRIBUTE_MODULE_LOCK = 1 << 2,
+    /* From version 10, on the functions that the compiler makes for a public struct. Those from
+     * MV_ATTRIBUTES_WITH_OPERAND name a variant or a field in `attribute_operand`. */
+    MV_ATTRIBUTE_PACK = 1 << 3,
+    MV_ATTRIBUTE_PACK_VARIANT = 1 << 4,
+    MV_ATTRIBUTE_UNPACK = 1 << 5,
+    MV_ATTRIBUTE_UNPACK_VARIANT = 1 << 6,
+    MV_ATTRIBUTE_TEST_VARIANT = 1 << 7,
+    MV_ATTRIBUTE_BORROW_FIELD = 1 << 8,
+    MV_ATTRIBUTE_BORROW_FIELD_MUT = 1 << 9,
+    MV_ATTRIBUTES_WITH_OPERAND = MV_ATTRIBUTE_PACK_VARIANT | MV_ATTRIBUTE_UNPACK_VARIANT |
+                                 MV_ATTRIBUTE_TEST_VARIANT | MV_ATTRIBUTE_BORROW_FIELD |
+                                 MV_ATTRIBUTE_BORROW_FIELD_MUT,
 };
 
 typedef struct mv_function_handle {
@@ -169,6 +180,7 @@ typedef struct mv_function_handle {
     uint16_t parameters; /* in `signatures` */
     uint16_t results;    /* in `signatures` */
     uint16_t attributes; /* MV_ATTRIBUTE_* */
+    uint16_t attribute_operand;
     uint8_t type_parameter_count;
     uint8_t access_count;
     const mv_abilities *constraints;     /* one for each type parameter */
@@ -250,6 +262,12 @@ typedef struct mv_metadata {
     mg_bytes value;
 } mv_metadata;
 
+/* A hash table from names to definitions, behind mv_find_struct and mv_find_function. */
+typedef struct mv_name_index {
+    const uint16_t *slots;
+    uint32_t mask;
+} mv_name_index;
+
 /* A script appears as a module with the address 0x0, the name "script" and one function, "main",
  * whose handle is the last one. */
 typedef struct mv_module {
@@ -299,6 +317,9 @@ typedef struct mv_module {
     uint32_t function_count;
     uint32_t friend_count;
     uint32_t metadata_count;
+
+    mv_name_index struct_names;
+    mv_name_index function_names;
 } mv_module;
 
 /* The caller frees the result with mv_module_free. */
@@ -342,12 +363,17 @@ typedef struct mv_target {
 
 mv_target mv_target_of(const mv_module *module, const mv_instruction *instruction);
 
+/* The plain twin of a *_GENERIC opcode; any other opcode itself. */
+mg_opcode mv_plain_opcode(mg_opcode opcode);
+
 /* ---- Text ---- */
 
 /* "0x1::coin". */
 void mv_write_module_id(buffer *out, mv_module_id id);
 /* "vector<0x1::coin::Coin<T0>>". */
 void mv_write_token(buffer *out, const mv_module *module, const mv_token *token);
+/* "public entry fun transfer<T0>(&signer, address, u64)". */
+void mv_write_function(buffer *out, const mv_module *module, size_t function);
 /* "call_generic 0x1::coin::value<T0>". */
 void mv_write_instruction(buffer *out, const mv_module *module, const mv_instruction *instruction);
 

@@ -77,10 +77,10 @@ bool mv_verify_acyclic(const mv_module *module, mv_resolver *resolve, void *cont
 /* ---- Upgrades ---- */
 
 typedef struct mv_upgrade_rules {
-    bool check_layout;            /* structs keep their fields; enums only gain variants */
-    bool check_friends;           /* friends and friend functions stay */
-    bool treat_entry_as_public;   /* friend entry functions stay even without `check_friends` */
-    bool legacy_attribute_checks; /* the chain's first, faulty, comparison of attributes */
+    bool check_layout;          /* structs keep their fields; enums only gain variants */
+    bool check_friends;         /* friends and friend functions stay */
+    bool treat_entry_as_public; /* friend entry functions stay even without `check_friends` */
+    bool legacy_function_types; /* function types are compared by handle index, not by name */
 } mv_upgrade_rules;
 
 /* Whether `next` may replace `current`; if not, the status is BACKWARD_INCOMPATIBLE_MODULE_UPDATE.
