@@ -1,1 +1,2 @@
 subdir('natives')
+subdir('transaction')

@@ -1,0 +1,30 @@
+/* Move values from JSON. Each function appends the value's BCS to `out`, and leaves it to the
+ * caller to check the buffer. */
+#ifndef MOVEGAS_VM_APTOS_TRANSACTION_JSON_VALUE_H
+#define MOVEGAS_VM_APTOS_TRANSACTION_JSON_VALUE_H
+
+#include "base/json.h"
+#include "vm/aptos/transaction/builder.h"
+#include "vm/move/tag.h"
+
+enum {
+    AP_MAX_VALUE_DEPTH = 64,
+};
+
+/* An integer, bool or address, bare or in quotes. */
+bool ap_write_scalar(buffer *out, tag_kind kind, const json_t *value, const mg_address_names *names,
+                     mg_error *error);
+bool ap_write_string(buffer *out, const json_t *value, mg_error *error);
+/* Hex digits as the bytes that they spell, after their length if `with_length`. */
+bool ap_write_hex(buffer *out, const json_t *value, bool with_length, mg_error *error);
+
+/* A value of any type. Without `modules`, a struct that is not one of the framework's few argument
+ * types is MG_ERROR_NOT_FOUND. */
+bool ap_write_typed(buffer *out, mg_bytes tag, const json_t *value, const mg_address_names *names,
+                    const ap_module_source *modules, mg_error *error);
+
+/* Adds the argument {"type": `type`, "value": `value`}. */
+bool ap_add_json_argument(mg_transaction *transaction, const char *type, const json_t *value,
+                          const mg_address_names *names, mg_error *error);
+
+#endif
