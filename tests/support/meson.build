@@ -1,4 +1,7 @@
 support_sources = files(
+  'assembler.c',
+  'assembler_code.c',
+  'assembly.c',
   'files.c',
   'program.c',
 )
