@@ -8,6 +8,7 @@ sources += files(
   'hex.c',
   'json.c',
   'library.c',
+  'utf8.c',
 )
 libraries += dependency('nettle')
 libraries += [dependency('jansson', version: '>= 2.11'), dependency('iconv')]
