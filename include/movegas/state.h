@@ -139,18 +139,24 @@ MG_API bool mg_state_save_genesis(mg_state *state, const char *path, mg_error *e
 
 /* Fullnodes */
 
+typedef struct mg_node_traffic {
+    uint64_t requests;
+    uint64_t round_trips; /* groups of requests that were made one after another */
+} mg_node_traffic;
+
 typedef struct mg_node_options {
     const char *url;     /* of the REST API, with or without "/v1"; or a name for mg_network_url */
     const char *api_key; /* sent to that origin only, and never stored or quoted */
     bool has_ledger_version; /* else the node's latest is taken */
     uint64_t ledger_version;
-    uint8_t chain_id;      /* if not 0, a node of another chain is refused */
-    bool offline;          /* make no request: what the cache lacks is an error that names it */
-    bool no_cache;         /* neither read nor write the cache */
-    const char *cache_dir; /* default: see mg_cache_usage */
-    uint32_t timeout_ms;   /* for one request; default 30,000 */
-    uint32_t max_attempts; /* for one request; default 6 */
-    uint32_t backoff_ms;   /* the first wait between attempts, which then doubles; default 250 */
+    uint8_t chain_id;         /* if not 0, a node of another chain is refused */
+    bool offline;             /* make no request: what the cache lacks is an error that names it */
+    bool no_cache;            /* neither read nor write the cache */
+    const char *cache_dir;    /* default: see mg_cache_usage */
+    uint32_t timeout_ms;      /* for one request; default 30,000 */
+    uint32_t max_attempts;    /* for one request; default 5 */
+    uint32_t backoff_ms;      /* the first wait between attempts, which then doubles; default 250 */
+    mg_node_traffic *traffic; /* if not NULL, is added to for as long as the node is open */
 } mg_node_options;
 
 /* The URL of "mainnet", "testnet", "devnet" or "local", in any case; else NULL. */

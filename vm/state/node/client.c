@@ -1,0 +1,182 @@
+/* Opening a fullnode, and telling whether the cache holds its history. */
+#include "vm/state/node/client.h"
+
+#include "base/bcs.h"
+#include "base/json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    DEFAULT_TIMEOUT_MS = 30000,
+    DEFAULT_ATTEMPTS = 5,
+    DEFAULT_BACKOFF_MS = 250,
+    /* How long the cache of a network that may be reset is used without asking the node. */
+    TRUST_SECONDS = 300,
+};
+
+/* Mainnet and testnet are never reset. */
+static bool is_permanent(uint8_t chain_id) {
+    return chain_id == 1 || chain_id == 2;
+}
+
+typedef struct ledger_info {
+    uint64_t chain_id;
+    uint64_t version;
+} ledger_info;
+
+/* The reply is BCS, or JSON from a gateway that ignores what we accept. */
+static bool read_ledger_info(mg_bytes body, ledger_info *info, mg_error *error) {
+    json_t *json = json_parse(body, NULL);
+    bool read = json_read_u64(json_object_get(json, "chain_id"), &info->chain_id) &&
+                json_read_u64(json_object_get(json, "ledger_version"), &info->version);
+    json_decref(json);
+    if (!read) {
+        /* The API writes these numbers as decimal text, even in BCS. */
+        bcs_reader in = bcs_open(body);
+        uint64_t epoch;
+        info->chain_id = bcs_read_u8(&in);
+        read = decimal_read_u64(bcs_read_bytes(&in), &epoch) &&
+               decimal_read_u64(bcs_read_bytes(&in), &info->version);
+    }
+    return (read && info->chain_id > 0 && info->chain_id <= UINT8_MAX &&
+            info->version < INT64_MAX) ||
+           error_set(error, MG_ERROR_FORMAT, "it is not ledger information");
+}
+
+/* Every reply of a node carries the same figures in its headers. */
+static bool ledger_info_of(const node_request *request, ledger_info *info, mg_error *error) {
+    const http_reply *reply = &request->exchange.reply;
+    *info = (ledger_info){reply->chain_id.value, reply->ledger_version.value};
+    return (reply->chain_id.present && reply->ledger_version.present && info->chain_id > 0 &&
+            info->chain_id <= UINT8_MAX && info->version < INT64_MAX) ||
+           read_ledger_info(request_body(request), info, error);
+}
+
+static bool check_ledger_info(const node_request *request, mg_error *error) {
+    ledger_info info;
+    return ledger_info_of(request, &info, error);
+}
+
+/* A local network keeps its chain id when it is reset, but its first block differs. */
+static bool take_fingerprint(node_client *client, node_request *first_block,
+                             uint8_t fingerprint[DIGEST_SIZE], mg_error *error) {
+    if (first_block->verdict == NODE_FAILED || first_block->verdict == NODE_UNASKED) {
+        first_block->verdict = NODE_UNASKED;
+        first_block->is_required = true;
+        if (!client_ask(client, first_block, 1, error))
+            return false;
+    }
+    if (first_block->verdict == NODE_FOUND)
+        digest_sha3_256(request_body(first_block), fingerprint);
+    return true;
+}
+
+static bool confirm_chain(node_client *client, node_request requests[2], mg_error *error) {
+    uint8_t expected = client->options.chain_id;
+    bool may_be_reset = !is_permanent(expected ? expected : client->cache.chain.chain_id);
+    ledger_info info;
+    if (!client_ask(client, requests, may_be_reset ? 2 : 1, error) ||
+        !ledger_info_of(&requests[0], &info, error))
+        return false;
+    if (expected && info.chain_id != expected)
+        return error_set(error, MG_ERROR_ARGUMENT,
+                         "the fullnode at %s has chain id %" PRIu64 ", not %u: check the URL",
+                         client->where.origin, info.chain_id, expected);
+    uint8_t chain_id = (uint8_t)info.chain_id;
+    uint8_t fingerprint[DIGEST_SIZE] = {0};
+    if ((!is_permanent(chain_id) && !take_fingerprint(client, &requests[1], fingerprint, error)) ||
+        !cache_confirm(&client->cache, chain_id, fingerprint, (uint64_t)time(NULL), error))
+        return false;
+    client->options.chain_id = chain_id;
+    client->latest = info.version;
+    client->has_latest = true;
+    return true;
+}
+
+static bool ask_node(node_client *client, mg_error *error) {
+    node_request requests[2] = {
+        {.exchange.path = "", .check = check_ledger_info, .is_required = true},
+        {.exchange.path = "/transactions/by_version/1", .version = 1, .may_decline = true},
+    };
+    bool confirmed = confirm_chain(client, requests, error);
+    request_free(&requests[0]);
+    request_free(&requests[1]);
+    return confirmed;
+}
+
+bool client_learn_latest(node_client *client, mg_error *error) {
+    if (!client->options.offline)
+        return client->has_latest || ask_node(client, error);
+    client->latest = client->cache.chain.pinned;
+    return client->cache.chain.has_pinned ||
+           error_set(error, MG_ERROR_NOT_FOUND,
+                     "offline, and the cache does not know the latest version at %s: give "
+                     "--ledger-version, or run once without --offline",
+                     client->where.origin);
+}
+
+bool client_check_version(uint64_t version, mg_error *error) {
+    return version < INT64_MAX ||
+           error_set(error, MG_ERROR_NOT_FOUND, "no chain has reached version %" PRIu64, version);
+}
+
+static bool identify_chain(node_client *client, bool needs_latest, mg_error *error) {
+    const cache_chain *known = &client->cache.chain;
+    uint8_t expected = client->options.chain_id;
+    bool fits = known->row && (!expected || known->chain_id == expected);
+    bool is_fresh =
+        is_permanent(known->chain_id) || (uint64_t)time(NULL) - known->checked_at < TRUST_SECONDS;
+    if (!client->options.offline && (needs_latest || !fits || !is_fresh))
+        return ask_node(client, error);
+    if (!fits)
+        client->cache.chain = (cache_chain){0}; /* nothing is found, so each read names its key */
+    else
+        client->options.chain_id = known->chain_id;
+    return !needs_latest || client_learn_latest(client, error);
+}
+
+static bool set_up(node_client *client, const mg_node_options *given, mg_error *error) {
+    if (!endpoint_parse(given->url, given->api_key, &client->where, error))
+        return false;
+    mg_node_options *options = &client->options;
+    *options = *given;
+    options->url = client->where.url;
+    options->api_key = *client->where.api_key ? client->where.api_key : NULL;
+    options->cache_dir = NULL;
+    options->chain_id = given->chain_id ? given->chain_id : client->where.chain_id;
+    options->timeout_ms = given->timeout_ms ? given->timeout_ms : DEFAULT_TIMEOUT_MS;
+    options->max_attempts = given->max_attempts ? given->max_attempts : DEFAULT_ATTEMPTS;
+    options->backoff_ms = given->backoff_ms ? given->backoff_ms : DEFAULT_BACKOFF_MS;
+    return cache_open(&client->cache, given->cache_dir, !given->no_cache, options->url, error);
+}
+
+node_client *client_open(const mg_node_options *options, bool needs_latest, mg_error *error) {
+    node_client *client = calloc(1, sizeof *client);
+    if (!client || pthread_mutex_init(&client->lock, NULL) != 0) {
+        free(client);
+        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    atomic_init(&client->holders, 1);
+    if (set_up(client, options, error) && identify_chain(client, needs_latest, error))
+        return client;
+    client_release(client);
+    return NULL;
+}
+
+node_client *client_hold(node_client *client) {
+    atomic_fetch_add(&client->holders, 1);
+    return client;
+}
+
+void client_release(node_client *client) {
+    if (!client || atomic_fetch_sub(&client->holders, 1) != 1)
+        return;
+    http_close(client->http);
+    database_close(client->cache.db);
+    pthread_mutex_destroy(&client->lock);
+    free(client);
+}

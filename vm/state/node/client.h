@@ -1,0 +1,74 @@
+/* A fullnode's REST API: asking it, judging its replies, and asking again. */
+#ifndef MOVEGAS_VM_STATE_NODE_CLIENT_H
+#define MOVEGAS_VM_STATE_NODE_CLIENT_H
+
+#include "vm/state/node/cache.h"
+#include "vm/state/node/endpoint.h"
+#include "vm/state/node/http.h"
+
+#include <movegas/state.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct node_client {
+    endpoint where;
+    mg_node_options options; /* with the defaults filled in; its strings are `where`'s */
+    node_cache cache;
+    http_client *http; /* NULL until the first request */
+    bool has_latest;
+    uint64_t latest;  /* the node's newest version, if it was asked */
+    uint64_t horizon; /* the last version that the caller expects to read */
+
+    /* The states of several versions share one client. They hold `lock` while they use it. */
+    pthread_mutex_t lock;
+    atomic_size_t holders;
+} node_client;
+
+/* Settles which chain the node serves. It asks the node if `needs_latest`, or if the cache cannot
+ * tell. */
+node_client *client_open(const mg_node_options *options, bool needs_latest, mg_error *error);
+node_client *client_hold(node_client *client);
+void client_release(node_client *client);
+
+/* Sets `latest`. Offline, it is the version that a run last took as the latest. */
+bool client_learn_latest(node_client *client, mg_error *error);
+/* Refuses a version that no chain will reach. */
+bool client_check_version(uint64_t version, mg_error *error);
+
+typedef enum node_verdict {
+    NODE_UNASKED,
+    NODE_FOUND,
+    NODE_ABSENT,   /* the node said, in so many words, that there is no such state value */
+    NODE_DECLINED, /* it cannot or will not answer this, and asking again would not help */
+    NODE_FAILED,
+} node_verdict;
+
+typedef struct node_request {
+    http_exchange exchange;
+    /* Checks the body of a successful reply. MG_ERROR_FORMAT has it asked again. */
+    bool (*check)(const struct node_request *request, mg_error *error);
+    uint64_t version; /* that it is about */
+    bool is_required; /* else it is tried once, and its failure is no error */
+    bool may_decline; /* a required one that NODE_DECLINED answers well enough */
+    node_verdict verdict;
+} node_request;
+
+/* Makes the requests side by side, and repeats the required ones a bounded number of times. False
+ * if one of those fails. Free each body with request_free, whatever the outcome. */
+bool client_ask(node_client *client, node_request *requests, size_t count, mg_error *error);
+
+static inline mg_bytes request_body(const node_request *request) {
+    return buffer_bytes(&request->exchange.reply.body);
+}
+
+static inline void request_free(node_request *request) {
+    buffer_free(&request->exchange.reply.body);
+}
+
+#define request_path(request, ...)                                                                 \
+    snprintf((request)->exchange.path, sizeof(request)->exchange.path, __VA_ARGS__)
+
+/* The node's state at `version`, which holds on to the client. */
+mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error);
+
+#endif

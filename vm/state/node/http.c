@@ -1,0 +1,196 @@
+#include "vm/state/node/http.h"
+
+#include "base/json.h"
+#include "vm/state/node/curl.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    POLL_MS = 1000
+};
+
+struct http_client {
+    curl_library curl;
+    CURLM *multi; /* keeps the connections */
+    struct curl_slist *headers;
+    const char *base_url;
+    bool is_loopback;
+    long timeout_ms;
+};
+
+static bool add_header(http_client *client, const char *name, const char *value) {
+    buffer line = {0};
+    buffer_format(&line, "%s: %s", name, value);
+    const char *text = buffer_string(&line);
+    struct curl_slist *longer =
+        line.failed ? NULL : client->curl.slist_append(client->headers, text);
+    buffer_free(&line);
+    if (longer)
+        client->headers = longer;
+    return longer != NULL;
+}
+
+static bool add_headers(http_client *client, const char *api_key) {
+    buffer bearer = {0};
+    buffer_format(&bearer, "Bearer %s", api_key ? api_key : "");
+    const char *credentials = buffer_string(&bearer);
+    bool added = !bearer.failed && add_header(client, "Accept", "application/x-bcs") &&
+                 add_header(client, "Content-Type", "application/json") &&
+                 add_header(client, "Expect", "") &&
+                 add_header(client, "User-Agent", "movegas/" MOVEGAS_VERSION) &&
+                 (!api_key || add_header(client, "Authorization", credentials));
+    buffer_free(&bearer);
+    return added;
+}
+
+http_client *http_open(const char *base_url, bool is_loopback, const char *api_key,
+                       uint32_t timeout_ms, mg_error *error) {
+    curl_library curl;
+    if (!curl_library_load(&curl, error))
+        return NULL;
+    http_client *client = malloc(sizeof *client);
+    if (client) {
+        *client = (http_client){curl, curl.multi_init(), NULL, base_url, is_loopback, timeout_ms};
+        if (client->multi && add_headers(client, api_key) &&
+            client->curl.multi_setopt(client->multi, CURLMOPT_MAXCONNECTS,
+                                      (long)HTTP_MAX_PARALLEL) == CURLM_OK)
+            return client;
+        http_close(client);
+    } else {
+        curl.global_cleanup();
+    }
+    error_fill(error, MG_ERROR_MEMORY, "out of memory");
+    return NULL;
+}
+
+void http_close(http_client *client) {
+    if (!client)
+        return;
+    client->curl.multi_cleanup(client->multi);
+    client->curl.slist_free_all(client->headers);
+    client->curl.global_cleanup();
+    free(client);
+}
+
+static size_t take_body(char *data, size_t one, size_t size, void *context) {
+    (void)one;
+    http_reply *reply = context;
+    if (size > HTTP_MAX_REPLY_SIZE - reply->body.size) {
+        reply->failure = HTTP_TOO_LARGE;
+        return 0;
+    }
+    buffer_add(&reply->body, data, size);
+    return reply->body.failed ? 0 : size;
+}
+
+static void read_number(const char *line, size_t size, const char *name, http_number *number) {
+    size_t start = strlen(name);
+    if (size < start || strncasecmp(line, name, start) != 0)
+        return;
+    while (start < size && isspace((unsigned char)line[start]))
+        start++;
+    while (size > start && isspace((unsigned char)line[size - 1]))
+        size--;
+    number->present =
+        decimal_read_u64((mg_bytes){(const uint8_t *)line + start, size - start}, &number->value);
+}
+
+static size_t take_header(char *line, size_t one, size_t size, void *context) {
+    (void)one;
+    http_reply *reply = context;
+    read_number(line, size, "X-Aptos-Chain-Id:", &reply->chain_id);
+    read_number(line, size, "X-Aptos-Ledger-Version:", &reply->ledger_version);
+    read_number(line, size, "X-Aptos-Ledger-Oldest-Version:", &reply->oldest_version);
+    return size;
+}
+
+static bool configure(const http_client *client, CURL *easy, http_exchange *exchange) {
+#define SET(option, value) (client->curl.easy_setopt(easy, CURLOPT_##option, value) == CURLE_OK)
+    buffer url = {0};
+    buffer_format(&url, "%s%s", client->base_url, exchange->path);
+    const char *text = buffer_string(&url);
+    /* Only TLS connections can be multiplexed, so only they are worth waiting for. */
+    long may_multiplex = strncmp(text, "https", 5) == 0;
+    bool set = !url.failed && SET(URL, text) && SET(HTTPHEADER, client->headers) &&
+               SET(PRIVATE, exchange) && SET(NOSIGNAL, 1L) && SET(TIMEOUT_MS, client->timeout_ms) &&
+               SET(PIPEWAIT, may_multiplex) && SET(ACCEPT_ENCODING, "") &&
+               SET(WRITEFUNCTION, take_body) && SET(WRITEDATA, &exchange->reply) &&
+               SET(HEADERFUNCTION, take_header) && SET(HEADERDATA, &exchange->reply) &&
+               (!exchange->json || SET(POSTFIELDS, exchange->json)) &&
+               (!client->is_loopback || SET(NOPROXY, "*"));
+    buffer_free(&url);
+    return set;
+#undef SET
+}
+
+static http_failure failure_of(CURLcode code) {
+    switch (code) {
+    case CURLE_OK:
+        return HTTP_ANSWERED;
+    case CURLE_OPERATION_TIMEDOUT:
+        return HTTP_TIMED_OUT;
+    case CURLE_URL_MALFORMAT:
+    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CACERT_BADFILE:
+        return HTTP_UNREACHABLE;
+    default:
+        return HTTP_CUT;
+    }
+}
+
+/* False if memory ran out. */
+static bool conclude(const curl_library *curl, CURL *easy, CURLcode code) {
+    http_exchange *exchange = NULL;
+    curl_off_t retry_after = 0;
+    curl->easy_getinfo(easy, CURLINFO_PRIVATE, &exchange);
+    curl->easy_getinfo(easy, CURLINFO_RETRY_AFTER, &retry_after);
+    http_reply *reply = &exchange->reply;
+    curl->easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &reply->status);
+    reply->retry_after_seconds = retry_after > 0 ? (uint64_t)retry_after : 0;
+    reply->cause = curl->easy_strerror(code);
+    if (reply->failure != HTTP_TOO_LARGE)
+        reply->failure = failure_of(code);
+    return code != CURLE_OUT_OF_MEMORY && !reply->body.failed;
+}
+
+static bool await_all(http_client *client) {
+    const curl_library *curl = &client->curl;
+    for (int running = 1; running;) {
+        if (curl->multi_perform(client->multi, &running) != CURLM_OK)
+            return false;
+        if (running && curl->multi_poll(client->multi, NULL, 0, POLL_MS, NULL) != CURLM_OK)
+            return false;
+    }
+    int left;
+    bool whole = true;
+    for (CURLMsg *message; (message = curl->multi_info_read(client->multi, &left));)
+        if (message->msg == CURLMSG_DONE)
+            whole &= conclude(curl, message->easy_handle, message->data.result);
+    return whole;
+}
+
+bool http_perform(http_client *client, http_exchange *const *exchanges, size_t count,
+                  mg_error *error) {
+    const curl_library *curl = &client->curl;
+    CURL *handles[HTTP_MAX_PARALLEL] = {0};
+    bool going = true;
+    for (size_t i = 0; going && i < count; i++) {
+        buffer_free(&exchanges[i]->reply.body);
+        exchanges[i]->reply = (http_reply){.failure = HTTP_CUT, .cause = "it never ended"};
+        handles[i] = curl->easy_init();
+        going = handles[i] && configure(client, handles[i], exchanges[i]) &&
+                curl->multi_add_handle(client->multi, handles[i]) == CURLM_OK;
+    }
+    going = going && await_all(client);
+    for (size_t i = 0; i < count && handles[i]; i++) {
+        curl->multi_remove_handle(client->multi, handles[i]);
+        curl->easy_cleanup(handles[i]);
+    }
+    return going || error_memory(error);
+}
