@@ -8,6 +8,9 @@ project(
 )
 
 cc = meson.get_compiler('c')
+fs = import('fs')
+framework_dir = get_option('prefix') / get_option('datadir') / 'movegas' / 'framework'
+
 add_project_arguments(
   cc.get_supported_arguments(
     '-Wshadow',
@@ -19,6 +22,7 @@ add_project_arguments(
     '-fno-strict-aliasing',
   ),
   '-DMOVEGAS_VERSION="@0@"'.format(meson.project_version()),
+  '-DMOVEGAS_FRAMEWORK_DIR="@0@"'.format(framework_dir),
   language: 'c',
 )
 
@@ -32,6 +36,7 @@ subdir('vm')
 subdir('profiler')
 subdir('render')
 
+# The program and the tests link to this, in which every function can be reached.
 core = static_library(
   'movegas-core',
   sources,
@@ -42,7 +47,47 @@ core = static_library(
 )
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
 
-subdir('cli')
-movegas = executable('movegas', cli_sources, dependencies: core_dep, install: true)
+# The installed libraries export the mg_ functions alone.
+shared = shared_library(
+  'movegas',
+  link_whole: core,
+  dependencies: libraries,
+  version: meson.project_version(),
+  soversion: 0,
+  override_options: ['b_lundef=false'],
+  install: true,
+)
+static = static_library(
+  'movegas',
+  custom_target(
+    output: 'movegas.o',
+    input: core,
+    command: [find_program('scripts/seal-archive'), '@INPUT@', '@OUTPUT@', cc.cmd_array()],
+  ),
+  link_language: 'c',
+  install: true,
+)
+install_subdir('include/movegas', install_dir: get_option('includedir'))
 
+import('pkgconfig').generate(
+  shared,
+  description: 'A gas profiler and a gas-exact VM for Aptos Move',
+)
+
+movegas_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? static : shared,
+  include_directories: 'include',
+  dependencies: get_option('default_library') == 'static' ? libraries : [],
+)
+meson.override_dependency('movegas', movegas_dep)
+
+subdir('framework')
+subdir('cli')
+movegas = executable(
+  'movegas',
+  'cli/main.c',
+  dependencies: cli_dep,
+  link_args: ['-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy', '-no-pie'],
+  install: true,
+)
 subdir('tests')

@@ -1,0 +1,30 @@
+#include "cli/display.h"
+
+static bool render(invocation *cli, const mg_gaslog *log, const display *shown) {
+    return mg_render_top(log, option_text(cli, "--by"), option_given(cli, "--total"),
+                         &shown->options, &shown->output, &cli->error);
+}
+
+static bool run(invocation *cli) {
+    return display_log(cli, render);
+}
+
+const command command_top = {
+    .name = "top",
+    .summary = "List the costliest functions, lines, opcodes or state keys",
+    .details = "With --by cause, execution, IO, dependencies and storage stand in one ranking, in "
+               "net octas.",
+    .operands = "LOG",
+    .options = OPTIONS(
+        {"--by", "function|line|opcode|key|cause", "What a row is (function)",
+         .traits = OPTION_CHOICE},
+        {"--total", NULL, "Order by the cost with all that a row calls", .alias = "--cum",
+         .conflicts = "--self"},
+        {"--self", NULL, "Order by a row's own cost, which is the default", .alias = "--flat"},
+        {"--graph", "exec_io|storage", "Rank by gas, or by storage fee (exec_io)",
+         .traits = OPTION_CHOICE}),
+    .groups = GROUPS(&view_options, &naming_options),
+    .examples = EXAMPLES("top txn.gaslog --by line", "top txn.gaslog --total --ignore ^0x1::",
+                         "top txn.gaslog --by cause --apt-price 4.25"),
+    .run = run,
+};

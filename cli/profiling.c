@@ -1,0 +1,126 @@
+#include "cli/profiling.h"
+
+#include "cli/config.h"
+#include "cli/display.h"
+
+#include <unistd.h>
+
+const option_group profiling_options = {
+    "Profiling",
+    OPTIONS({"--profile-gas", NULL, "Write both flame graphs, the report and the gas log"},
+            {"--trace", NULL, "Keep every step in the gas log, in order", .needs = "--profile-gas"},
+            {"--output-dir", "DIR", "Where those files go (gas-profiling)"},
+            {"--package-dir", "DIR",
+             "A built package, for source lines and names; by default the current folder's",
+             .traits = OPTION_REPEATS},
+            {"--fold-unique-stack", .traits = OPTION_IGNORED, .needs = "--profile-gas"},
+            {"--skip-gas-profiler-consistency-check", .traits = OPTION_IGNORED},
+            {"--benchmark", NULL, "it times the Aptos VM, and movegas has a VM of its own",
+             .traits = OPTION_REFUSED}),
+};
+
+const char *output_folder(const invocation *cli) {
+    const char *folder = option_text(cli, "--output-dir");
+    return folder ? folder : "gas-profiling";
+}
+
+bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler) {
+    *profiler = NULL;
+    if (!option_given(cli, "--profile-gas"))
+        return true;
+    /* A slip in these is better found before a session takes the transaction. */
+    mg_render_options checked;
+    if (!render_options_of(cli, -1, &checked))
+        return false;
+    mg_profiler_options options = {.trace = option_given(cli, "--trace")};
+    *profiler = mg_profiler_new(&options, &cli->error);
+    return *profiler && mg_chain_attach(chain, mg_profiler_hooks(*profiler), &cli->error);
+}
+
+void profiling_stop(mg_chain *chain, mg_profiler *profiler) {
+    if (profiler)
+        mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);
+    mg_profiler_free(profiler);
+}
+
+static bool log_mentions(const mg_gaslog *log, const mg_address *address) {
+    char text[MG_ADDRESS_TEXT_SIZE];
+    mg_address_format(address, text);
+    bool found = strcmp(log->sender, text) == 0;
+    for (size_t i = 0; !found && i < log->path_count; i++)
+        found = strstr(log->paths[i].name, text) != NULL;
+    for (size_t i = 0; !found && i < log->charge_count; i++)
+        found = strcmp(log->charges[i].address, text) == 0 || strstr(log->charges[i].name, text);
+    return found;
+}
+
+/* A log gets passed around, so it is told only of the profiles that took part. */
+static bool label_profiles(invocation *cli, mg_gaslog *log) {
+    const aptos_profile *profile = cli->config ? cli->config->profiles : NULL;
+    for (; profile; profile = profile->next) {
+        if (!profile->no_account && log_mentions(log, &profile->account) &&
+            !mg_gaslog_label(log, &profile->account, profile->name, &cli->error))
+            return false;
+    }
+    return true;
+}
+
+static bool label_as_asked(invocation *cli, mg_gaslog *log) {
+    mg_render_options options;
+    if (!render_options_of(cli, -1, &options))
+        return false;
+    for (size_t i = 0; i < options.label_count; i++) {
+        const char *equals = strrchr(options.labels[i], '=');
+        const char *name =
+            arena_text(&cli->pool, options.labels[i], (size_t)(equals - options.labels[i]));
+        mg_address address;
+        if (!name)
+            return error_memory(&cli->error);
+        if (!mg_address_parse(equals + 1, &address, &cli->error) ||
+            !mg_gaslog_label(log, &address, name, &cli->error))
+            return false;
+    }
+    return true;
+}
+
+bool profiling_annotate(invocation *cli, mg_gaslog *log, mg_state *state) {
+    (void)state;
+    return label_profiles(cli, log) && label_as_asked(cli, log);
+}
+
+static json_t *announce_files(invocation *cli, const mg_profile_files *files) {
+    print_note(cli, "\nGas report saved to %s", files->html);
+    print_note(cli, "  execution and IO  %s", files->exec_io_svg);
+    print_note(cli, "  storage           %s", files->storage_svg);
+    print_note(cli, "  gas log           %s", files->gaslog);
+    json_t *paths = result_with(json_object(), "html", result_text(files->html));
+    paths = result_with(paths, "exec_io_svg", result_text(files->exec_io_svg));
+    paths = result_with(paths, "storage_svg", result_text(files->storage_svg));
+    paths = result_with(paths, "gaslog", result_text(files->gaslog));
+    if (!paths)
+        (void)error_memory(&cli->error);
+    return paths;
+}
+
+json_t *profiling_save(invocation *cli, mg_gaslog *log, mg_state *state) {
+    mg_render_options for_files = {.apt_price = option_text(cli, "--apt-price")};
+    mg_render_options for_terminal;
+    mg_output terminal = output_to_stream(stderr);
+    mg_profile_files files;
+    if (!profiling_annotate(cli, log, state) ||
+        !render_options_of(cli, STDERR_FILENO, &for_terminal) ||
+        !mg_render_profile_files(log, output_folder(cli), &for_files, &files, &cli->error))
+        return NULL;
+    /* The files are what was asked for: a standard error that is closed does not undo them. */
+    mg_render_summary(log, &for_terminal, &terminal, NULL);
+    json_t *paths = announce_files(cli, &files);
+    mg_profile_files_free(&files);
+    return paths;
+}
+
+json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state) {
+    mg_gaslog *log = mg_profiler_take(profiler, &cli->error);
+    json_t *paths = log ? profiling_save(cli, log, state) : NULL;
+    mg_gaslog_free(log);
+    return paths;
+}

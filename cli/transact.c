@@ -1,0 +1,118 @@
+/* Running one transaction, and its result. */
+#include "cli/transact.h"
+
+#include "base/hex.h"
+
+static json_t *result_hex(const char *prefix, mg_bytes bytes) {
+    buffer text = {0};
+    buffer_text(&text, prefix);
+    hex_write(&text, bytes);
+    const char *digits = buffer_string(&text);
+    json_t *value = text.failed ? NULL : json_string(digits);
+    buffer_free(&text);
+    return value;
+}
+
+static json_t *fee_statement(const mg_fee_statement *fee) {
+    const struct {
+        const char *name;
+        uint64_t amount;
+    } rows[] = {
+        {"total_charge_gas_units", fee->total_charge_gas_units},
+        {"execution_gas_units", fee->execution_gas_units},
+        {"io_gas_units", fee->io_gas_units},
+        {"storage_fee_octas", fee->storage_fee_octas},
+        {"storage_fee_refund_octas", fee->storage_fee_refund_octas},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        object = result_with(object, rows[i].name, result_number(rows[i].amount));
+    return object;
+}
+
+static json_t *event_list(const mg_result *result) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < result->event_count; i++) {
+        const mg_event *event = &result->events[i];
+        json_t *item = result_with(json_object(), "type", result_text(event->type));
+        list = result_append(list, result_with(item, "data", result_hex("0x", event->data)));
+    }
+    return list;
+}
+
+static json_t *write_list(const mg_result *result) {
+    static const char *const kinds[] = {
+        [MG_WRITE_CREATE] = "create", [MG_WRITE_MODIFY] = "modify", [MG_WRITE_DELETE] = "delete"};
+    json_t *list = json_array();
+    for (size_t i = 0; i < result->write_count; i++) {
+        const mg_write *write = &result->writes[i];
+        char *key = mg_state_key_text(write->key);
+        json_t *item = result_with(json_object(), "kind", json_string(kinds[write->kind]));
+        item = result_with(item, "key", key ? result_text(key) : NULL);
+        list = result_append(list, result_with(item, "value", result_hex("0x", write->value)));
+        mg_free(key);
+    }
+    return list;
+}
+
+json_t *result_of_run(const invocation *cli, const mg_result *result) {
+    mg_bytes hash = {result->hash, sizeof result->hash};
+    mg_bytes sender = {result->sender.bytes, MG_ADDRESS_SIZE};
+    json_t *out = result_with(json_object(), "transaction_hash", result_hex("0x", hash));
+    out = result_with(out, "gas_used", result_number(result->gas_used));
+    out = result_with(out, "gas_unit_price", result_number(result->gas_unit_price));
+    out = result_with(out, "sender", result_hex("", sender));
+    out = result_with(out, "success", json_boolean(result->success));
+    out = result_with(out, "version", result_number(result->ledger_version));
+    out = result_with(out, "vm_status", result_text(result->vm_status));
+    if (result->detail && *result->detail)
+        out = result_with(out, "detail", result_text(result->detail));
+    out = result_with(out, "fee_statement", fee_statement(&result->fee_statement));
+    out =
+        result_with(out, "assumptions", result_list(result->assumptions, result->assumption_count));
+    if (option_given(cli, "--show-changes"))
+        out = result_with(result_with(out, "events", event_list(result)), "changes",
+                          write_list(result));
+    return out;
+}
+
+static json_t *report_run(invocation *cli, const workspace *work, const mg_result *result,
+                          mg_profiler *profiler) {
+    json_t *files = NULL;
+    if (profiler && !(files = profiling_finish(cli, profiler, work->state)))
+        return NULL;
+    json_t *out = result_of_run(cli, result);
+    if (files)
+        out = result_with(out, "gas_report", files);
+    if (!out)
+        (void)error_memory(&cli->error);
+    return out;
+}
+
+json_t *transact(invocation *cli, const workspace *work, const mg_transaction *transaction,
+                 uint64_t fund) {
+    mg_run_options options = {
+        .keep = work->kind == STATE_SESSION,
+        .fund = option_number(cli, "--fund", fund),
+    };
+    mg_profiler *profiler;
+    mg_result *result = NULL;
+    if (profiling_start(cli, work->chain, &profiler))
+        result = mg_chain_run(work->chain, transaction, &options, &cli->error);
+    json_t *out = result ? report_run(cli, work, result, profiler) : NULL;
+    if (result && !out && options.keep)
+        error_fill_context(&cli->error, "the session has the transaction, but reporting it failed");
+    profiling_stop(work->chain, profiler);
+    mg_result_free(result);
+    return out;
+}
+
+bool transact_and_print(invocation *cli, mg_transaction *transaction) {
+    workspace work = {0};
+    json_t *result = NULL;
+    if (transaction && workspace_open(cli, &work) && apply_terms(cli, &work, transaction))
+        result = transact(cli, &work, transaction, 0);
+    workspace_close(&work);
+    mg_transaction_free(transaction);
+    return result && print_result(cli, result);
+}
