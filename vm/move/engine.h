@@ -84,14 +84,19 @@ struct mv_vm {
     mv_cell **last_cell;
     mv_cell no_cell; /* absorbs writes through references to locals */
     buffer scratch;
+    arena work; /* of one translation */
 
     uint64_t entry; /* numbers the calls of mv_run */
+    bool running;
     uint8_t *stack;
     struct mv_frame *frames;
     struct mv_frame *frame; /* the running one; NULL outside Move code */
     mv_call *native_call;
-    mv_function *native_function;
     struct mv_path *native_path;
+    struct mv_op *trap; /* the op that a TRAP stands in for, and its own code */
+    uint16_t trapped_code;
+    const struct mv_block *trap_block;
+    uint32_t trap_step;
     uint32_t module_locks;
     bool call_keeps_memory;
 };

@@ -31,9 +31,6 @@ typedef struct mv_function {
     UT_hash_handle hh;
 } mv_function;
 
-/* The index of the module's function definition with this name, or -1. Never throws. */
-int mv_find_definition(const mv_module *module, const char *name);
-
 /* The function of a unit that has been read; a script's is definition 0. Charges nothing. Fails if
  * the type arguments are too many or too few, or lack an ability. */
 mv_function *mv_function_at(mv_vm *vm, mv_unit *unit, uint32_t definition,

@@ -72,6 +72,19 @@ void mv_charge_dependency(mv_vm *vm, const mg_address *address, const char *name
 void mv_use_memory(mv_vm *vm, uint64_t units);
 void mv_release_memory(mv_vm *vm, uint64_t units);
 
+/* For the interpreter: hands in what is left of `vm->fuel`, and issues all that may be spent. */
+void mv_refuel(mv_vm *vm);
+/* `units`, cut to a size that is past any quota and still safe to add up. */
+int64_t mv_memory_step(uint64_t units);
+/* Records a new peak, or fails past the quota. */
+void mv_memory_peaked(mv_vm *vm);
+
+/* True if mv_memory_peaked is due. */
+static inline bool mv_add_memory(mv_meter *meter, int64_t units) {
+    meter->memory = (int64_t)((uint64_t)meter->memory + (uint64_t)units);
+    return meter->memory > meter->peak_memory;
+}
+
 /* Gas arithmetic saturates. */
 static inline uint64_t gas_add(uint64_t a, uint64_t b) {
     uint64_t sum;

@@ -43,8 +43,8 @@ static inline mv_ref mv_arg_ref(const mv_call *call, uint32_t index) {
 
 /* The argument, or what it refers to if it is a reference. */
 static inline void *mv_arg_value(const mv_call *call, uint32_t index) {
-    return mv_is_reference(mv_arg_type(call, index)) ? mv_arg_ref(call, index).target
-                                                     : mv_arg(call, index);
+    return mv_is_reference(mv_arg_type(call, index)->kind) ? mv_arg_ref(call, index).target
+                                                           : mv_arg(call, index);
 }
 
 /* A vector<u8>, or a struct that starts with one (a String), by value or by reference. */

@@ -72,17 +72,12 @@ const mv_type *mv_check_type_size(mv_vm *vm, const mv_type *type);
 
 bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, const char *name);
 
-static inline bool mv_is_reference(const mv_type *type) {
-    return type->kind == MV_REFERENCE || type->kind == MV_MUT_REFERENCE;
+static inline bool mv_is_scalar(mv_kind kind) {
+    return kind <= MV_ADDRESS;
 }
 
-bool mv_is_integer(const mv_type *type);
-bool mv_is_signed(const mv_type *type);
-/* An integer, bool or address. */
-bool mv_is_scalar(const mv_type *type);
-
-/* As a set of bits, in the encoding of modules. Reads modules free of charge. */
-uint8_t mv_abilities(mv_vm *vm, const mv_type *type);
+/* Reads modules free of charge. */
+mv_abilities mv_abilities_of(mv_vm *vm, const mv_type *type);
 
 /* --- Layout --- */
 

@@ -76,7 +76,7 @@ static inline const mv_record *mv_variant_of(const mv_type *type, const void *va
 }
 
 /* A field of a struct, or of an enum's present variant. To build an enum, set its number first. */
-static inline void *mv_field(const mv_type *type, const void *value, uint32_t index) {
+static inline void *mv_field_at(const mv_type *type, const void *value, uint32_t index) {
     return (uint8_t *)value + mv_variant_of(type, value)->members[index].offset;
 }
 

@@ -22,19 +22,19 @@ enum {
 /* Why bytecode was refused. `status` is the chain's name for it, such as "INDEX_OUT_OF_BOUNDS", and
  * lasts for ever. It is NULL if the cause is ours and not the bytecode's (`error.code` is then
  * MG_ERROR_MEMORY, MG_ERROR_LIMIT or MG_ERROR_UNSUPPORTED). The message does not repeat it. */
-typedef struct mv_failure {
+typedef struct mv_rejection {
     const char *status;
     mg_error error;
-} mv_failure;
+} mv_rejection;
 
 /* Each returns false. `failure` is never NULL, here or in any other function. */
-#define mv_refuse(failure, name, ...)                                                              \
+#define mv_reject(failure, name, ...)                                                              \
     ((failure)->status = (name), error_set(&(failure)->error, MG_ERROR_FORMAT, __VA_ARGS__))
 #define mv_give_up(failure, code, ...)                                                             \
     ((failure)->status = NULL, error_set(&(failure)->error, code, __VA_ARGS__))
 #define mv_no_memory(failure) mv_give_up(failure, MG_ERROR_MEMORY, "out of memory")
 /* Sets `error` to "MESSAGE (STATUS)" and returns false. */
-bool mv_failure_report(const mv_failure *failure, mg_error *error);
+bool mv_rejection_report(const mv_rejection *failure, mg_error *error);
 
 /* ---- Types ---- */
 
@@ -323,8 +323,8 @@ typedef struct mv_module {
 } mv_module;
 
 /* The caller frees the result with mv_module_free. */
-mv_module *mv_read_module(mg_bytes bytes, mv_failure *failure);
-mv_module *mv_read_script(mg_bytes bytes, mv_failure *failure);
+mv_module *mv_read_module(mg_bytes bytes, mv_rejection *failure);
+mv_module *mv_read_script(mg_bytes bytes, mv_rejection *failure);
 void mv_module_free(mv_module *module);
 
 /* The index of a definition, or MV_NONE. */

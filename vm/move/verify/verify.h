@@ -33,7 +33,7 @@ const mv_verify_config *mv_production_config(void);
 
 /* All that needs no function body. Cheap enough for every load. */
 bool mv_verify_declarations(const mv_module *module, const mv_verify_config *config,
-                            mv_failure *failure);
+                            mv_rejection *failure);
 
 /* What verifying a body learns about it. */
 typedef struct mv_body {
@@ -48,31 +48,32 @@ typedef struct mv_body {
 /* Verifies the body of one function of a module whose declarations passed. If `body` is not NULL it
  * is filled, from `pool`; otherwise `pool` may be NULL. */
 bool mv_verify_function(const mv_module *module, size_t function, const mv_verify_config *config,
-                        arena *pool, mv_body *body, mv_failure *failure);
+                        arena *pool, mv_body *body, mv_rejection *failure);
 
 /* The declarations, every body, and the one rule that spans bodies: generic functions may not call
  * each other with ever larger types. (Without it, only a limit on types stops such a run.) */
-bool mv_verify_module(const mv_module *module, const mv_verify_config *config, mv_failure *failure);
+bool mv_verify_module(const mv_module *module, const mv_verify_config *config,
+                      mv_rejection *failure);
 
 /* ---- Links. Both sides have passed mv_verify_declarations. ---- */
 
 /* Checks a handle of `importer` against the module that it names, and gives the definition. */
 bool mv_check_struct_link(const mv_module *importer, size_t handle, const mv_module *exporter,
-                          uint16_t *definition, mv_failure *failure);
+                          uint16_t *definition, mv_rejection *failure);
 bool mv_check_function_link(const mv_module *importer, size_t handle, const mv_module *exporter,
-                            uint16_t *definition, mv_failure *failure);
+                            uint16_t *definition, mv_rejection *failure);
 
 /* Sets `*module` to the module, which outlives the check, or to NULL if there is none. Returns
  * false, with `failure` filled, if it cannot tell. */
 typedef bool mv_resolver(void *context, mv_module_id id, const mv_module **module,
-                         mv_failure *failure);
+                         mv_rejection *failure);
 
 /* Checks every handle. Resolves only the direct dependencies. */
 bool mv_verify_links(const mv_module *module, mv_resolver *resolve, void *context,
-                     mv_failure *failure);
+                     mv_rejection *failure);
 /* Checks that the module is not among its own dependencies, however indirect. Resolves them all. */
 bool mv_verify_acyclic(const mv_module *module, mv_resolver *resolve, void *context,
-                       mv_failure *failure);
+                       mv_rejection *failure);
 
 /* ---- Upgrades ---- */
 
@@ -86,6 +87,6 @@ typedef struct mv_upgrade_rules {
 /* Whether `next` may replace `current`; if not, the status is BACKWARD_INCOMPATIBLE_MODULE_UPDATE.
  */
 bool mv_check_compatible(const mv_module *current, const mv_module *next, mv_upgrade_rules rules,
-                         mv_failure *failure);
+                         mv_rejection *failure);
 
 #endif
