@@ -71,6 +71,7 @@ install_subdir('include/movegas', install_dir: get_option('includedir'))
 
 import('pkgconfig').generate(
   shared,
+  libraries_private: libraries,
   description: 'A gas profiler and a gas-exact VM for Aptos Move',
 )
 
@@ -90,4 +91,26 @@ movegas = executable(
   link_args: ['-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy', '-no-pie'],
   install: true,
 )
-subdir('tests')
+
+# The program writes its own manual page and completion scripts.
+if meson.can_run_host_binaries()
+  datadir = get_option('datadir')
+  foreach name, made : {
+    'movegas.1': [['help', '--format', 'man'], get_option('mandir') / 'man1'],
+    'movegas.bash': [['completion', 'bash'], datadir / 'bash-completion/completions'],
+    'movegas.fish': [['completion', 'fish'], datadir / 'fish/vendor_completions.d'],
+    '_movegas': [['completion', 'zsh'], get_option('zsh_completion_dir')],
+  }
+    custom_target(
+      output: name,
+      command: [movegas, made[0]],
+      capture: true,
+      install: true,
+      install_dir: made[1],
+    )
+  endforeach
+endif
+
+if not meson.is_subproject()
+  subdir('tests')
+endif

@@ -12,6 +12,9 @@ if fs.exists(framework_source / '0x1.json')
       install_dir: framework_dir,
     )
   endforeach
+  if fs.exists(framework_source / 'LICENSE')
+    install_data(framework_source / 'LICENSE', install_dir: framework_dir)
+  endif
 else
   warning('No built-in chain: run scripts/fetch-framework, then `meson setup --reconfigure`')
 endif

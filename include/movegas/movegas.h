@@ -1,0 +1,30 @@
+/* All of libmovegas: a gas profiler, and a VM that charges what Aptos charges.
+ *
+ * Read base.h for the rules of the whole API, then chain.h. The headers stand here in the order in
+ * which data moves, and each can also be included alone. */
+#ifndef MOVEGAS_MOVEGAS_H
+#define MOVEGAS_MOVEGAS_H
+
+#include <movegas/base.h>
+
+/* What runs, and on what. */
+#include <movegas/bytecode.h>
+#include <movegas/opcodes.h>
+#include <movegas/package.h>
+#include <movegas/state.h>
+#include <movegas/transaction.h>
+
+/* Running it. */
+#include <movegas/chain.h>
+#include <movegas/hooks.h>
+
+/* Where the gas went. */
+#include <movegas/gaslog.h>
+#include <movegas/merge.h>
+#include <movegas/profiler.h>
+#include <movegas/query.h>
+
+/* Showing it. */
+#include <movegas/render.h>
+
+#endif
