@@ -46,9 +46,9 @@ static bool decode_functions(mg_bytecode *code) {
     return true;
 }
 
-static mg_bytecode *wrap(mv_module *module, const mv_failure *failure, mg_error *error) {
+static mg_bytecode *wrap(mv_module *module, const mv_rejection *failure, mg_error *error) {
     if (!module) {
-        mv_failure_report(failure, error);
+        mv_rejection_report(failure, error);
         return NULL;
     }
     mg_bytecode *code = calloc(1, sizeof *code);
@@ -64,12 +64,12 @@ static mg_bytecode *wrap(mv_module *module, const mv_failure *failure, mg_error 
 }
 
 mg_bytecode *mg_bytecode_open_module(mg_bytes bytes, mg_error *error) {
-    mv_failure failure;
+    mv_rejection failure;
     return wrap(mv_read_module(bytes, &failure), &failure, error);
 }
 
 mg_bytecode *mg_bytecode_open_script(mg_bytes bytes, mg_error *error) {
-    mv_failure failure;
+    mv_rejection failure;
     return wrap(mv_read_script(bytes, &failure), &failure, error);
 }
 

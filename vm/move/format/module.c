@@ -3,7 +3,7 @@
 #include "base/table.h"
 #include "vm/move/format/reader.h"
 
-bool mv_failure_report(const mv_failure *failure, mg_error *error) {
+bool mv_rejection_report(const mv_rejection *failure, mg_error *error) {
     if (!failure->status)
         return error_set(error, failure->error.code, "%s", failure->error.message);
     return error_set(error, failure->error.code, "%.900s (%s)", failure->error.message,

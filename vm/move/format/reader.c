@@ -217,7 +217,7 @@ static void read_main(mv_reader *reader) {
     ((mv_function_def *)module->functions)[module->function_count++] = def;
 }
 
-static bool report(const mv_reader *reader, const char *table, mv_failure *failure) {
+static bool report(const mv_reader *reader, const char *table, mv_rejection *failure) {
     if (reader->code)
         return mv_give_up(failure, reader->code, "%s", reader->in.problem);
     failure->status = reader->status ? reader->status : "MALFORMED";
@@ -225,7 +225,7 @@ static bool report(const mv_reader *reader, const char *table, mv_failure *failu
     return table ? error_context(&failure->error, "in the table of %s", table) : false;
 }
 
-static bool read_file(mv_reader *reader, mv_failure *failure) {
+static bool read_file(mv_reader *reader, mv_rejection *failure) {
     read_version(reader);
     uint32_t version = reader->module->version;
     if (reader_ok(reader) && (version < MV_OLDEST_VERSION || version > MV_NEWEST_VERSION)) {
@@ -244,7 +244,7 @@ static bool read_file(mv_reader *reader, mv_failure *failure) {
     return mv_index_names(reader->module) || mv_no_memory(failure);
 }
 
-static mv_module *read_bytes(mg_bytes bytes, bool is_script, mv_failure *failure) {
+static mv_module *read_bytes(mg_bytes bytes, bool is_script, mv_rejection *failure) {
     if (bytes.size > MV_MAX_FILE_SIZE) {
         (void)mv_give_up(failure, MG_ERROR_LIMIT, "bytecode of %zu bytes is past the limit of %d",
                          bytes.size, MV_MAX_FILE_SIZE);
@@ -267,11 +267,11 @@ static mv_module *read_bytes(mg_bytes bytes, bool is_script, mv_failure *failure
     return NULL;
 }
 
-mv_module *mv_read_module(mg_bytes bytes, mv_failure *failure) {
+mv_module *mv_read_module(mg_bytes bytes, mv_rejection *failure) {
     return read_bytes(bytes, false, failure);
 }
 
-mv_module *mv_read_script(mg_bytes bytes, mv_failure *failure) {
+mv_module *mv_read_script(mg_bytes bytes, mv_rejection *failure) {
     return read_bytes(bytes, true, failure);
 }
 
