@@ -32,7 +32,7 @@ static const mv_module *find_module(encoder *e, const mg_address *address, const
     if (e->source && !e->source->read(e->source->user, address, name, &bytecode, e->error))
         return NULL;
     char text[MG_ADDRESS_TEXT_SIZE];
-    mv_failure failure;
+    mv_rejection failure;
     mv_module *module = NULL;
     if (bytecode.size == 0)
         error_fill(e->error, MG_ERROR_NOT_FOUND, "there is no module %s::%s",
@@ -40,7 +40,7 @@ static const mv_module *find_module(encoder *e, const mg_address *address, const
     else if (e->module_count == MAX_MODULES)
         error_fill(e->error, MG_ERROR_LIMIT, "its types span more than %d modules", MAX_MODULES);
     else if ((module = mv_read_module(bytecode, &failure)) == NULL)
-        mv_failure_report(&failure, e->error);
+        mv_rejection_report(&failure, e->error);
     else
         e->modules[e->module_count++] = module;
     return module;

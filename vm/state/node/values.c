@@ -43,7 +43,7 @@ static void hint(node_state *state, mg_bytes key) {
 }
 
 static void hint_imports(node_state *state, mg_bytes bytecode) {
-    mv_failure failure;
+    mv_rejection failure;
     mv_module *module = mv_read_module(bytecode, &failure);
     buffer key = {0};
     for (size_t i = 0; module && i < module->module_handle_count; i++) {
