@@ -4,3 +4,4 @@ sources += files(
   'tag_parse.c',
 )
 subdir('format')
+subdir('verify')
