@@ -1,0 +1,384 @@
+/* 0x1::crypto_algebra. Type arguments pick the structure, and Move code holds elements by handle.
+ */
+#include "vm/aptos/natives/crypto/structures.h"
+#include "vm/aptos/natives/support.h"
+
+enum {
+    NOT_IMPLEMENTED = AP_NOT_IMPLEMENTED(1),
+    LENGTHS_DIFFER = AP_INVALID_ARGUMENT(2),
+    TOO_MUCH_MEMORY = AP_RESOURCE_EXHAUSTED(3),
+    MAX_ELEMENT_BYTES = 1 << 20,
+    FIRST_VERSION_PAYING_FOR_AFFINE = 21,
+    MAX_PLAIN_DOMAIN = 255,
+    LONG_DOMAIN_PREFIX_SIZE = 17,
+    SCALAR_BITS = 255,
+};
+
+/* Stored without the bytes that its kind does not use. */
+typedef struct element {
+    const ap_arithmetic *kind;
+    uint64_t value[AP_MAX_ELEMENT_SIZE / sizeof(uint64_t)];
+} element;
+
+/* One call, on one structure. */
+typedef struct algebra {
+    mv_call *call;
+    const ap_structure *structure;
+    const ap_arithmetic *math;
+} algebra;
+
+static void require(const mv_call *call, bool is_implemented) {
+    if (!is_implemented)
+        mv_abort(call->vm, NOT_IMPLEMENTED);
+}
+
+static const ap_structure *enabled_structure(const mv_call *call, uint32_t type_argument) {
+    const ap_structure *structure = ap_structure_of(mv_type_arg(call, type_argument));
+    if (!structure || !ap_feature_on(ap_rules_of(call), structure->feature))
+        mv_abort(call->vm, NOT_IMPLEMENTED);
+    return structure;
+}
+
+/* The structure of a type argument, which must have the operation. */
+static algebra begin(mv_call *call, uint32_t type_argument, ap_operation operation) {
+    const ap_structure *structure = enabled_structure(call, type_argument);
+    if (structure->arithmetic->refusal)
+        ap_refuse_native(call, structure->arithmetic->refusal);
+    require(call, structure->prices[operation] != 0);
+    return (algebra){call, structure, structure->arithmetic};
+}
+
+/* The structure of a type argument, which must be the one of this name on the same curve. */
+static algebra sibling(algebra in, uint32_t type_argument, const char *name) {
+    require(in.call, ap_is_marker(mv_type_arg(in.call, type_argument), in.structure, name));
+    return begin(in.call, type_argument, AP_OP_EQ);
+}
+
+static uint64_t price(algebra in, ap_operation operation) {
+    return ap_context_of(in.call)->prices[in.structure->prices[operation]];
+}
+
+static void pay(algebra in, ap_operation operation) {
+    ap_charge(in.call, price(in, operation));
+}
+
+static const ap_arithmetic *kind_of(algebra in) {
+    return in.math->within ? in.math->within : in.math;
+}
+
+static const void *value_of(algebra in, uint64_t handle) {
+    const ap_arithmetic *const *kind =
+        ap_handle_item(in.call, &ap_state(in.call)->elements, handle);
+    if (*kind != kind_of(in))
+        ap_broken_invariant(in.call);
+    return kind + 1;
+}
+
+static const void *operand(algebra in, uint32_t index) {
+    return value_of(in, mv_arg_u64(in.call, index));
+}
+
+static const void *listed_operand(algebra in, uint32_t index, size_t position) {
+    return value_of(in, ((const uint64_t *)ap_arg_vector(in.call, index)->items)[position]);
+}
+
+/* The length of the two lists that are the arguments. */
+static uint64_t common_length(const mv_call *call) {
+    uint64_t count = mv_length(ap_arg_vector(call, 0));
+    if (count != mv_length(ap_arg_vector(call, 1)))
+        mv_abort(call->vm, LENGTHS_DIFFER);
+    return count;
+}
+
+/* Its handle is the last result; one before that reports success. */
+static void return_element(algebra in, element *made) {
+    ap_natives *state = ap_state(in.call);
+    if (state->element_bytes + in.math->size > MAX_ELEMENT_BYTES)
+        mv_abort(in.call->vm, TOO_MUCH_MEMORY);
+    state->element_bytes += in.math->size;
+    made->kind = kind_of(in);
+    size_t size = offsetof(element, value) + in.math->size;
+    mv_return_u64(in.call, 0, true);
+    mv_return_u64(in.call, in.call->function->results.count - 1,
+                  ap_add_handle(in.call, &state->elements, made, size));
+}
+
+/* --- Arithmetic --- */
+
+static void return_number(mv_call *call, ap_operation operation, uint64_t number) {
+    algebra in = begin(call, 0, operation);
+    pay(in, operation);
+    element made;
+    in.math->from_u64(in.math, made.value, number);
+    return_element(in, &made);
+}
+
+static void zero(mv_call *call) {
+    return_number(call, AP_OP_ZERO, 0);
+}
+
+static void one(mv_call *call) {
+    return_number(call, AP_OP_ONE, 1);
+}
+
+static void from_u64(mv_call *call) {
+    return_number(call, AP_OP_FROM_U64, mv_arg_u64(call, 0));
+}
+
+static void order(mv_call *call) {
+    const ap_structure *structure = enabled_structure(call, 0);
+    uint8_t bytes[AP_MAX_ELEMENT_SIZE];
+    size_t size = ap_prime_power(structure->order, structure->order_power, bytes);
+    mv_return_bytes(call, 0, (mg_bytes){bytes, size});
+}
+
+static void eq(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_EQ);
+    const void *a = operand(in, 0);
+    const void *b = operand(in, 1);
+    pay(in, AP_OP_EQ);
+    mv_return_u64(call, 0, in.math->equal(in.math, a, b));
+}
+
+static bool is_zero(algebra in, const void *value) {
+    element nothing;
+    in.math->from_u64(in.math, nothing.value, 0);
+    return in.math->equal(in.math, value, nothing.value);
+}
+
+/* With one argument, `a` and `b` are both that one. */
+static void compute(mv_call *call, ap_operation operation) {
+    algebra in = begin(call, 0, operation);
+    const void *a = operand(in, 0);
+    const void *b = operand(in, call->function->parameters.count - 1);
+    bool inverts = operation == AP_OP_INV || operation == AP_OP_DIV;
+    pay(in, operation == AP_OP_DIV ? AP_OP_EQ : operation);
+    if (inverts && is_zero(in, b))
+        return;
+    if (operation == AP_OP_DIV)
+        pay(in, operation);
+
+    element made;
+    if (inverts || operation == AP_OP_NEG || operation == AP_OP_SUB) {
+        (inverts ? in.math->invert : in.math->negate)(in.math, made.value, b);
+        b = made.value;
+    }
+    if (operation == AP_OP_ADD || operation == AP_OP_SUB || operation == AP_OP_DOUBLE)
+        in.math->add(in.math, made.value, a, b);
+    else if (operation == AP_OP_MUL || operation == AP_OP_DIV || operation == AP_OP_SQUARE)
+        in.math->multiply(in.math, made.value, a, b);
+    return_element(in, &made);
+}
+
+#define COMPUTE(name, operation)                                                                   \
+    static void compute_##name(mv_call *call) {                                                    \
+        compute(call, operation);                                                                  \
+    }
+
+COMPUTE(add, AP_OP_ADD)
+COMPUTE(sub, AP_OP_SUB)
+COMPUTE(neg, AP_OP_NEG)
+COMPUTE(double, AP_OP_DOUBLE)
+COMPUTE(mul, AP_OP_MUL)
+COMPUTE(sqr, AP_OP_SQUARE)
+COMPUTE(div, AP_OP_DIV)
+COMPUTE(inv, AP_OP_INV)
+
+/* --- Groups --- */
+
+static void scalar_mul(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_SCALAR_MUL);
+    const uint8_t *scalar = operand(sibling(in, 1, "Fr"), 1);
+    const void *base = operand(in, 0);
+    pay(in, AP_OP_SCALAR_MUL);
+    element made;
+    in.math->scale(made.value, base, scalar);
+    return_element(in, &made);
+}
+
+/* The additions and doublings of a bucket method, whose window grows with the count. */
+static uint64_t bucket_method_cost(algebra in, uint64_t count) {
+    uint64_t window = 3;
+    if (count >= 32)
+        window = (64 - (uint64_t)__builtin_clzll(count - 1)) * 69 / 100 + 2;
+    uint64_t windows = (SCALAR_BITS + window - 1) / window;
+    uint64_t buckets = (uint64_t)1 << window;
+    return gas_linear(gas_times(price(in, AP_OP_ADD), (count + buckets + 1) * windows),
+                      price(in, AP_OP_DOUBLE), buckets * windows);
+}
+
+static void multi_scalar_mul(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_TO_AFFINE);
+    algebra scalars = sibling(in, 1, "Fr");
+    uint64_t count = common_length(call);
+    ap_charge(call, gas_times(price(in, AP_OP_TO_AFFINE), count));
+    ap_charge(call, bucket_method_cost(in, count));
+    element total;
+    in.math->from_u64(in.math, total.value, 0);
+    for (size_t i = 0; i < count; i++) {
+        element term;
+        in.math->scale(term.value, listed_operand(in, 0, i), listed_operand(scalars, 1, i));
+        in.math->add(in.math, total.value, total.value, term.value);
+    }
+    return_element(in, &total);
+}
+
+static void hash_to(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_HASH);
+    require(call, ap_is_marker(mv_type_arg(call, 1), in.structure, in.structure->hash_suite));
+    mg_bytes domain = mv_arg_bytes(call, 0);
+    mg_bytes message = mv_arg_bytes(call, 1);
+    uint64_t cost = gas_linear(price(in, AP_OP_HASH), price(in, AP_OP_HASH_PER_BYTE), message.size);
+    if (domain.size > MAX_PLAIN_DOMAIN)
+        cost = gas_linear(gas_add(cost, AP_PRICE(call, HASH_SHA2_256_BASE)),
+                          AP_PRICE(call, HASH_SHA2_256_PER_BYTE),
+                          LONG_DOMAIN_PREFIX_SIZE + domain.size);
+    ap_charge(call, cost);
+    element made;
+    in.math->hash(made.value, domain, message);
+    return_element(in, &made);
+}
+
+static void pairing(mv_call *call) {
+    algebra target = begin(call, 2, AP_OP_PAIRING);
+    algebra sides[] = {sibling(target, 0, "G1"), sibling(target, 1, "G2")};
+    const void *points[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        points[side] = operand(sides[side], side);
+        pay(sides[side], AP_OP_TO_AFFINE);
+    }
+    pay(target, AP_OP_PAIRING);
+    element made;
+    target.math->pair(made.value, &points[0], &points[1], 1);
+    return_element(target, &made);
+}
+
+static void multi_pairing(mv_call *call) {
+    algebra target = begin(call, 2, AP_OP_MULTI_PAIRING);
+    algebra sides[] = {sibling(target, 0, "G1"), sibling(target, 1, "G2")};
+    uint64_t count = common_length(call);
+    const void **points = (const void **)ap_scratch(call, 2 * count * sizeof *points);
+    for (uint32_t side = 0; side < 2; side++) {
+        ap_charge(call, gas_times(price(sides[side], AP_OP_TO_AFFINE), count));
+        for (size_t i = 0; i < count; i++)
+            points[side * count + i] = listed_operand(sides[side], side, i);
+    }
+    ap_charge(call, gas_linear(price(target, AP_OP_MULTI_PAIRING),
+                               price(target, AP_OP_MULTI_PAIRING_PER_PAIR), count));
+    element made;
+    target.math->pair(made.value, points, points + count, count);
+    return_element(target, &made);
+}
+
+static void upcast(mv_call *call) {
+    sibling(begin(call, 0, AP_OP_PAIRING), 1, "Fq12");
+    mv_return_u64(call, 0, mv_arg_u64(call, 0));
+}
+
+static void downcast(mv_call *call) {
+    algebra target = begin(call, 1, AP_OP_PAIRING);
+    const void *value = operand(sibling(target, 0, "Fq12"), 0);
+    pay(target, AP_OP_SCALAR_MUL);
+    mv_return_u64(call, 0, target.math->contains(value));
+    mv_return_u64(call, 1, mv_arg_u64(call, 0));
+}
+
+/* --- Bytes --- */
+
+static const ap_format *format_of(algebra in) {
+    const ap_format *formats = in.structure->formats;
+    for (size_t i = 0; i < COUNT_OF(in.structure->formats); i++)
+        if (ap_is_marker(mv_type_arg(in.call, 1), in.structure, formats[i].name))
+            return &formats[i];
+    mv_abort(in.call->vm, NOT_IMPLEMENTED);
+}
+
+static void copy_in_order(uint8_t *to, const uint8_t *from, const ap_format *format) {
+    for (size_t i = 0; i < format->size; i++)
+        to[i] = from[format->big_endian ? format->size - 1 - i : i];
+}
+
+static void serialize(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_WRITE);
+    const ap_format *format = format_of(in);
+    const void *value = operand(in, 0);
+    if (in.structure->prices[AP_OP_TO_AFFINE] != 0 &&
+        ap_rules_of(call)->gas_version >= FIRST_VERSION_PAYING_FOR_AFFINE)
+        pay(in, AP_OP_TO_AFFINE);
+    pay(in, format->compressed ? AP_OP_WRITE_COMPRESSED : AP_OP_WRITE);
+    uint8_t bytes[AP_MAX_ELEMENT_SIZE];
+    in.math->write(in.math, bytes, value, format->compressed);
+    copy_in_order(
+        mv_extend(call->vm, mv_primitive(call->vm, MV_U8), mv_result(call, 0), format->size), bytes,
+        format);
+}
+
+static void deserialize(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_READ);
+    const ap_format *format = format_of(in);
+    mg_bytes input = mv_arg_bytes(call, 0);
+    if (input.size != format->size)
+        return;
+    pay(in, format->compressed ? AP_OP_READ_COMPRESSED : AP_OP_READ);
+    uint8_t bytes[AP_MAX_ELEMENT_SIZE];
+    copy_in_order(bytes, input.data, format);
+    element made;
+    if (!in.math->read(in.math, made.value, bytes, format->compressed))
+        return;
+    if (in.math->contains) {
+        ap_charge(call, gas_add(price(in, AP_OP_SCALAR_MUL), price(in, AP_OP_EQ)));
+        if (!in.math->contains(made.value))
+            return;
+    }
+    return_element(in, &made);
+}
+
+static void rand_insecure(mv_call *call) {
+    algebra in = begin(call, 0, AP_OP_ONE);
+    uint8_t bytes[AP_MAX_ELEMENT_SIZE];
+    ap_test_random(call, bytes, sizeof bytes);
+    for (size_t i = 15; i < sizeof bytes; i += 16)
+        bytes[i] &= 0x0F; /* so that a number of 32 or 48 bytes is below its modulus */
+    element made;
+    if (in.math->scale) {
+        in.math->from_u64(in.math, made.value, 1);
+        in.math->scale(made.value, made.value, bytes);
+    } else {
+        in.math->read(in.math, made.value, bytes, false);
+    }
+    return_element(in, &made);
+}
+
+static const ap_native natives[] = {
+    {"zero_internal", "<1> -> u64", zero},
+    {"one_internal", "<1> -> u64", one},
+    {"from_u64_internal", "<1> u64 -> u64", from_u64},
+    {"order_internal", "<1> -> [u8]", order},
+    {"eq_internal", "<1> u64, u64 -> bool", eq},
+    {"add_internal", "<1> u64, u64 -> u64", compute_add},
+    {"sub_internal", "<1> u64, u64 -> u64", compute_sub},
+    {"neg_internal", "<1> u64 -> u64", compute_neg},
+    {"double_internal", "<1> u64 -> u64", compute_double},
+    {"mul_internal", "<1> u64, u64 -> u64", compute_mul},
+    {"sqr_internal", "<1> u64 -> u64", compute_sqr},
+    {"div_internal", "<1> u64, u64 -> bool, u64", compute_div},
+    {"inv_internal", "<1> u64 -> bool, u64", compute_inv},
+    {"scalar_mul_internal", "<2> u64, u64 -> u64", scalar_mul},
+    {"multi_scalar_mul_internal", "<2> [u64], [u64] -> u64", multi_scalar_mul},
+    {"hash_to_internal", "<2> &[u8], &[u8] -> u64", hash_to},
+    {"pairing_internal", "<3> u64, u64 -> u64", pairing},
+    {"multi_pairing_internal", "<3> [u64], [u64] -> u64", multi_pairing},
+    {"upcast_internal", "<2> u64 -> u64", upcast},
+    {"downcast_internal", "<2> u64 -> bool, u64", downcast},
+    {"serialize_internal", "<2> u64 -> [u8]", serialize},
+    {"deserialize_internal", "<2> &[u8] -> bool, u64", deserialize},
+    {0},
+};
+
+static const ap_native test_natives[] = {
+    {"rand_insecure_internal", "<1> -> u64", rand_insecure},
+    {0},
+};
+
+const ap_native_module ap_crypto_algebra_module = {.natives = natives,
+                                                   .test_natives = test_natives};

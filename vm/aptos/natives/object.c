@@ -1,0 +1,53 @@
+/* 0x1::object */
+#include "vm/aptos/natives/support.h"
+
+enum {
+    OBJECT_FROM_OBJECT_SCHEME = 252
+};
+
+typedef struct lookup {
+    mv_call *call;
+    const mv_cell *cell;
+    bool loaded;
+    uint64_t size;
+} lookup;
+
+static void look_up(mv_vm *vm, void *user) {
+    (void)vm;
+    lookup *job = user;
+    job->cell = ap_touch_resource(job->call, ap_arg_address(job->call, 0),
+                                  mv_type_arg(job->call, 0), &job->loaded, &job->size);
+}
+
+static void exists_at(mv_call *call) {
+    AP_CHARGE(call, OBJECT_EXISTS_AT_BASE);
+    lookup job = {.call = call};
+    if (!mv_protect(call->vm, look_up, &job)) {
+        /* The chain hides every cause behind one status, even running out of gas for a module. */
+        if (call->vm->failure.kind == MV_REFUSED)
+            mv_rethrow(call->vm);
+        mv_fail_with(call->vm, "VM_EXTENSION_ERROR", "reading a resource ended in %s",
+                     call->vm->failure.status);
+    }
+    if (job.loaded)
+        AP_CHARGE_LINEAR(call, OBJECT_EXISTS_AT_PER_ITEM_LOADED, OBJECT_EXISTS_AT_PER_BYTE_LOADED,
+                         job.size);
+    mv_return_u64(call, 0, job.cell->exists);
+}
+
+static void create_user_derived_address(mv_call *call) {
+    AP_CHARGE(call, OBJECT_USER_DERIVED_ADDRESS_BASE);
+    mg_bytes source = {ap_arg_address(call, 0)->bytes, MG_ADDRESS_SIZE};
+    mg_bytes parent = {ap_arg_address(call, 1)->bytes, MG_ADDRESS_SIZE};
+    *(mg_address *)mv_result(call, 0) =
+        ap_derive_address(source, parent, OBJECT_FROM_OBJECT_SCHEME);
+}
+
+static const ap_native natives[] = {
+    {"exists_at", "<1> address -> bool", exists_at},
+    {"create_user_derived_object_address_impl", "address, address -> address",
+     create_user_derived_address},
+    {0},
+};
+
+const ap_native_module ap_object_module = {.natives = natives};

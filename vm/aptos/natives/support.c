@@ -1,0 +1,179 @@
+#include "vm/aptos/natives/support.h"
+
+#include "base/digest.h"
+#include "base/hex.h"
+#include "vm/move/tag.h"
+
+#include <stdlib.h>
+
+void ap_refuse_native(const mv_call *call, const char *reason) {
+    mv_refuse(call->vm, MG_ERROR_UNSUPPORTED, "movegas cannot run the native %s: %s",
+              mv_function_info(call->vm, (mv_function *)call->function)->full_name, reason);
+}
+
+void ap_missing_native(mv_call *call) {
+    mv_fail_with(call->vm, "MISSING_DEPENDENCY", "the chain has no native %s",
+                 mv_function_info(call->vm, (mv_function *)call->function)->full_name);
+}
+
+void ap_broken_invariant(const mv_call *call) {
+    mv_fail(call->vm, "UNKNOWN_INVARIANT_VIOLATION_ERROR");
+}
+
+ap_natives *ap_state(const mv_call *call) {
+    ap_context *context = ap_context_of(call);
+    if (!context->natives)
+        context->natives = mv_allocated(call->vm, calloc(1, sizeof(ap_natives)));
+    return context->natives;
+}
+
+void ap_natives_finish(ap_context *context) {
+    if (!context->natives)
+        return;
+    ap_finish_tables(context);
+    ap_finish_aggregators(context);
+}
+
+void ap_natives_release(ap_context *context) {
+    ap_natives *state = context->natives;
+    if (!state)
+        return;
+    ap_free_tables(state);
+    ap_free_aggregators(state);
+    free((void *)state->points.items);
+    free((void *)state->elements.items);
+    buffer_free(&state->text);
+    arena_free(&state->pool);
+    free(state);
+    context->natives = NULL;
+}
+
+void *ap_keep(const mv_call *call, size_t size) {
+    return mv_allocated(call->vm, arena_array(&ap_state(call)->pool, 1, size));
+}
+
+uint64_t ap_add_handle(const mv_call *call, ap_handles *handles, const void *item, size_t size) {
+    if (!ARRAY_RESERVE(handles->items, handles->capacity, handles->count + 1))
+        mv_out_of_memory(call->vm);
+    handles->items[handles->count] = memcpy(ap_keep(call, size), item, size);
+    return handles->count++;
+}
+
+void *ap_handle_item(const mv_call *call, const ap_handles *handles, uint64_t handle) {
+    if (handle >= handles->count)
+        ap_broken_invariant(call);
+    return handles->items[handle];
+}
+
+buffer *ap_begin_text(const mv_call *call) {
+    buffer *text = &ap_state(call)->text;
+    buffer_clear(text);
+    return text;
+}
+
+mg_bytes ap_end_text(const mv_call *call) {
+    const buffer *text = &ap_state(call)->text;
+    if (text->failed)
+        mv_out_of_memory(call->vm);
+    return text->size > 0 ? buffer_bytes(text) : text_bytes("");
+}
+
+void *ap_scratch(const mv_call *call, size_t size) {
+    return mv_allocated(call->vm, buffer_extend(ap_begin_text(call), size + 1));
+}
+
+void ap_test_random(const mv_call *call, uint8_t *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += DIGEST_SIZE) {
+        uint64_t count = ap_state(call)->test_random_count++;
+        uint8_t block[DIGEST_SIZE];
+        digest_sha3_256((mg_bytes){(const uint8_t *)&count, sizeof count}, block);
+        memcpy(bytes + done, block, size - done < DIGEST_SIZE ? size - done : DIGEST_SIZE);
+    }
+}
+
+void *ap_make_some(mv_vm *vm, const mv_type *option, void *value, const mv_type **content) {
+    if (option->is_enum) {
+        *(uint64_t *)value = 1;
+        *content = option->variants[1].members[0].type;
+        return mv_member_at(&option->variants[1], value, 0);
+    }
+    *content = option->variants->members[0].type->element;
+    return mv_extend(vm, *content, (mv_vector **)value, 1);
+}
+
+mg_address ap_derive_address(mg_bytes first, mg_bytes second, uint8_t scheme) {
+    const mg_bytes parts[] = {first, second, {&scheme, 1}};
+    mg_address address;
+    digest_sha3_256_parts(parts, COUNT_OF(parts), address.bytes);
+    return address;
+}
+
+/* Divides a little-endian number in place, and returns the remainder. */
+static unsigned divide_by_ten(uint8_t *number, size_t size) {
+    unsigned rest = 0;
+    for (size_t i = size; i-- > 0;) {
+        rest = rest << 8 | number[i];
+        number[i] = (uint8_t)(rest / 10);
+        rest %= 10;
+    }
+    return rest;
+}
+
+void ap_write_decimal(buffer *out, const void *value, size_t size, bool is_signed) {
+    uint8_t number[32];
+    memcpy(number, value, size);
+    if (is_signed && number[size - 1] >= 0x80) {
+        buffer_byte(out, '-');
+        unsigned carry = 1;
+        for (size_t i = 0; i < size; i++, carry >>= 8) {
+            carry += (uint8_t)~number[i];
+            number[i] = (uint8_t)carry;
+        }
+    }
+    char digits[80];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = (char)('0' + divide_by_ten(number, size));
+        while (size > 0 && number[size - 1] == 0)
+            size--;
+    } while (size > 0);
+    buffer_add(out, digits + start, sizeof digits - start);
+}
+
+void ap_write_short_address(buffer *out, const mg_address *address) {
+    char digits[MG_ADDRESS_TEXT_SIZE];
+    hex_format((mg_bytes){address->bytes, MG_ADDRESS_SIZE}, digits);
+    size_t zeros = strspn(digits, "0");
+    buffer_text(out, "0x");
+    buffer_text(out, digits[zeros] ? digits + zeros : "0");
+}
+
+void ap_write_type_name(buffer *out, mg_bytes tag) {
+    size_t start = out->size;
+    tag_format(out, tag);
+    if (out->failed)
+        return;
+    /* No name starts with a digit, so a word that does is an address. */
+    uint8_t *text = out->data;
+    size_t kept = start;
+    for (size_t at = start; at < out->size; at++) {
+        bool after_prefix = kept >= start + 2 && memcmp(text + kept - 2, "0x", 2) == 0 &&
+                            (kept == start + 2 || strchr("<|(& ", text[kept - 3]));
+        if (!after_prefix || text[at] != '0' || text[at + 1] == ':')
+            text[kept++] = text[at];
+    }
+    out->size = kept;
+}
+
+mv_cell *ap_touch_resource(mv_call *call, const mg_address *address, const mv_type *type,
+                           bool *loaded, uint64_t *billed_size) {
+    if (type->kind != MV_STRUCT)
+        mv_fail(call->vm, "INTERNAL_TYPE_ERROR");
+    mv_stored stored = {0};
+    *loaded = false;
+    mv_cell *cell = mv_resource_cell(call->vm, address, type, loaded, &stored);
+    *billed_size = stored.billed_size;
+    if (*loaded)
+        mv_report_load(call->vm, cell, stored.billed_size, 0);
+    return cell;
+}

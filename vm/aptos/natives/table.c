@@ -1,0 +1,245 @@
+/* 0x1::table. Every native but the first has the type arguments <Key, Value, Box<Value>>. */
+#include "base/digest.h"
+#include "base/hex.h"
+#include "vm/aptos/natives/support.h"
+
+enum {
+    ALREADY_EXISTS = 0x6407,
+    NOT_FOUND = 0x6507,
+    PAGE_BYTES = 4096,
+    MAX_OWNER_DEPTH = 16, /* how deep in a value a table's holder is looked for */
+};
+
+typedef struct ap_table {
+    mg_address handle;
+    ap_table_note note;
+    UT_hash_handle hh;
+} ap_table;
+
+/* An item, with what its use is about to cost. */
+typedef struct item_access {
+    mv_cell *cell;
+    size_t key_size;
+    bool first;
+    bool stored;
+    size_t stored_size;
+    uint64_t memory;
+} item_access;
+
+/* --- Owners, for reports --- */
+
+/* Appends the fields that lead to the table, if it lies in line in the value. */
+static bool write_path(buffer *out, const mv_type *type, const void *value,
+                       const mg_address *handle, unsigned depth) {
+    if (type->kind != MV_STRUCT || type->size < MG_ADDRESS_SIZE || depth > MAX_OWNER_DEPTH)
+        return false;
+    if (mv_is_struct(type, 1, "table", "Table"))
+        return address_equal(value, handle);
+    const mv_record *fields = mv_variant_of(type, value);
+    size_t start = out->size;
+    for (uint32_t i = 0; i < fields->count; i++) {
+        const mv_member *field = &fields->members[i];
+        if (field->type->kind != MV_STRUCT)
+            continue;
+        if (!mv_is_struct(type, 1, "table", "Box")) {
+            buffer_byte(out, '.');
+            buffer_text(out, field->name);
+        }
+        if (write_path(out, field->type, mv_member_at(fields, value, i), handle, depth + 1))
+            return true;
+        out->size = start;
+    }
+    return false;
+}
+
+static const char *name_owner(ap_context *context, const mv_cell *cell, const char *path) {
+    arena *pool = context->pool;
+    if (cell->is_item)
+        return arena_format(pool, "%s[]%s", ((const ap_table_note *)cell->note)->owner, path);
+    char address[MG_ADDRESS_TEXT_SIZE];
+    return arena_format(pool, "%s::%s%s", mg_address_format(&cell->address, address),
+                        mv_type_text(context->vm, cell->type), path);
+}
+
+static void find_owner(ap_context *context, ap_table *table) {
+    mv_vm *vm = context->vm;
+    buffer *path = &context->natives->text;
+    for (const mv_cell *cell = vm->cells; cell; cell = cell->next) {
+        if (!cell->exists || (cell->is_item && !((const ap_table_note *)cell->note)->owner))
+            continue;
+        buffer_clear(path);
+        if (!write_path(path, cell->type, cell->value, &table->handle, 0))
+            continue;
+        const char *fields = buffer_string(path);
+        if (path->failed)
+            mv_out_of_memory(vm);
+        table->note.owner = mv_allocated(vm, (void *)name_owner(context, cell, fields));
+        return;
+    }
+}
+
+/* A table that was filled before it was stored gets its owner only now. */
+void ap_finish_tables(ap_context *context) {
+    if (!context->vm->observed)
+        return;
+    for (ap_table *table = context->natives->tables; table; table = table->hh.next)
+        if (!table->note.owner)
+            find_owner(context, table);
+}
+
+void ap_free_tables(ap_natives *state) {
+    HASH_CLEAR(hh, state->tables);
+}
+
+/* --- Items --- */
+
+static const ap_table *open_table(const mv_call *call) {
+    ap_context *context = ap_context_of(call);
+    ap_natives *state = ap_state(call);
+    const mg_address *handle = ap_arg_address(call, 0);
+    ap_table *table;
+    HASH_FIND(hh, state->tables, handle, sizeof *handle, table);
+    if (table)
+        return table;
+
+    mv_need_layout(call->vm, mv_type_arg(call, 0));
+    mv_need_layout(call->vm, mv_type_arg(call, 2));
+    table = mv_allocated(call->vm, arena_new(context->pool, ap_table, 1));
+    table->handle = *handle;
+    table->note.key_type = mv_type_arg(call, 0);
+    table->note.value_type = mv_type_arg(call, 1);
+    HASH_ADD(hh, state->tables, handle, sizeof *handle, table);
+    if (!TABLE_ADDED(table))
+        mv_out_of_memory(call->vm);
+    if (call->vm->observed)
+        find_owner(context, table);
+    return table;
+}
+
+static void report_load(mv_vm *vm, const ap_table *table, const item_access *access) {
+    mg_slot slot = {
+        .kind = MG_SLOT_TABLE_ITEM,
+        .address = table->handle,
+        .name = mv_type_text(vm, table->note.value_type),
+        .item_key = access->cell->key,
+        .key_type = mv_type_text(vm, table->note.key_type),
+        .owner = table->note.owner ? table->note.owner : "",
+    };
+    MV_NOTIFY(vm, load, mv_here(vm), &slot, access->stored, access->stored_size, 0);
+}
+
+static void load_item(const mv_call *call, const ap_table *table, mg_bytes key,
+                      item_access *access) {
+    /* Decoding may reuse the buffer that the key is in. */
+    key.data = memcpy(ap_keep(call, key.size), key.data, key.size);
+    mg_bytes data = {0};
+    access->first = true;
+    access->stored = ap_read_item(ap_context_of(call), &table->handle, key, &data);
+    access->stored_size = access->stored ? data.size : 0;
+    access->cell = mv_add_item(call->vm, &table->handle, key, mv_type_arg(call, 2),
+                               access->stored ? &data : NULL);
+    if (!access->cell)
+        mv_fail_with(call->vm, "VM_EXTENSION_ERROR", "a table item is not of its table's type");
+    access->cell->note = (void *)&table->note;
+    if (call->vm->observed)
+        report_load(call->vm, table, access);
+}
+
+static item_access find_item(const mv_call *call) {
+    mv_vm *vm = call->vm;
+    const ap_table *table = open_table(call);
+    mg_bytes key;
+    if (!mv_serialize(vm, mv_type_arg(call, 0), mv_arg(call, 1), MV_SIGNER_TAGGED, &key))
+        mv_fail_with(vm, "VM_EXTENSION_ERROR", "a table key cannot be serialised");
+    item_access access = {.cell = mv_find_item(vm, &table->handle, key), .key_size = key.size};
+    if (!access.cell)
+        load_item(call, table, key, &access);
+    if (access.cell->type != mv_type_arg(call, 2))
+        mv_fail_with(vm, "INTERNAL_TYPE_ERROR", "one table handle is used with two value types");
+
+    const ap_rules *rules = ap_rules_of(call);
+    bool counts = access.first || !rules->fix_table_memory_double_counting;
+    if (rules->fix_memory_tracking && counts && access.cell->exists)
+        access.memory = mv_heap_size(vm, access.cell->type, access.cell->value);
+    return access;
+}
+
+/* Charges the base price, finds the item, and charges for its key and its read. */
+static mv_cell *use_item(mv_call *call, uint64_t base, uint64_t per_key_byte) {
+    ap_charge(call, base);
+    item_access access = find_item(call);
+    ap_charge(call, gas_times(per_key_byte, access.key_size));
+    if (access.memory > 0)
+        mv_charge_memory(call, access.memory);
+    AP_CHARGE(call, TABLE_COMMON_LOAD_BASE);
+    if (access.first && access.stored) {
+        uint64_t pages = (access.stored_size + PAGE_BYTES - 1) / PAGE_BYTES;
+        AP_CHARGE_LINEAR(call, TABLE_COMMON_LOAD_BASE_NEW, TABLE_COMMON_LOAD_PER_BYTE,
+                         pages * PAGE_BYTES);
+    } else if (access.first) {
+        AP_CHARGE_LINEAR(call, TABLE_COMMON_LOAD_BASE_NEW, TABLE_COMMON_LOAD_FAILURE, 1);
+    }
+    return access.cell;
+}
+
+#define USE_ITEM(call, name)                                                                       \
+    use_item(call, AP_PRICE(call, TABLE_##name##_BASE),                                            \
+             AP_PRICE(call, TABLE_##name##_PER_BYTE_SERIALIZED))
+
+/* --- The natives --- */
+
+static void new_table_handle(mv_call *call) {
+    AP_CHARGE(call, TABLE_NEW_TABLE_HANDLE_BASE);
+    mv_type_tag(call->vm, mv_type_arg(call, 0)); /* both must be within the limit on tags */
+    mv_type_tag(call->vm, mv_type_arg(call, 1));
+    uint32_t number = __builtin_bswap32(ap_state(call)->new_table_count++);
+    const mg_bytes parts[] = {
+        {ap_session_hash(ap_context_of(call)), DIGEST_SIZE},
+        {(const uint8_t *)&number, sizeof number},
+    };
+    digest_sha3_256_parts(parts, COUNT_OF(parts), mv_result(call, 0));
+}
+
+static void add_box(mv_call *call) {
+    if (!mv_cell_put(call->vm, USE_ITEM(call, ADD_BOX), mv_arg(call, 2)))
+        mv_abort(call->vm, ALREADY_EXISTS);
+}
+
+static void borrow_box(mv_call *call) {
+    mv_cell *cell = USE_ITEM(call, BORROW_BOX);
+    if (!cell->exists)
+        mv_abort(call->vm, NOT_FOUND);
+    *(mv_ref *)mv_result(call, 0) = mv_cell_borrow(cell);
+}
+
+static void contains_box(mv_call *call) {
+    mv_return_u64(call, 0, USE_ITEM(call, CONTAINS_BOX)->exists);
+}
+
+static void remove_box(mv_call *call) {
+    if (!mv_cell_take(call->vm, USE_ITEM(call, REMOVE_BOX), mv_result(call, 0)))
+        mv_abort(call->vm, NOT_FOUND);
+}
+
+static void destroy_empty_box(mv_call *call) {
+    AP_CHARGE(call, TABLE_DESTROY_EMPTY_BOX_BASE);
+    open_table(call);
+}
+
+static void drop_unchecked_box(mv_call *call) {
+    AP_CHARGE(call, TABLE_DROP_UNCHECKED_BOX_BASE);
+}
+
+static const ap_native natives[] = {
+    {"new_table_handle", "<2> -> address", new_table_handle},
+    {"add_box", "<3> &mut {address}, T0, T2 ->", add_box},
+    {"borrow_box", "<3> &{address}, T0 -> &T2", borrow_box},
+    {"borrow_box_mut", "<3> &mut {address}, T0 -> &mut T2", borrow_box},
+    {"contains_box", "<3> &{address}, T0 -> bool", contains_box},
+    {"remove_box", "<3> &mut {address}, T0 -> T2", remove_box},
+    {"destroy_empty_box", "<3> &{address} ->", destroy_empty_box},
+    {"drop_unchecked_box", "<3> {address} ->", drop_unchecked_box},
+    {0},
+};
+
+const ap_native_module ap_table_module = {.natives = natives, .finishes_unpaid = true};
