@@ -7,10 +7,13 @@
 #include "vm/move/function.h"
 #include "vm/move/heap.h"
 #include "vm/move/meter.h"
+#include "vm/move/native.h"
+#include "vm/move/verify/verify.h"
 
 /* The chain's switches and limits, as far as the language is concerned. */
 typedef struct mv_config {
     mv_prices prices;
+    mv_verify_config verifier;
     bool lazy_loading;       /* a module is paid for when first touched, not up front */
     bool call_cache;         /* a generic call pays for its type arguments once per mv_run */
     bool pack_checks_depth;  /* packing walks the type, which visits modules */
@@ -64,6 +67,7 @@ struct mv_vm {
     arena names; /* holds units */
     mv_unit *units;
     mv_unit *scripts;
+    size_t script_bytes;
     struct mv_retired *retired;
     struct mv_type_notes *types;
     const mv_type *primitives[MV_KIND_LIMIT];
@@ -83,18 +87,21 @@ struct mv_vm {
     mv_cell *item_index;
     mv_cell **last_cell;
     mv_cell no_cell; /* absorbs writes through references to locals */
-    buffer scratch;
-    arena work; /* of one translation */
+    buffer scratch;  /* what mv_serialize returns */
+    buffer key;      /* of a lookup */
+    arena work;      /* of one translation */
 
     uint64_t entry; /* numbers the calls of mv_run */
     bool running;
     uint8_t *stack;
     struct mv_frame *frames;
     struct mv_frame *frame; /* the running one; NULL outside Move code */
-    mv_call *native_call;
+    mv_call call_in_progress;
+    mv_call *native_call; /* that one, or NULL outside a native */
     struct mv_path *native_path;
     struct mv_op *trap; /* the op that a TRAP stands in for, and its own code */
     uint16_t trapped_code;
+    struct mv_op *stop; /* stands for the step at which a trap ends the run */
     const struct mv_block *trap_block;
     uint32_t trap_step;
     uint32_t module_locks;

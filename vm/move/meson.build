@@ -1,7 +1,30 @@
 sources += files(
+  'call.c',
+  'cell.c',
+  'engine.c',
+  'failure.c',
+  'function.c',
+  'heap.c',
+  'integer.c',
+  'interpreter.c',
+  'layout.c',
+  'meter.c',
+  'native.c',
+  'observe.c',
   'opcodes.c',
+  'operations.c',
+  'steps.c',
   'tag.c',
   'tag_parse.c',
+  'type.c',
+  'type_tag.c',
+  'unit.c',
+  'value.c',
+  'value_bcs.c',
+  'value_order.c',
+  'value_size.c',
 )
+libraries += dependency('gmp')
 subdir('format')
+subdir('translate')
 subdir('verify')

@@ -21,7 +21,8 @@ struct mv_call {
     uint64_t owed;
     uint64_t owed_memory;
     uint64_t input_size;
-    mv_function *target;
+    mv_unit *target_unit;
+    const char *target_name;
 };
 
 static inline void *mv_arg(const mv_call *call, uint32_t index) {

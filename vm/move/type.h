@@ -42,9 +42,10 @@ struct mv_type {
     bool laid_out;
     bool is_enum;
     bool owns_memory; /* it holds a vector or closure, so copying its bytes is not a copy */
-    bool is_uniform;  /* all values have one abstract size, and are equal if their bytes are */
-    uint32_t size;    /* bytes in a frame or struct: a multiple of 8 */
-    uint32_t width;   /* bytes in a vector or behind a reference: under 8 for small scalars */
+    bool holds_closures;
+    bool is_uniform; /* all values have one abstract size, and are equal if their bytes are */
+    uint32_t size;   /* bytes in a frame or struct: a multiple of 8 */
+    uint32_t width;  /* bytes in a vector or behind a reference: under 8 for small scalars */
     uint32_t value_depth;
     uint64_t abstract_size;    /* if is_uniform */
     const mv_record *variants; /* a struct has one */

@@ -10,13 +10,14 @@
 /* A module's identity, or a script. One per name, for the life of the VM. */
 typedef struct mv_unit {
     mg_address address;
-    const char *name;       /* "" for a script */
-    bool is_free;           /* at 0x0 to 0xf: never charged */
-    mv_module *module;      /* NULL until it is read */
-    void *note;             /* the host's own, in `vm->code`; cleared when that is dropped */
-    struct mv_links *links; /* what its tables resolve to */
-    uint64_t visit;         /* the last run that paid for it */
-    uint32_t active;        /* how often the running code has entered it */
+    const char *name;         /* "" for a script */
+    bool is_free;             /* at 0x0 to 0xf: never charged */
+    bool was_missed;          /* translated code may have been told that there is no such module */
+    mv_module *module;        /* NULL until it is read */
+    void *note;               /* the host's own, in `vm->code`; cleared when that is dropped */
+    struct mv_unit **imports; /* by module handle */
+    uint64_t visit;           /* the last run that paid for it */
+    uint32_t active;          /* how often the running code has entered it */
     UT_hash_handle hh;
 } mv_unit;
 
@@ -46,7 +47,8 @@ void mv_visit_closure(mv_vm *vm, mv_unit *const *units, size_t count);
 
 /* The host now serves other bytes for this module, or none. Call it outside Move code. If the VM
  * had read the module, it drops all types and functions, and `vm->generation` changes: old pointers
- * stay readable until the run ends, but must not be passed to the VM. Cells are carried over. */
+ * stay readable until the run ends, but must not be passed to the VM. Cells are carried over, so
+ * if the change takes types away, begin a new session first. */
 void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name);
 /* The same for every module at once, as after a rollback. */
 void mv_all_modules_changed(mv_vm *vm);

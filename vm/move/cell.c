@@ -1,0 +1,182 @@
+#include "vm/move/cell.h"
+
+#include "vm/move/observe.h"
+#include "vm/move/runtime.h"
+#include "vm/move/value_bcs.h"
+
+typedef struct resource_key {
+    mg_address address;
+    const mv_type *type;
+} resource_key;
+
+static void *keep(mv_vm *vm, const void *data, size_t size) {
+    void *copy = mv_session_memory(vm, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+/* Gives the cell room for a value of the type, and that value if there is one. */
+static bool fill(mv_vm *vm, mv_cell *cell, const mv_type *type, const mg_bytes *data) {
+    cell->type = mv_lay_out(vm, type);
+    cell->value = mv_session_memory(vm, type->size);
+    return !data || mv_deserialize(vm, type, *data, MV_SIGNER_TAGGED, cell->value);
+}
+
+static mv_cell *new_cell(mv_vm *vm, const mg_address *address, const mv_type *type,
+                         const mg_bytes *data) {
+    mv_cell *cell = mv_session_memory(vm, sizeof *cell);
+    cell->address = *address;
+    cell->exists = cell->existed = data != NULL;
+    if (!data)
+        return fill(vm, cell, type, NULL) ? cell : NULL;
+    /* Reading a closure calls the host, which may then reuse the memory of its last answer. */
+    mg_bytes held = *data;
+    if (mv_lay_out(vm, type)->holds_closures)
+        held.data = keep(vm, data->data, data->size);
+    return fill(vm, cell, type, &held) ? cell : NULL;
+}
+
+static void append(mv_vm *vm, mv_cell *cell) {
+    *vm->last_cell = cell;
+    vm->last_cell = &cell->next;
+}
+
+static void index_resource(mv_vm *vm, mv_cell *cell) {
+    resource_key key = {cell->address, cell->type};
+    const void *kept = keep(vm, &key, sizeof key);
+    HASH_ADD_KEYPTR(hh, vm->resource_index, kept, sizeof key, cell);
+    mv_allocated(vm, cell->hh.tbl);
+}
+
+mv_cell *mv_resource_cell(mv_vm *vm, const mg_address *address, const mv_type *type, bool *first,
+                          mv_stored *stored) {
+    resource_key key = {*address, type};
+    mv_cell *cell;
+    HASH_FIND(hh, vm->resource_index, &key, sizeof key, cell);
+    *first = !cell;
+    if (cell)
+        return cell;
+    if (type->kind != MV_STRUCT)
+        mv_fail(vm, "INTERNAL_TYPE_ERROR");
+    mv_type_tag(vm, type);
+    mv_need_layout(vm, type);
+    *stored = (mv_stored){0};
+    vm->host.read_resource(vm->host.user, &key.address, type, stored);
+    cell = new_cell(vm, &key.address, type, stored->exists ? &stored->data : NULL);
+    char text[MG_ADDRESS_TEXT_SIZE];
+    if (!cell)
+        mv_fail_with(vm, "FAILED_TO_DESERIALIZE_RESOURCE", "the %s stored at %s is damaged",
+                     mv_type_text(vm, type), mg_address_format(&key.address, text));
+    cell->note = stored->note;
+    if (vm->observed)
+        mv_type_text(vm, type); /* now, so that reporting a charge cannot fail */
+    index_resource(vm, cell);
+    append(vm, cell);
+    return cell;
+}
+
+void mv_report_load(mv_vm *vm, const mv_cell *cell, uint64_t size, uint64_t cost) {
+    if (!vm->observed)
+        return;
+    mg_slot slot = {.kind = MG_SLOT_RESOURCE,
+                    .address = cell->address,
+                    .name = mv_type_text(vm, cell->type),
+                    .key_type = "",
+                    .owner = ""};
+    MV_NOTIFY(vm, load, mv_here(vm), &slot, cell->existed, size, cost);
+}
+
+static mg_bytes item_key(mv_vm *vm, const mg_address *handle, mg_bytes key) {
+    bcs_write_address(&vm->key, handle);
+    buffer_add(&vm->key, key.data, key.size);
+    return mv_key(vm);
+}
+
+mv_cell *mv_find_item(mv_vm *vm, const mg_address *handle, mg_bytes key) {
+    mg_bytes whole = item_key(vm, handle, key);
+    mv_cell *cell;
+    HASH_FIND(hh, vm->item_index, whole.data, whole.size, cell);
+    return cell;
+}
+
+mv_cell *mv_add_item(mv_vm *vm, const mg_address *handle, mg_bytes key, const mv_type *type,
+                     const mg_bytes *data) {
+    mg_bytes whole = item_key(vm, handle, key);
+    const uint8_t *kept = keep(vm, whole.data, whole.size);
+    mv_cell *cell = new_cell(vm, handle, type, data);
+    if (!cell)
+        return NULL;
+    cell->is_item = true;
+    cell->key = (mg_bytes){kept + MG_ADDRESS_SIZE, key.size};
+    HASH_ADD_KEYPTR(hh, vm->item_index, kept, whole.size, cell);
+    mv_allocated(vm, cell->hh.tbl);
+    append(vm, cell);
+    return cell;
+}
+
+static void mark_placed(mv_vm *vm, mv_cell *cell, bool exists) {
+    cell->exists = exists;
+    cell->dirty = true;
+    cell->placed = cell->written = mv_here(vm);
+    cell->grown = (mg_site){0};
+}
+
+bool mv_cell_put(mv_vm *vm, mv_cell *cell, void *value) {
+    if (cell->exists)
+        return false;
+    mv_move(cell->type, cell->value, value);
+    mark_placed(vm, cell, true);
+    return true;
+}
+
+bool mv_cell_take(mv_vm *vm, mv_cell *cell, void *value) {
+    if (!cell->exists)
+        return false;
+    mv_move(cell->type, value, cell->value);
+    mark_placed(vm, cell, false);
+    return true;
+}
+
+mv_ref mv_plain_ref(mv_vm *vm, void *target) {
+    return (mv_ref){target, &vm->no_cell};
+}
+
+void mv_mark_written(mv_vm *vm, mv_ref reference, bool grew) {
+    reference.cell->dirty = true;
+    reference.cell->written = mv_here(vm);
+    if (grew)
+        reference.cell->grown = reference.cell->written;
+}
+
+bool mv_cell_change(const mv_cell *cell, mg_write_kind *kind, mg_site *site) {
+    if (cell->exists != cell->existed) {
+        *kind = cell->exists ? MG_WRITE_CREATE : MG_WRITE_DELETE;
+        *site = cell->placed;
+        return true;
+    }
+    *kind = MG_WRITE_MODIFY;
+    *site = cell->grown.path ? cell->grown : cell->written;
+    return cell->exists && cell->dirty;
+}
+
+void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm)) {
+    size_t count = 0;
+    for (const mv_cell *cell = vm->cells; cell; cell = cell->next)
+        count++;
+    mg_bytes *stored = mv_session_memory(vm, count * sizeof *stored);
+    mg_bytes *data = stored;
+    for (const mv_cell *cell = vm->cells; cell; cell = cell->next, data++) {
+        if (cell->exists && !mv_serialize(vm, cell->type, cell->value, MV_SIGNER_TAGGED, data))
+            mv_fail(vm, "VALUE_SERIALIZATION_ERROR");
+        data->data = keep(vm, data->data, data->size);
+    }
+    change(vm);
+    HASH_CLEAR(hh, vm->resource_index);
+    data = stored;
+    for (mv_cell *cell = vm->cells; cell; cell = cell->next, data++) {
+        if (!fill(vm, cell, mv_renew_type(vm, cell->type), cell->exists ? data : NULL))
+            mv_fail_with(vm, "FAILED_TO_DESERIALIZE_RESOURCE", "the new code cannot read a %s",
+                         mv_type_text(vm, cell->type));
+        if (!cell->is_item)
+            index_resource(vm, cell);
+    }
+}

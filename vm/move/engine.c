@@ -1,0 +1,209 @@
+#include "vm/move/engine.h"
+
+#include "vm/move/runtime.h"
+
+#include <stdlib.h>
+
+/* Types and code are dropped between runs once they pass the first size, and a run that takes them
+ * past the second is refused. */
+#define CODE_BYTES_KEPT ((size_t)48 << 20)
+#define MV_MAX_CODE_BYTES ((size_t)160 << 20)
+
+/* A past generation, which hooks may still point into. It lies in the run's arena. */
+struct mv_retired {
+    struct mv_retired *next;
+    arena code;
+    size_t module_count;
+    mv_module *modules[];
+};
+
+mv_config mv_default_config(void) {
+    return (mv_config){
+        .verifier = *mv_production_config(),
+        .lazy_loading = true,
+        .call_cache = true,
+        .can_capture_option = true,
+        .limits_serialized_depth = true,
+        .max_type_nodes = 128,
+        .max_type_depth = 20,
+        .max_layout_nodes = 512,
+    };
+}
+
+void *mv_code_memory(mv_vm *vm, size_t count, size_t item_size) {
+    if (vm->code.total > MV_MAX_CODE_BYTES)
+        mv_refuse(vm, MG_ERROR_LIMIT, "the transaction's types and code take more than %zu MiB",
+                  MV_MAX_CODE_BYTES >> 20);
+    return mv_allocated(vm, arena_array(&vm->code, count, item_size));
+}
+
+void *mv_code_copy(mv_vm *vm, const void *data, size_t size) {
+    void *copy = mv_code_memory(vm, size, 1);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+mg_bytes mv_key(mv_vm *vm) {
+    bool failed = vm->key.failed;
+    mg_bytes key = buffer_bytes(&vm->key);
+    buffer_clear(&vm->key);
+    if (failed)
+        mv_out_of_memory(vm);
+    return key;
+}
+
+static void free_retired(mv_vm *vm) {
+    for (struct mv_retired *old = vm->retired; old; old = old->next) {
+        arena_free(&old->code);
+        for (size_t i = 0; i < old->module_count; i++)
+            mv_module_free(old->modules[i]);
+    }
+    vm->retired = NULL;
+}
+
+static void forget_links(mv_unit *units) {
+    for (mv_unit *unit = units; unit; unit = unit->hh.next) {
+        unit->imports = NULL;
+        unit->note = NULL;
+    }
+}
+
+/* The caller has taken or freed `vm->code`. */
+static void start_generation(mv_vm *vm) {
+    forget_links(vm->units);
+    forget_links(vm->scripts);
+    vm->code = (arena){0};
+    vm->generation++;
+}
+
+static void clear_code_indexes(mv_vm *vm) {
+    HASH_CLEAR(hh, vm->types);
+    HASH_CLEAR(hh, vm->functions);
+}
+
+static void free_scripts(mv_vm *vm) {
+    mv_unit *script = vm->scripts;
+    HASH_CLEAR(hh, vm->scripts);
+    while (script) {
+        mv_unit *next = script->hh.next;
+        mv_module_free(script->module);
+        free(script);
+        script = next;
+    }
+    vm->script_bytes = 0;
+}
+
+static void retire(mv_vm *vm, bool free_units_too) {
+    size_t size = sizeof(struct mv_retired) + HASH_COUNT(vm->units) * sizeof(mv_module *);
+    struct mv_retired *old = mv_allocated(vm, arena_take(&vm->run, size));
+    *old = (struct mv_retired){.next = vm->retired, .code = vm->code};
+    vm->retired = old;
+    for (mv_unit *unit = vm->units; unit; unit = unit->hh.next) {
+        if (unit->module && (free_units_too || !unit->is_free)) {
+            old->modules[old->module_count++] = unit->module;
+            unit->module = NULL;
+        }
+    }
+    clear_code_indexes(vm);
+    start_generation(vm);
+}
+
+static void retire_all(mv_vm *vm) {
+    retire(vm, true);
+}
+
+/* Modules change in bundles, so one that is stale makes its peers suspect. The free ones, which are
+ * the chain's own and costly to read again, change only with each other. */
+static void retire_paid(mv_vm *vm) {
+    retire(vm, false);
+}
+
+void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name) {
+    const mv_unit *unit = mv_unit_named(vm, address, name);
+    if (unit->module || unit->was_missed)
+        mv_carry_cells(vm, unit->is_free ? retire_all : retire_paid);
+}
+
+void mv_all_modules_changed(mv_vm *vm) {
+    mv_carry_cells(vm, retire_all);
+}
+
+void mv_begin_session(mv_vm *vm) {
+    HASH_CLEAR(hh, vm->resource_index);
+    HASH_CLEAR(hh, vm->item_index);
+    vm->cells = NULL;
+    vm->last_cell = &vm->cells;
+    arena_reset(&vm->heap.memory);
+    memset((void *)vm->heap.free_blocks, 0, sizeof vm->heap.free_blocks);
+}
+
+void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count) {
+    mv_begin_session(vm);
+    free_retired(vm);
+    arena_reset(&vm->run);
+    if (vm->code.total + vm->script_bytes > CODE_BYTES_KEPT) {
+        clear_code_indexes(vm);
+        free_scripts(vm);
+        arena_free(&vm->code);
+        start_generation(vm);
+    }
+    mv_forget_visits(vm);
+    vm->roots = NULL;
+    vm->path_count = 0;
+    vm->open_block = NULL;
+    vm->call_keeps_memory = false;
+
+    vm->meter = mv_meter_unlimited();
+    vm->fuel = vm->fuel_issued = 0;
+    vm->metered = true;
+
+    vm->hooks = hooks;
+    vm->hook_count = hook_count;
+    vm->observed = hook_count > 0;
+    vm->stepping = vm->config.charge_each_step;
+    vm->tracing = false;
+    for (size_t i = 0; i < hook_count; i++) {
+        vm->stepping |= hooks[i].instruction && !hooks[i].block;
+        vm->tracing |= hooks[i].instruction || hooks[i].call || hooks[i].ret;
+    }
+}
+
+mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error) {
+    mv_vm *vm = calloc(1, sizeof *vm);
+    if (vm) {
+        vm->config = *config;
+        vm->host = *host;
+        vm->stack = malloc((size_t)MV_MAX_STACK_BYTES + MV_STACK_SLACK);
+        /* One for the chain's own call, and one that is pushed only to overflow. */
+        vm->frames = malloc((MV_MAX_CALLERS + 3) * sizeof *vm->frames);
+        vm->stop = arena_new(&vm->names, mv_op, 1);
+    }
+    if (!vm || !vm->stack || !vm->frames || !vm->stop || !mv_make_primitives(vm)) {
+        mv_vm_free(vm);
+        (void)error_memory(error);
+        return NULL;
+    }
+    mv_begin_run(vm, NULL, 0);
+    return vm;
+}
+
+void mv_vm_free(mv_vm *vm) {
+    if (!vm)
+        return;
+    mv_begin_session(vm);
+    free_retired(vm);
+    clear_code_indexes(vm);
+    free_scripts(vm);
+    for (mv_unit *unit = vm->units; unit; unit = unit->hh.next)
+        mv_module_free(unit->module);
+    HASH_CLEAR(hh, vm->units);
+    arena_free(&vm->code);
+    arena_free(&vm->names);
+    arena_free(&vm->run);
+    arena_free(&vm->work);
+    arena_free(&vm->heap.memory);
+    buffer_free(&vm->scratch);
+    buffer_free(&vm->key);
+    free(vm->stack);
+    free(vm->frames);
+    free(vm);
+}

@@ -1,0 +1,100 @@
+#include "vm/move/failure.h"
+
+#include "vm/move/observe.h"
+#include "vm/move/runtime.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+struct mv_guard {
+    jmp_buf jump;
+    struct mv_guard *outer;
+    bool in_code; /* it was set while Move code ran, which therefore goes on */
+};
+
+bool mv_protect(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user) {
+    struct mv_guard guard;
+    guard.outer = vm->guard;
+    guard.in_code = vm->running;
+    vm->guard = &guard;
+    if (_setjmp(guard.jump) != 0)
+        return false;
+    body(vm, user);
+    vm->guard = guard.outer;
+    return true;
+}
+
+void mv_rethrow(mv_vm *vm) {
+    struct mv_guard *guard = vm->guard;
+    vm->guard = guard->outer;
+    if (vm->running && !guard->in_code)
+        mv_unwind(vm);
+    _longjmp(guard->jump, 1);
+}
+
+mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *status) {
+    mv_failure *failure = &vm->failure;
+    failure->kind = kind;
+    failure->status = status;
+    failure->code = 0;
+    failure->has_message = false;
+    failure->error.code = MG_OK;
+    failure->error.message[0] = '\0';
+    failure->site = mv_here(vm);
+    failure->function = vm->native_call ? vm->native_call->function
+                        : vm->frame     ? vm->frame->code->function
+                                        : NULL;
+    failure->offset = vm->frame && !vm->native_call ? vm->frame->op->offset : 0;
+    return failure;
+}
+
+void mv_abort(mv_vm *vm, uint64_t code) {
+    if (vm->native_call)
+        mv_pay_owed(vm->native_call);
+    mv_record_failure(vm, MV_ABORTED, "ABORTED")->code = code;
+    mv_rethrow(vm);
+}
+
+void mv_fail(mv_vm *vm, const char *status) {
+    mv_record_failure(vm, MV_FAILED, status);
+    mv_rethrow(vm);
+}
+
+PRINTF_LIKE(5, 0)
+static void record_with_text(mv_vm *vm, mv_failure_kind kind, const char *status,
+                             mg_error_code code, const char *format, va_list arguments) {
+    mg_error error = {.code = code}; /* the arguments may point into the last failure */
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    mv_record_failure(vm, kind, status)->error = error;
+}
+
+void mv_fail_with(mv_vm *vm, const char *status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record_with_text(vm, MV_FAILED, status, MG_ERROR_ARGUMENT, format, arguments);
+    va_end(arguments);
+    mv_rethrow(vm);
+}
+
+void mv_refuse(mv_vm *vm, mg_error_code code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record_with_text(vm, MV_REFUSED, "", code, format, arguments);
+    va_end(arguments);
+    mv_rethrow(vm);
+}
+
+void mv_refuse_error(mv_vm *vm, const mg_error *error) {
+    mv_refuse(vm, error->code, "%s", error->message);
+}
+
+void mv_out_of_memory(mv_vm *vm) {
+    mv_refuse(vm, MG_ERROR_MEMORY, "out of memory");
+}
+
+void mv_fail_rejected(mv_vm *vm, const mv_rejection *rejection) {
+    if (!rejection->status)
+        mv_refuse_error(vm, &rejection->error);
+    mv_fail_with(vm, rejection->status, "%s", rejection->error.message);
+}

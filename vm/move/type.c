@@ -1,0 +1,262 @@
+/* Making types, and what can be told of one without its layout. */
+#include "vm/move/type.h"
+
+#include "vm/move/runtime.h"
+
+#include <stdlib.h>
+
+/* Far past what any chain lets code build; they bound the work and the recursion on one type. */
+enum {
+    MV_MAX_TYPE_NODES = 1 << 16,
+    MV_MAX_TYPE_DEPTH = 512,
+};
+
+static uint32_t width_of_primitive(mv_kind kind) {
+    if (mv_is_integer(kind))
+        return (uint32_t)mv_integer_size(kind);
+    return kind == MV_BOOL ? 1 : kind == MV_ADDRESS ? sizeof(mg_address) : sizeof(mv_signer);
+}
+
+bool mv_make_primitives(mv_vm *vm) {
+    struct mv_type_notes *all = arena_new(&vm->names, struct mv_type_notes, MV_SIGNER + 1);
+    for (mv_kind kind = MV_BOOL; all && kind <= MV_SIGNER; kind++) {
+        uint32_t width = width_of_primitive(kind);
+        all[kind].text = mv_kind_name(kind);
+        all[kind].type = (mv_type){
+            .kind = kind,
+            .nodes = 1,
+            .depth = 1,
+            .laid_out = true,
+            .is_uniform = kind != MV_SIGNER,
+            .size = width < 8 ? 8 : width,
+            .width = width,
+            .value_depth = 1,
+            .abstract_size = vm->config.prices.size[kind],
+            .notes = &all[kind],
+        };
+        vm->primitives[kind] = &all[kind].type;
+    }
+    return all != NULL;
+}
+
+const mv_type *mv_primitive(const mv_vm *vm, mv_kind kind) {
+    return vm->primitives[kind];
+}
+
+static void count_part(mv_vm *vm, mv_type *type, const mv_type *part) {
+    type->nodes += part->nodes;
+    if (type->depth <= part->depth)
+        type->depth = part->depth + 1;
+    if (type->nodes > MV_MAX_TYPE_NODES || type->depth > MV_MAX_TYPE_DEPTH)
+        mv_refuse(vm, MG_ERROR_LIMIT, "a type has more than %d nodes or %d levels",
+                  MV_MAX_TYPE_NODES, MV_MAX_TYPE_DEPTH);
+}
+
+static const mv_type *intern(mv_vm *vm, mv_type shape) {
+    size_t arguments_size = shape.argument_count * sizeof(mv_type *);
+    uint64_t head[] = {
+        shape.kind | (uint64_t)shape.function_abilities << 8 |
+            (uint64_t)shape.parameter_count << 16 | (uint64_t)shape.argument_count << 40,
+        shape.element ? (uintptr_t)shape.element : (uintptr_t)shape.unit,
+    };
+    buffer_add(&vm->key, head, sizeof head);
+    buffer_add(&vm->key, (const void *)shape.arguments, arguments_size);
+    if (shape.name)
+        buffer_add(&vm->key, shape.name, strlen(shape.name) + 1);
+    mg_bytes key = mv_key(vm);
+    struct mv_type_notes *notes;
+    HASH_FIND(hh, vm->types, key.data, key.size, notes);
+    if (notes)
+        return &notes->type;
+
+    shape.nodes = shape.depth = 1;
+    if (shape.element)
+        count_part(vm, &shape, shape.element);
+    for (uint32_t i = 0; i < shape.argument_count; i++)
+        count_part(vm, &shape, shape.arguments[i]);
+    const uint8_t *kept = mv_code_copy(vm, key.data, key.size);
+    shape.arguments = (const mv_type *const *)(kept + sizeof head);
+    shape.name = shape.name ? (const char *)kept + sizeof head + arguments_size : NULL;
+    shape.notes = notes = mv_code_memory(vm, 1, sizeof *notes);
+    notes->type = shape;
+    HASH_ADD_KEYPTR(hh, vm->types, kept, key.size, notes);
+    mv_allocated(vm, notes->hh.tbl);
+    return &notes->type;
+}
+
+const mv_type *mv_wrap(mv_vm *vm, mv_kind kind, const mv_type *element) {
+    return intern(vm, (mv_type){.kind = kind, .element = element});
+}
+
+const mv_type *mv_struct_type(mv_vm *vm, mv_unit *unit, const char *name,
+                              const mv_type *const *arguments, size_t count) {
+    return intern(vm, (mv_type){.kind = MV_STRUCT,
+                                .unit = unit,
+                                .name = name,
+                                .arguments = arguments,
+                                .argument_count = (uint32_t)count});
+}
+
+const mv_type *mv_function_type(mv_vm *vm, const mv_type *const *signature, size_t parameter_count,
+                                size_t count, uint8_t abilities) {
+    return intern(vm, (mv_type){.kind = MV_FUNCTION,
+                                .arguments = signature,
+                                .argument_count = (uint32_t)count,
+                                .parameter_count = (uint32_t)parameter_count,
+                                .function_abilities = abilities});
+}
+
+const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type) {
+    if (type->kind <= MV_SIGNER)
+        return type;
+    const mv_type **arguments = mv_session_memory(vm, type->argument_count * sizeof(mv_type *));
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        arguments[i] = mv_renew_type(vm, type->arguments[i]);
+    return intern(vm, (mv_type){.kind = type->kind,
+                                .element = type->element ? mv_renew_type(vm, type->element) : NULL,
+                                .unit = type->unit,
+                                .name = type->name,
+                                .arguments = arguments,
+                                .argument_count = type->argument_count,
+                                .parameter_count = type->parameter_count,
+                                .function_abilities = type->function_abilities});
+}
+
+const mv_type **mv_instantiate_all(mv_vm *vm, mv_unit *unit, const mv_signature *signature,
+                                   const mv_type *const *arguments) {
+    const mv_type **types = mv_session_memory(vm, signature->count * sizeof(mv_type *));
+    for (uint32_t i = 0; i < signature->count; i++)
+        types[i] = mv_instantiate(vm, unit, &signature->tokens[i], arguments);
+    return types;
+}
+
+const mv_type *mv_instantiate(mv_vm *vm, mv_unit *unit, const mv_token *token,
+                              const mv_type *const *arguments) {
+    if (token->kind <= MV_SIGNER)
+        return vm->primitives[token->kind];
+    if (token->kind == MV_PARAMETER)
+        return arguments[token->index];
+    if (token->kind != MV_STRUCT && token->kind != MV_FUNCTION)
+        return mv_wrap(vm, token->kind, mv_instantiate(vm, unit, token->arguments, arguments));
+    mv_signature children = {.tokens = token->arguments, .count = (uint16_t)mv_child_count(token)};
+    const mv_type **parts = mv_instantiate_all(vm, unit, &children, arguments);
+    if (token->kind == MV_FUNCTION)
+        return mv_function_type(vm, parts, token->count, children.count, token->abilities);
+    const mv_struct_handle *handle = &mv_unit_load(vm, unit)->struct_handles[token->index];
+    return mv_struct_type(vm, mv_unit_import(vm, unit, handle->module), handle->name, parts,
+                          children.count);
+}
+
+const mv_type *mv_check_type_size(mv_vm *vm, const mv_type *type) {
+    if (type->nodes > vm->config.max_type_nodes)
+        mv_fail_with(vm, "TOO_MANY_TYPE_NODES", "a type has %u nodes; the limit is %u", type->nodes,
+                     vm->config.max_type_nodes);
+    if (type->depth > vm->config.max_type_depth)
+        mv_fail_with(vm, "VM_MAX_TYPE_DEPTH_REACHED", "a type has %u levels; the limit is %u",
+                     type->depth, vm->config.max_type_depth);
+    return type;
+}
+
+bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, const char *name) {
+    return type->kind == MV_STRUCT && type->unit->is_free &&
+           type->unit->address.bytes[MG_ADDRESS_SIZE - 1] == address &&
+           strcmp(type->name, name) == 0 && strcmp(type->unit->name, module) == 0;
+}
+
+const mv_struct_def *mv_struct_definition(mv_vm *vm, const mv_type *type) {
+    const mv_module *module = mv_unit_load(vm, type->unit);
+    uint16_t index = mv_find_struct(module, type->name);
+    if (index == MV_NONE)
+        mv_fail_with(vm, "TYPE_RESOLUTION_FAILURE", "there is no type %s", mv_type_text(vm, type));
+    const mv_struct_def *definition = &module->structs[index];
+    unsigned expected = module->struct_handles[definition->handle].type_parameter_count;
+    if (type->argument_count != expected)
+        mv_fail_with(vm, "NUMBER_OF_TYPE_ARGUMENTS_MISMATCH", "%s should have %u type arguments",
+                     mv_type_text(vm, type), expected);
+    return definition;
+}
+
+/* A container keeps an ability if its content has it; `key` asks for `store`. */
+static mv_abilities kept_by_container(mv_abilities content) {
+    return (content & (MV_COPY | MV_DROP | MV_STORE)) | (content & MV_STORE ? MV_KEY : 0);
+}
+
+static mv_abilities abilities_of_struct(mv_vm *vm, const mv_type *type) {
+    uint16_t handle_index = mv_struct_definition(vm, type)->handle;
+    const mv_struct_handle *handle = &type->unit->module->struct_handles[handle_index];
+    mv_abilities abilities = handle->abilities;
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        if (!handle->is_phantom[i])
+            abilities &= kept_by_container(mv_abilities_of(vm, type->arguments[i]));
+    return abilities;
+}
+
+mv_abilities mv_abilities_of(mv_vm *vm, const mv_type *type) {
+    switch (type->kind) {
+    case MV_SIGNER:
+        return MV_DROP;
+    case MV_REFERENCE:
+    case MV_MUT_REFERENCE:
+        return MV_COPY | MV_DROP;
+    case MV_FUNCTION:
+        return type->function_abilities;
+    case MV_VECTOR:
+        return mv_abilities_of(vm, type->element) & (MV_COPY | MV_DROP | MV_STORE);
+    case MV_STRUCT:
+        if (!type->notes->knows_abilities) {
+            type->notes->abilities = abilities_of_struct(vm, type);
+            type->notes->knows_abilities = true;
+        }
+        return type->notes->abilities;
+    default:
+        return MV_COPY | MV_DROP | MV_STORE;
+    }
+}
+
+void mv_check_constraints(mv_vm *vm, const mv_abilities *constraints,
+                          const mv_type *const *arguments, size_t count) {
+    static const char *const names[] = {"copy", "drop", "store", "key"};
+    for (size_t i = 0; i < count; i++) {
+        unsigned missing = constraints[i] ? constraints[i] & ~mv_abilities_of(vm, arguments[i]) : 0;
+        if (missing)
+            mv_fail_with(vm, "CONSTRAINT_NOT_SATISFIED", "type argument %s lacks the ability %s",
+                         mv_type_text(vm, arguments[i]), names[__builtin_ctz(missing)]);
+    }
+}
+
+bool mv_is_assignable(const mv_type *to, const mv_type *from) {
+    if (to == from)
+        return true;
+    if (to->kind == MV_REFERENCE && from->kind == MV_REFERENCE)
+        return mv_is_assignable(to->element, from->element);
+    return to->kind == MV_FUNCTION && from->kind == MV_FUNCTION &&
+           (to->function_abilities & ~from->function_abilities) == 0 &&
+           to->parameter_count == from->parameter_count &&
+           mv_compare_type_lists(to->arguments, to->argument_count, from->arguments,
+                                 from->argument_count) == 0;
+}
+
+static void collect_units(const mv_type *type, mv_unit **units, size_t *count) {
+    if (type->unit)
+        units[(*count)++] = type->unit;
+    if (type->element)
+        collect_units(type->element, units, count);
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        collect_units(type->arguments[i], units, count);
+}
+
+static int by_name(const void *a, const void *b) {
+    return mv_compare_units(*(mv_unit *const *)a, *(mv_unit *const *)b);
+}
+
+void mv_visit_closure_of_types(mv_vm *vm, const mv_type *const *types, size_t count) {
+    size_t nodes = 0;
+    for (size_t i = 0; i < count; i++)
+        nodes += types[i]->nodes;
+    mv_unit **units = mv_session_memory(vm, nodes * sizeof(mv_unit *));
+    size_t unit_count = 0;
+    for (size_t i = 0; i < count; i++)
+        collect_units(types[i], units, &unit_count);
+    qsort((void *)units, unit_count, sizeof(mv_unit *), by_name);
+    mv_visit_closure(vm, units, unit_count);
+}

@@ -1,0 +1,300 @@
+/* A closure is stored as a sequence: a format version, its function's module, name and type
+ * arguments, the mask, and then each captured value after a description of its layout. */
+#include "vm/move/value_bcs.h"
+
+#include "vm/move/runtime.h"
+#include "vm/move/tag.h"
+
+enum {
+    CLOSURE_FORMAT = 1,
+    CLOSURE_HEAD_ITEMS = 5,
+    MAX_BCS_DEPTH = 500,
+    /* A layout is coded as a type tag is, but for these. */
+    LAYOUT_FUNCTION = 12, /* and the signed integers come one later */
+    LAYOUT_OF_STRUCT = 0,
+    LAYOUT_OF_ENUM = 1,
+};
+
+/* --- Writing --- */
+
+typedef struct writer {
+    mv_vm *vm;
+    buffer *out;
+    mv_signer_form signers;
+    unsigned max_depth;
+} writer;
+
+static bool write_value(const writer *how, const mv_type *type, const void *value, unsigned depth);
+
+static void write_layout(mv_vm *vm, buffer *out, const mv_type *type) {
+    if (type->kind == MV_FUNCTION) {
+        buffer_byte(out, LAYOUT_FUNCTION);
+    } else if (type->kind == MV_VECTOR) {
+        buffer_byte(out, TAG_VECTOR);
+        write_layout(vm, out, type->element);
+    } else if (type->kind != MV_STRUCT) {
+        buffer_byte(out, mv_type_tag(vm, type).data[0] + mv_is_signed(type->kind));
+    } else {
+        buffer_byte(out, TAG_STRUCT);
+        buffer_byte(out, type->is_enum ? LAYOUT_OF_ENUM : LAYOUT_OF_STRUCT);
+        if (type->is_enum)
+            bcs_write_uleb(out, type->variant_count);
+        for (uint32_t v = 0; v < type->variant_count; v++) {
+            bcs_write_uleb(out, type->variants[v].count);
+            for (uint32_t i = 0; i < type->variants[v].count; i++)
+                write_layout(vm, out, type->variants[v].members[i].type);
+        }
+    }
+}
+
+static bool write_closure(const writer *how, const mv_closure *closure, unsigned depth) {
+    const mv_function *function = closure->function;
+    buffer *out = how->out;
+    if (!function->is_persistent)
+        return false;
+    bcs_write_uleb(out, CLOSURE_HEAD_ITEMS + 2 * (uint64_t)__builtin_popcountll(closure->mask));
+    bcs_write_uint(out, CLOSURE_FORMAT, 2);
+    bcs_write_address(out, &function->unit->address);
+    bcs_write_string(out, function->unit->name);
+    bcs_write_string(out, function->info.name);
+    bcs_write_uleb(out, function->type_argument_count);
+    for (uint32_t i = 0; i < function->type_argument_count; i++) {
+        mg_bytes tag = mv_type_tag(how->vm, function->type_arguments[i]);
+        buffer_add(out, tag.data, tag.size);
+    }
+    bcs_write_u64(out, closure->mask);
+    const mg_bytes *stored = closure->layouts;
+    FOR_EACH_CAPTURE(at, closure) {
+        if (stored) {
+            buffer_add(out, stored->data, stored->size);
+            stored++;
+        } else {
+            write_layout(how->vm, out, at.type);
+        }
+        if (!write_value(how, at.type, closure->captured + at.offset, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool write_signer(const writer *how, const mv_signer *signer) {
+    if (how->signers == MV_SIGNER_TAGGED)
+        bcs_write_uleb(how->out, signer->is_permissioned);
+    else if (signer->is_permissioned)
+        return false;
+    bcs_write_address(how->out, &signer->address);
+    if (signer->is_permissioned)
+        bcs_write_address(how->out, &signer->permissions);
+    return true;
+}
+
+static bool write_vector(const writer *how, const mv_type *element, const mv_vector *vector,
+                         unsigned depth) {
+    bcs_write_uleb(how->out, mv_length(vector));
+    if (vector && mv_is_scalar(element->kind)) {
+        buffer_add(how->out, vector->items, (size_t)vector->length * element->width);
+        return true;
+    }
+    for (uint32_t i = 0; i < mv_length(vector); i++)
+        if (!write_value(how, element, mv_item(element, vector, i), depth + 1))
+            return false;
+    return true;
+}
+
+static bool write_value(const writer *how, const mv_type *type, const void *value, unsigned depth) {
+    if (depth > how->max_depth || mv_is_reference(type->kind))
+        return false;
+    if (mv_is_scalar(type->kind)) {
+        buffer_add(how->out, value, type->width);
+        return true;
+    }
+    if (type->kind == MV_SIGNER)
+        return write_signer(how, value);
+    if (type->kind == MV_VECTOR)
+        return write_vector(how, type->element, *(mv_vector *const *)value, depth);
+    if (type->kind == MV_FUNCTION)
+        return write_closure(how, *(mv_closure *const *)value, depth);
+    if (type->is_enum)
+        bcs_write_uleb(how->out, *(const uint64_t *)value);
+    const mv_record *fields = mv_variant_of(type, value);
+    for (uint32_t i = 0; i < fields->count; i++)
+        if (!write_value(how, fields->members[i].type, mv_member_at(fields, value, i), depth + 1))
+            return false;
+    return true;
+}
+
+bool mv_serialize(mv_vm *vm, const mv_type *type, const void *value, mv_signer_form signers,
+                  mg_bytes *bytes) {
+    writer how = {vm, &vm->scratch, signers,
+                  vm->config.limits_serialized_depth ? MV_MAX_VALUE_DEPTH : MAX_BCS_DEPTH};
+    buffer_clear(how.out);
+    bool written = write_value(&how, type, value, 1);
+    if (how.out->failed)
+        mv_out_of_memory(vm);
+    *bytes = buffer_bytes(how.out);
+    return written;
+}
+
+/* --- Reading --- */
+
+typedef struct reader {
+    mv_vm *vm;
+    bcs_reader *in;
+    mv_signer_form signers;
+} reader;
+
+static void read_value(const reader *how, const mv_type *type, void *value, unsigned depth);
+
+static void skip_layout(bcs_reader *in, unsigned depth) {
+    uint8_t code = bcs_read_u8(in);
+    if (depth > MAX_BCS_DEPTH || code > TAG_I256 + 1 || code == TAG_FUNCTION)
+        bcs_fail(in, "a closure's layout is damaged");
+    if (code == TAG_VECTOR && !in->problem)
+        skip_layout(in, depth + 1);
+    if (code != TAG_STRUCT)
+        return;
+    size_t variants = bcs_read_uleb(in, LAYOUT_OF_ENUM) ? bcs_read_count(in) : 1;
+    for (; variants > 0 && !in->problem; variants--)
+        for (size_t fields = bcs_read_count(in); fields > 0 && !in->problem; fields--)
+            skip_layout(in, depth + 1);
+}
+
+static const char *read_name(const reader *how) {
+    mg_bytes name = tag_read_identifier(how->in);
+    char *text = mv_session_memory(how->vm, name.size + 1);
+    return name.size ? memcpy(text, name.data, name.size) : text;
+}
+
+typedef struct lookup {
+    const reader *how;
+    mv_function *function;
+} lookup;
+
+static void look_up_function(mv_vm *vm, void *user) {
+    lookup *found = user;
+    bcs_reader *in = found->how->in;
+    mg_address address = bcs_read_address(in);
+    const char *module = read_name(found->how);
+    const char *name = read_name(found->how);
+    size_t count = bcs_read_count(in);
+    const mv_type **arguments = mv_session_memory(vm, count * sizeof(mv_type *));
+    for (size_t i = 0; i < count; i++) {
+        bcs_reader tag = bcs_open(tag_read(in, TAG_MAX_NESTING));
+        if (in->problem)
+            return;
+        arguments[i] = mv_type_from_tag(vm, &tag, false);
+    }
+    if (!in->problem)
+        found->function =
+            mv_function_named(vm, mv_unit_named(vm, &address, module), name, arguments, count);
+}
+
+static bool can_capture(const mv_function *function, uint64_t mask) {
+    if (function->parameters.count < 64 && mask >> function->parameters.count)
+        return false;
+    for (mv_captures at = mv_first_capture(function, mask); at.type; mv_next_capture(&at))
+        if (mv_is_reference(at.type->kind))
+            return false;
+    return true;
+}
+
+/* The chain finds the function only when the closure is called. We need its types now, so we read
+ * its module free of charge, and the call pays. */
+static mv_closure *read_closure(const reader *how, const mv_type *type, unsigned depth) {
+    mv_vm *vm = how->vm;
+    bcs_reader *in = how->in;
+    size_t items = bcs_read_count(in);
+    if (bcs_read_uint(in, 2) != CLOSURE_FORMAT)
+        bcs_fail(in, "a closure has an unknown format");
+    lookup found = {how, NULL};
+    if (!mv_protect(vm, look_up_function, &found) && vm->failure.kind == MV_REFUSED)
+        mv_rethrow(vm);
+    uint64_t mask = bcs_read_u64(in);
+    size_t count = (size_t)__builtin_popcountll(mask);
+    if (!found.function || items != CLOSURE_HEAD_ITEMS + 2 * count ||
+        !can_capture(found.function, mask) ||
+        mv_closure_type(vm, found.function, mask, type->function_abilities) != type) {
+        bcs_fail(in, "a closure does not name a function of its type");
+        return NULL;
+    }
+    mv_closure *closure = mv_allocate_closure(vm, found.function, mask);
+    memset(closure->captured, 0, closure->size);
+    mg_bytes *layout = mv_session_memory(vm, count * sizeof *layout);
+    closure->layouts = layout;
+    FOR_EACH_CAPTURE(at, closure) {
+        size_t start = in->offset;
+        skip_layout(in, 0);
+        size_t size = in->offset - start;
+        *layout++ =
+            (mg_bytes){memcpy(mv_session_memory(vm, size), in->input.data + start, size), size};
+        read_value(how, at.type, closure->captured + at.offset, depth + 1);
+    }
+    return closure;
+}
+
+static void read_scalars(bcs_reader *in, const mv_type *type, void *values, size_t count) {
+    mg_bytes raw = bcs_read_raw(in, count * type->width);
+    for (size_t i = 0; type->kind == MV_BOOL && i < raw.size; i++)
+        if (raw.data[i] > 1)
+            bcs_fail(in, "a boolean is neither 0 nor 1");
+    memcpy(values, raw.data, raw.size);
+}
+
+static void read_vector(const reader *how, const mv_type *element, mv_vector **vector,
+                        unsigned depth) {
+    bcs_reader *in = how->in;
+    size_t count = bcs_read_count(in);
+    if (!mv_is_scalar(element->kind)) {
+        for (size_t i = 0; i < count && !in->problem; i++)
+            read_value(how, element, mv_extend(how->vm, element, vector, 1), depth + 1);
+    } else if (count * element->width > bcs_left(in)) {
+        bcs_fail(in, "the data is cut short");
+    } else if (count > 0) {
+        read_scalars(in, element, mv_lengthen(how->vm, element->width, vector, count), count);
+    }
+}
+
+static void read_signer(const reader *how, mv_signer *signer) {
+    if (how->signers == MV_SIGNER_BARE)
+        bcs_fail(how->in, "a signer cannot be read from bytes");
+    signer->is_permissioned = bcs_read_uleb(how->in, 1);
+    signer->address = bcs_read_address(how->in);
+    if (signer->is_permissioned)
+        signer->permissions = bcs_read_address(how->in);
+}
+
+static void read_value(const reader *how, const mv_type *type, void *value, unsigned depth) {
+    if (depth > MAX_BCS_DEPTH)
+        bcs_fail(how->in, "a value is nested too deeply");
+    if (mv_is_reference(type->kind))
+        bcs_fail(how->in, "a reference cannot be read from bytes");
+    if (how->in->problem)
+        return;
+    if (mv_is_scalar(type->kind)) {
+        read_scalars(how->in, type, value, 1);
+    } else if (type->kind == MV_SIGNER) {
+        read_signer(how, value);
+    } else if (type->kind == MV_VECTOR) {
+        read_vector(how, type->element, value, depth);
+    } else if (type->kind == MV_FUNCTION) {
+        *(mv_closure **)value = read_closure(how, type, depth);
+    } else {
+        if (type->is_enum)
+            *(uint64_t *)value = bcs_read_uleb(how->in, type->variant_count - 1);
+        const mv_record *fields = mv_variant_of(type, value);
+        for (uint32_t i = 0; i < fields->count; i++)
+            read_value(how, fields->members[i].type, mv_member_at(fields, value, i), depth + 1);
+    }
+}
+
+void mv_deserialize_next(mv_vm *vm, const mv_type *type, bcs_reader *in, mv_signer_form signers,
+                         void *value) {
+    read_value(&(reader){vm, in, signers}, mv_lay_out(vm, type), value, 1);
+}
+
+bool mv_deserialize(mv_vm *vm, const mv_type *type, mg_bytes bytes, mv_signer_form signers,
+                    void *value) {
+    bcs_reader in = bcs_open(bytes);
+    mv_deserialize_next(vm, type, &in, signers, value);
+    return bcs_finish(&in, NULL);
+}
