@@ -95,8 +95,9 @@ typedef enum mg_grouping {
     MG_BY_EVENT,      /* by type */
     MG_BY_DEPENDENCY, /* by module */
     MG_BY_CATEGORY,
-    /* The one ranking: every cost exactly once. Code is grouped by line, or by function where there
-     * is no source; charges by verb, name and place. */
+    /* The one ranking: every cost exactly once, at the place where a user can change it. Code goes
+     * by line, or by function without source; the framework's code by the "call" that entered it;
+     * charges by verb, name and place. */
     MG_BY_CAUSE,
 } mg_grouping;
 
@@ -115,7 +116,7 @@ typedef struct mg_order {
 
 typedef struct mg_row {
     const char *name; /* with whole addresses; for a line, its function's */
-    /* What it is: "function", "native", "line", "instruction", "opcode", "key", "module",
+    /* What it is: "function", "native", "line", "instruction", "call", "opcode", "key", "module",
      * "category", or a charge's verb. */
     const char *kind;
     uint64_t count; /* calls, or charges; for a line, the most that one instruction ran */
@@ -123,7 +124,8 @@ typedef struct mg_row {
     mg_cost self;
     mg_cost total; /* with callees, a recursive call counted once; `self` where nothing is called */
 
-    /* Its place. For a charge, that of its costliest site: a native's caller stands for it. */
+    /* Its place. For a charge, that of its costliest site. A charge, a call, and a native among
+     * lines are placed at the nearest code outside the framework, where there is any. */
     uint32_t function; /* or MG_NONE */
     uint32_t line;     /* or 0 */
     uint32_t offset;   /* or MG_NONE */
@@ -160,7 +162,7 @@ typedef struct mg_listing_line {
     uint64_t count;   /* the most that one of its instructions ran */
     mg_cost self;
     mg_cost total;
-    bool is_stop; /* the transaction failed here */
+    bool is_stop; /* the transaction failed here, or in a call made here */
 } mg_listing_line;
 
 typedef struct mg_listing {

@@ -2,6 +2,7 @@ support_sources = files(
   'assembler.c',
   'assembler_code.c',
   'assembly.c',
+  'feed.c',
   'files.c',
   'program.c',
 )

@@ -1,5 +1,8 @@
 unit_tests = [
   'bytecode',
+  'gaslog',
+  'merge',
+  'query',
   'json',
 ]
 
