@@ -9,6 +9,8 @@ sources += files(
   'json.c',
   'library.c',
   'utf8.c',
+  'yaml_walk.c',
 )
 libraries += dependency('nettle')
 libraries += [dependency('jansson', version: '>= 2.11'), dependency('iconv')]
+libraries += dependency('yaml-0.1')

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/hex.h"
+#include "base/yaml_walk.h"
 #include "cli/keys.h"
-#include "cli/yaml_walk.h"
 
 #include <limits.h>
 #include <stdlib.h>

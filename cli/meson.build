@@ -27,12 +27,11 @@ cli_sources = files(
   'terms.c',
   'transact.c',
   'workspace.c',
-  'yaml_walk.c',
 )
 
 # The tables of commands and options leave out the fields that they do not need.
 cli_arguments = cc.get_supported_arguments('-Wno-missing-field-initializers')
-cli_libraries = [core_dep, dependency('yaml-0.1'), dependency('libsodium')]
+cli_libraries = [core_dep, dependency('libsodium')]
 
 # All but main(), so that tests can parse a command line without running it.
 cli_dep = declare_dependency(

@@ -1,4 +1,4 @@
-#include "cli/yaml_walk.h"
+#include "base/yaml_walk.h"
 
 #include "base/arena.h"
 #include "base/file.h"
@@ -27,13 +27,15 @@ static const char *scalar_text(walk *self, const yaml_event_t *event) {
 
 static bool take_value(walk *self, const char *value, mg_error *error) {
     self->has_key = false;
-    return self->visit(self->user, &(yaml_entry){self->keys, self->depth, value}, error);
+    return self->visit(self->user, &(yaml_entry){self->keys, self->depth, value, NULL}, error);
 }
 
 static bool take_scalar(walk *self, const yaml_event_t *event, mg_error *error) {
     const char *text = scalar_text(self, event);
     if (!text)
         return error_memory(error);
+    if (self->list_depth > 0)
+        return self->visit(self->user, &(yaml_entry){self->keys, self->depth, NULL, text}, error);
     if (self->depth == 0)
         return !*text || error_set(error, MG_ERROR_FORMAT, "expected 'name: value' entries");
     if (!self->has_key) {
@@ -69,7 +71,7 @@ static bool take_event(walk *self, const yaml_event_t *event, mg_error *error) {
         *(self->list_depth ? &self->list_depth : &self->depth) -= 1;
         return true;
     case YAML_SCALAR_EVENT:
-        return self->list_depth || take_scalar(self, event, error);
+        return self->list_depth > 1 || take_scalar(self, event, error);
     case YAML_ALIAS_EVENT:
         return error_set(error, MG_ERROR_UNSUPPORTED, "write the value out in place of the alias");
     default:
