@@ -28,7 +28,7 @@ typedef struct ap_attribute {
 } ap_attribute;
 
 typedef struct ap_attributes {
-    const ap_attribute *items; /* sorted by owner */
+    const ap_attribute *items; /* those of one owner lie together */
     size_t count;
 } ap_attributes;
 

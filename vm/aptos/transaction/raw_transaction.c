@@ -175,6 +175,10 @@ static unsigned script_variant(const mg_argument *argument) {
     return SCRIPT_SERIALIZED;
 }
 
+bool ap_is_serialized_script_argument(const mg_argument *argument) {
+    return script_variant(argument) == SCRIPT_SERIALIZED;
+}
+
 static void write_call(buffer *out, const mg_transaction *t) {
     if (t->kind == MG_PAYLOAD_EMPTY)
         return;

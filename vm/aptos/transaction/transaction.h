@@ -53,6 +53,9 @@ typedef struct ap_envelope {
 bool ap_seal(const mg_transaction *transaction, arena *pool, ap_envelope *envelope,
              mg_error *error);
 
+/* Whether a script gets it as plain BCS, for want of a variant of its type. */
+bool ap_is_serialized_script_argument(const mg_argument *argument);
+
 /* Appends the name that mg_transaction_name gives. */
 void ap_write_transaction_name(buffer *out, const mg_transaction *transaction);
 
