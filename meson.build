@@ -112,5 +112,6 @@ if meson.can_run_host_binaries()
 endif
 
 if not meson.is_subproject()
+  subdir('examples/move/tools')
   subdir('tests')
 endif
