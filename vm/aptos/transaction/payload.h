@@ -21,4 +21,8 @@ mv_function *ap_load_function(ap_context *context, const mg_transaction *call);
 /* Checks that it is a view function, and runs the constructors. */
 void *ap_view_arguments(ap_context *context, mv_function *function, const mg_transaction *call);
 
+/* Fills a parameter of type `signer` or `&signer` in a block of arguments. */
+void ap_place_signer(mv_vm *vm, const mv_record *parameters, void *block, uint32_t index,
+                     const mv_signer *signer);
+
 #endif

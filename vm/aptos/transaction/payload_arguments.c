@@ -86,9 +86,11 @@ static uint32_t check_signature(ap_context *context, mv_function *function) {
     return signers;
 }
 
-static void place_signer(mv_vm *vm, const mv_type *type, const mv_signer *signer, void *value) {
+void ap_place_signer(mv_vm *vm, const mv_record *parameters, void *block, uint32_t index,
+                     const mv_signer *signer) {
+    void *value = mv_member_at(parameters, block, index);
     mv_signer *place = value;
-    if (type->kind == MV_REFERENCE) {
+    if (parameters->members[index].type->kind == MV_REFERENCE) {
         place = mv_session_memory(vm, sizeof *place);
         *(mv_ref *)value = mv_plain_ref(vm, place);
     }
@@ -114,8 +116,7 @@ void *ap_payload_arguments(ap_context *context, mv_function *function,
         mv_fail_with(vm, "EXECUTE_ENTRY_FUNCTION_CALLED_ON_NON_ENTRY_FUNCTION",
                      "%.300s is not an entry function", name_of(vm, function));
     for (uint32_t i = 0; i < first; i++)
-        place_signer(vm, parameters->members[i].type, &signers[i],
-                     mv_member_at(parameters, block, i));
+        ap_place_signer(vm, parameters, block, i, &signers[i]);
     enter(vm, parameters, first, transaction, ill_formed);
     return block;
 }
