@@ -1,0 +1,44 @@
+sources += files(
+  'advice.c',
+  'caption.c',
+  'csv.c',
+  'figure.c',
+  'files.c',
+  'flame.c',
+  'graph.c',
+  'grid.c',
+  'json.c',
+  'junit.c',
+  'listing.c',
+  'markdown.c',
+  'page.c',
+  'page_data.c',
+  'paint.c',
+  'picture.c',
+  'pprof.c',
+  'render.c',
+  'report_json.c',
+  'script.c',
+  'sink.c',
+  'stacks.c',
+  'steps.c',
+  'svg.c',
+  'tables.c',
+  'term.c',
+  'terminal.c',
+  'text.c',
+  'totals.c',
+  'view.c',
+)
+libraries += [dependency('cairo', version: '>= 1.16'), dependency('zlib')]
+
+# Each asset becomes a string literal in assets.h: page.css is PAGE_CSS.
+assets = configuration_data()
+foreach name : ['flame.css', 'flame.js', 'page.css', 'page.js', 'svg.js']
+  text = import('fs').read('assets' / name)
+  foreach special : [['\\', '\\\\'], ['"', '\\"'], ['?', '\\?'], ['\n', '\\n']]
+    text = text.replace(special[0], special[1])
+  endforeach
+  assets.set(name.underscorify().to_upper(), '"' + text + '"')
+endforeach
+configure_file(output: 'assets.h', configuration: assets)

@@ -6,17 +6,17 @@
  *     mg_result_free(result);
  *     mg_chain_close(chain);
  *
- * A chain keeps loaded code between transactions, so reuse one. While it is open, change its state
- * only through it, or call mg_chain_refresh afterwards. */
+ * A chain keeps loaded code between transactions, so reuse one. It notices commits and rollbacks
+ * that others make through its state's handle. */
 #ifndef MOVEGAS_CHAIN_H
 #define MOVEGAS_CHAIN_H
 
 #include <movegas/base.h>
 #include <movegas/hooks.h>
+#include <movegas/state.h>
+#include <movegas/transaction.h>
 
 typedef struct mg_chain mg_chain;
-typedef struct mg_state mg_state;
-typedef struct mg_transaction mg_transaction;
 
 /* --- The built-in chain --- */
 
@@ -45,13 +45,15 @@ typedef struct mg_chain_options {
     size_t module_count;
 } mg_chain_options;
 
-/* `state` is borrowed until the chain is closed; NULL stands for a built-in chain of its own.
- * `options` may be NULL. None of the options is ever written to the state. */
+/* `state` is borrowed until the chain is closed; NULL stands for a built-in chain of its own. Over
+ * a state that cannot be written, the chain keeps changes in a fork of its own, which
+ * mg_chain_state returns. `options` may be NULL; none of them is ever written to the state. */
 MG_API mg_chain *mg_chain_open(mg_state *state, const mg_chain_options *options, mg_error *error);
 MG_API void mg_chain_close(mg_chain *chain);
 MG_API mg_state *mg_chain_state(const mg_chain *chain);
-/* Forgets all that was read from the state, and all snapshots. */
-MG_API void mg_chain_refresh(mg_chain *chain);
+/* Goes on over another state, taken as mg_chain_open takes it; the old one may be closed after.
+ * Loaded code is kept wherever the new state has the same. */
+MG_API bool mg_chain_set_state(mg_chain *chain, mg_state *state, mg_error *error);
 
 typedef struct mg_chain_info {
     uint8_t chain_id;
@@ -99,10 +101,7 @@ typedef struct mg_write {
     mg_slot slot; /* the same in words */
     mg_write_kind kind;
     mg_bytes value;
-    bool has_metadata; /* the slot records the next three */
-    uint64_t slot_deposit;
-    uint64_t bytes_deposit;
-    uint64_t creation_time;
+    mg_slot_metadata metadata; /* after the write; for a deletion, before it */
 } mg_write;
 
 /* Only the library makes one, and it may gain fields at its end. It owns all that it points to,
@@ -124,6 +123,7 @@ typedef struct mg_result {
     const char *failed_module; /* "0x1::coin" or "script" for a failure in Move code; or "" */
     uint32_t failed_function;  /* its index among the module's definitions */
     uint32_t failed_offset;
+    mg_bytes execution_status; /* the outcome as the chain records it, in BCS; empty if discarded */
 
     uint64_t gas_used;
     mg_fee_statement fee_statement;
@@ -161,7 +161,8 @@ typedef struct mg_run_options {
     bool replay;
     /* Where the chain would discard the transaction, return a result that says so, not an error. */
     bool report_discard;
-    /* Credit whoever pays for gas with this many octas first. */
+    /* Credit whoever pays for gas with this many octas first. With `keep` that is committed too, as
+     * a step before the transaction. */
     uint64_t fund;
     /* The transaction's place in its block, from the chain's auxiliary information. */
     bool has_index;
@@ -207,9 +208,9 @@ MG_API bool mg_chain_fund(mg_chain *chain, const mg_address *account, uint64_t o
 /* Moves the chain's clock forward and commits. It moves at no other time. */
 MG_API bool mg_chain_advance_time(mg_chain *chain, uint64_t microseconds, mg_error *error);
 
-/* Marks the present state. From the first snapshot on, the chain remembers what it overwrites. */
-MG_API uint64_t mg_chain_snapshot(mg_chain *chain);
-/* Undoes all that the chain has committed since. The snapshot stays valid; later ones do not. */
-MG_API bool mg_chain_rollback(mg_chain *chain, uint64_t snapshot, mg_error *error);
+/* As mg_state_snapshot and mg_state_rollback on the chain's state, which must be in memory: fork a
+ * session first. */
+MG_API bool mg_chain_snapshot(mg_chain *chain, mg_snapshot *snapshot, mg_error *error);
+MG_API bool mg_chain_rollback(mg_chain *chain, mg_snapshot snapshot, mg_error *error);
 
 #endif

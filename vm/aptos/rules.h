@@ -60,6 +60,7 @@ typedef enum ap_feature {
     AP_FEATURE_SESSION_CONTINUATION = 104,
     AP_FEATURE_BYTECODE_V10 = 106,
     AP_FEATURE_STRUCT_ARGUMENTS = 109,
+    AP_FEATURE_MULTISIG_SCRIPT = 110,
     AP_FEATURE_VERSIONED_PROLOGUE = 112,
     AP_NEWEST_FEATURE = 116,
 } ap_feature;
@@ -69,7 +70,7 @@ typedef struct ap_rules {
     uint64_t gas_version;
     uint8_t features[AP_FEATURE_BYTES]; /* flag n is bit n % 8 of byte n / 8 */
     uint8_t chain_id;
-    uint64_t epoch_start; /* the last reconfiguration, in microseconds: timed flags go by it */
+    uint64_t epoch_start; /* the last reconfiguration, in microseconds; only for resolving */
 
     /* Code. */
     uint32_t max_bytecode_version;
@@ -81,10 +82,13 @@ typedef struct ap_rules {
     bool charge_dependencies;
     bool charge_type_tag_dependencies;
     bool natives_charge_as_they_go;
+    bool pack_checks_depth;
+    uint32_t max_layout_nodes;
 
     /* Transactions. */
     bool account_abstraction; /* of either kind */
     bool size_includes_authenticator;
+    bool size_rule_is_unsure; /* near the day when that changed, which we do not know to the hour */
 
     /* Storage. */
     bool refundable_bytes;
@@ -95,6 +99,7 @@ typedef struct ap_rules {
     bool charge_bytes_for_prints;
     bool fix_memory_tracking;
     bool fix_table_memory_double_counting;
+    bool may_charge_value_traversal; /* the charges of August 2026, which we do not know */
 } ap_rules;
 
 static inline bool ap_feature_on(const ap_rules *rules, unsigned feature) {

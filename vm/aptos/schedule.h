@@ -7,9 +7,12 @@
 
 #include <movegas/hooks.h>
 
+#define AP_NEWEST_PRICES_RELEASE "v1.48.0"
+
 enum {
     AP_OLDEST_GAS_VERSION = 14,
     AP_NEWEST_GAS_VERSION = 54,
+    AP_NEWEST_PRICES_VERSION = 52, /* of the figures in schedule.def */
     AP_GAS_RECENT = 44,
     AP_MAX_SCHEDULE_ENTRIES = 10000,
     AP_MAX_SCHEDULE_FILE_SIZE = 4 << 20,
@@ -34,7 +37,9 @@ typedef struct ap_schedule {
     arena pool;
 } ap_schedule;
 
-const char *ap_gas_key(ap_gas parameter);
+const char *ap_gas_key(ap_gas parameter_id);
+/* By key, which is slow; 0 for one that the schedule lacks. */
+uint64_t ap_schedule_price(const ap_schedule *schedule, const char *key);
 
 /* Each fills an empty schedule, which must be freed even after a failure. A version older than
  * AP_OLDEST_GAS_VERSION, or one that lacks a parameter it needs, is refused. */
@@ -43,8 +48,8 @@ const char *ap_gas_key(ap_gas parameter);
 bool ap_schedule_decode(ap_schedule *schedule, mg_bytes resource, mg_error *error);
 /* From a release's JSON file: {"feature_version": N, "entries": [["key", value], ...]}. */
 bool ap_schedule_read_file(ap_schedule *schedule, const char *path, mg_error *error);
-/* The newest prices that movegas knows, at gas version `version`. */
-bool ap_schedule_newest(ap_schedule *schedule, uint64_t version, mg_error *error);
+/* The newest prices that movegas knows. */
+bool ap_schedule_newest(ap_schedule *schedule, mg_error *error);
 
 /* Appends the value of GasScheduleV2. */
 void ap_schedule_encode(const ap_schedule *schedule, buffer *out);

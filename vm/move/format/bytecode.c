@@ -201,3 +201,33 @@ bool mg_bytecode_dependency_at(const mg_bytecode *code, size_t index, mg_address
     *name = module->module_handles[index].name;
     return true;
 }
+
+bool mg_bytecode_verify(const mg_bytecode *code, mg_error *error) {
+    mv_rejection failure;
+    return mv_verify_module(code->module, NULL, &failure) || mv_rejection_report(&failure, error);
+}
+
+typedef struct module_list {
+    const mg_bytecode *const *items;
+    size_t count;
+} module_list;
+
+static bool find_listed(void *context, mv_module_id id, const mv_module **module,
+                        mv_rejection *failure) {
+    (void)failure;
+    const module_list *list = context;
+    *module = NULL;
+    for (size_t i = 0; i < list->count && !*module; i++)
+        if (!list->items[i]->module->is_script &&
+            mv_module_id_equal(list->items[i]->module->id, id))
+            *module = list->items[i]->module;
+    return true;
+}
+
+bool mg_bytecode_verify_links(const mg_bytecode *code, const mg_bytecode *const *modules,
+                              size_t count, mg_error *error) {
+    module_list list = {modules, count};
+    mv_rejection failure;
+    return mv_verify_links(code->module, find_listed, &list, &failure) ||
+           mv_rejection_report(&failure, error);
+}

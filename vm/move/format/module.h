@@ -111,6 +111,7 @@ typedef struct mv_signature {
     const mv_token *tokens;
     uint16_t count;
     uint16_t parameter_bound; /* the highest of its tokens' */
+    mg_bytes encoded;         /* as in the file; equal signatures have equal bytes */
 } mv_signature;
 
 /* ---- Handles: what a module names, in itself or in another ---- */
@@ -254,7 +255,8 @@ typedef struct mv_function_def {
 
 typedef struct mv_constant {
     mv_token type;
-    mg_bytes value; /* BCS */
+    mg_bytes value;   /* BCS */
+    mg_bytes encoded; /* both, as in the file */
 } mv_constant;
 
 typedef struct mv_metadata {

@@ -177,14 +177,18 @@ static const mv_token *read_tokens(mv_reader *reader, size_t count, unsigned dep
 
 void mv_row_signature(mv_reader *reader, void *row) {
     mv_signature *signature = row;
+    size_t start = reader->in.offset;
     signature->count = read_small(reader, UINT8_MAX);
     signature->tokens = read_tokens(reader, signature->count, 1, &signature->parameter_bound);
+    signature->encoded = read_since(reader, start);
 }
 
 void mv_row_constant(mv_reader *reader, void *row) {
     mv_constant *constant = row;
+    size_t start = reader->in.offset;
     read_token(reader, &constant->type, 1);
     constant->value = read_blob(reader, UINT16_MAX);
+    constant->encoded = read_since(reader, start);
 }
 
 void mv_row_metadata(mv_reader *reader, void *row) {

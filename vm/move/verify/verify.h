@@ -6,6 +6,11 @@
 
 #include "vm/move/format/module.h"
 
+/* Steps, and bytes of memory, that one call below may spend. Past it, it gives up. */
+enum {
+    MV_MAX_VERIFY_WORK = 1 << 26
+};
+
 /* What a chain allows. A limit of 0 means none. Where a function takes a config, NULL stands for
  * mv_production_config(). */
 typedef struct mv_verify_config {
@@ -39,7 +44,7 @@ bool mv_verify_declarations(const mv_module *module, const mv_verify_config *con
 typedef struct mv_body {
     const mv_instruction *code;
     /* The values on the stack before each instruction, or MV_NONE where control never comes: such
-     * an instruction is not verified, and must not be translated. The stack is empty at every
+     * an instruction is not fully verified, and must not be translated. The stack is empty at every
      * jump and at every jump's target. */
     const uint16_t *heights;
     uint32_t max_height;
@@ -54,6 +59,9 @@ bool mv_verify_function(const mv_module *module, size_t function, const mv_verif
  * each other with ever larger types. (Without it, only a limit on types stops such a run.) */
 bool mv_verify_module(const mv_module *module, const mv_verify_config *config,
                       mv_rejection *failure);
+
+/* The chain's bound, when publishing, on the size of a module's types and names for its length. */
+bool mv_check_complexity(const mv_module *module, mv_rejection *failure);
 
 /* ---- Links. Both sides have passed mv_verify_declarations. ---- */
 

@@ -1,0 +1,428 @@
+"use strict";
+/* An interactive flame graph, for the page and for the SVG files. render/script.c writes its data. */
+/* exported FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped */
+
+/**
+ * @typedef {object} ScriptData
+ * @property {[string, string][]} tones Each one's colour and legend.
+ * @property {number} scalingFactor Internal units in one gas unit, or 0.
+ * @property {Metrics} metrics
+ * @property {[number, number, string, ...string[]][]} terms Function, line, place, then title and
+ *     spellings, of which "" repeats the one before.
+ *
+ * @typedef {object} Metrics In units of which a pixel has `pixel`.
+ * @property {number} pixel
+ * @property {number} row
+ * @property {number} gap
+ * @property {number} narrowest
+ * @property {number} advance
+ * @property {number} inset
+ * @property {number} baseline
+ *
+ * @typedef {object} GraphData
+ * @property {boolean} isGas
+ * @property {boolean} isDiff
+ * @property {number} total
+ * @property {number} stop The frame where the run stopped, or -1.
+ * @property {number} omitted Frames that were too small to include.
+ * @property {string} frames In drawing order: depth, term, tone, total, then count, or in a
+ *     differential graph before and after.
+ *
+ * @typedef {object} Term
+ * @property {number} code The function whose listing shows it, or -1.
+ * @property {number} line In that listing, or -1.
+ * @property {string} place
+ * @property {string} title With whole addresses.
+ * @property {string[]} spellings Longest first.
+ *
+ * @typedef {object} Frame
+ * @property {number} index
+ * @property {number} end The index after its last descendant.
+ * @property {Frame | null} parent
+ * @property {number} depth From 1.
+ * @property {Term} term
+ * @property {number} tone
+ * @property {number} start
+ * @property {number} total
+ * @property {number[]} extra Its count, or its costs before and after.
+ */
+
+const SVG = "http://www.w3.org/2000/svg";
+const HTML = "http://www.w3.org/1999/xhtml";
+
+/** @returns {ScriptData} */
+function readData() {
+  return JSON.parse(document.getElementById("data")?.textContent ?? "");
+}
+
+/**
+ * @param {ScriptData} data
+ * @returns {Term[]}
+ */
+function readTerms(data) {
+  return data.terms.map(([code, line, place, ...texts]) => {
+    for (let i = 1; i < texts.length; i++) texts[i] ||= texts[i - 1];
+    return { code, line, place, title: texts[0], spellings: texts.slice(1) };
+  });
+}
+
+/**
+ * Reads "1,2,3,4," as rows of `size` numbers.
+ * @param {string} text
+ * @param {number} size
+ */
+function readNumbers(text, size) {
+  const numbers = text.split(",").map(Number);
+  const count = Math.floor((numbers.length - 1) / size);
+  return Array.from({ length: count }, (_, row) => numbers.slice(row * size, (row + 1) * size));
+}
+
+/**
+ * @param {string} namespace
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+function make(namespace, tag, attributes, children) {
+  const made = document.createElementNS(namespace, tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+function element(tag, attributes = {}, ...children) {
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (make(HTML, tag, attributes, children));
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+function drawing(tag, attributes = {}, ...children) {
+  return /** @type {SVGElementTagNameMap[Tag]} */ (make(SVG, tag, attributes, children));
+}
+
+const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
+
+/** @param {number} value */
+function grouped(value) {
+  return GROUPED.format(value);
+}
+
+/**
+ * @param {number} part
+ * @param {number} whole
+ */
+function share(part, whole) {
+  const percent = ((100 * part) / whole).toFixed(1);
+  return part > 0 && percent === "0.0" ? "<0.1%" : `${percent}%`;
+}
+
+/**
+ * Tests names for a query: as plain text, and as a regular expression if it is one.
+ * @param {string} query
+ * @returns {(text: string) => boolean}
+ */
+function matcher(query) {
+  const plain = query.toLowerCase();
+  /** @param {string} text */
+  const contains = (text) => text.toLowerCase().includes(plain);
+  try {
+    const pattern = new RegExp(query, "i");
+    return (text) => contains(text) || pattern.test(text);
+  } catch {
+    return contains;
+  }
+}
+
+class FlameGraph {
+  /**
+   * @param {ScriptData} data
+   * @param {Term[]} terms
+   * @param {SVGElement} canvas Where frames are drawn, from its origin.
+   * @param {object} host
+   * @param {(height: number) => void} host.onDraw
+   * @param {(frame: Frame | null, isChosen: boolean) => void} host.onPoint
+   */
+  constructor(data, terms, canvas, host) {
+    this.data = data;
+    this.terms = terms;
+    this.canvas = canvas;
+    this.host = host;
+    this.width = 0;
+    /** @type {GraphData} */
+    this.graph = { isGas: true, isDiff: false, total: 0, stop: -1, omitted: 0, frames: "" };
+    /** @type {Frame[]} */
+    this.frames = [];
+    /** @type {Frame | null} */
+    this.zoomed = null;
+    /** @type {Frame | null} The frame that keys act on. */
+    this.cursor = null;
+    /** @type {Set<Term> | null} */
+    this.matches = null;
+
+    this.searchBox = element("input", { type: "search", placeholder: "Search", "aria-label": "Search frames" });
+    this.matchNote = element("output", { class: "matched" });
+    this.resetButton = element("button", { type: "button", class: "reset" }, "Reset zoom");
+    this.controls = element("div", { class: "controls" }, this.matchNote, this.searchBox, this.resetButton);
+    this.listen();
+  }
+
+  listen() {
+    const { canvas } = this;
+    canvas.setAttribute("tabindex", "0");
+    canvas.setAttribute("role", "application");
+    canvas.setAttribute("aria-label", "Flame graph. Arrow keys move, Enter zooms, Escape resets.");
+    canvas.addEventListener("click", (event) => {
+      const frame = this.frameAt(event);
+      if (frame) this.choose(frame);
+    });
+    canvas.addEventListener("mouseover", (event) => this.host.onPoint(this.frameAt(event) ?? this.cursor, false));
+    canvas.addEventListener("mouseleave", () => this.host.onPoint(this.cursor, false));
+    canvas.addEventListener("keydown", (event) => {
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) event.preventDefault();
+    });
+    this.searchBox.addEventListener("input", () => this.search());
+    this.resetButton.addEventListener("click", () => this.moveTo(null, null));
+  }
+
+  /** @param {GraphData} graph */
+  show(graph) {
+    this.graph = graph;
+    this.frames = [];
+    /** @type {Frame[]} */
+    const stack = [];
+    const nextStart = [0];
+    const rows = readNumbers(graph.frames, graph.isDiff ? 6 : 5);
+    rows.forEach(([depth, term, tone, total, ...extra], index) => {
+      for (const closed of stack.splice(depth - 1)) closed.end = index;
+      const start = nextStart[depth - 1];
+      nextStart[depth - 1] += total;
+      nextStart[depth] = start;
+      const parent = stack.at(-1) ?? null;
+      const frame = { index, end: rows.length, parent, depth, term: this.terms[term], tone, start, total, extra };
+      stack.push(frame);
+      this.frames.push(frame);
+    });
+    this.zoomed = this.cursor = null;
+    this.host.onPoint(null, false);
+    this.search();
+  }
+
+  /** @param {number} width */
+  resize(width) {
+    if (width === this.width) return;
+    this.width = width;
+    this.draw();
+  }
+
+  /** @param {Event} event */
+  frameAt(event) {
+    const index = /** @type {Element} */ (event.target).closest(".frame")?.getAttribute("data-index");
+    return index ? this.frames[Number(index)] : null;
+  }
+
+  /**
+   * Zooms to a frame, or out of it if it fills the graph already.
+   * @param {Frame} frame
+   */
+  choose(frame) {
+    this.moveTo(frame, frame === this.zoomed ? frame.parent : frame);
+  }
+
+  /**
+   * @param {Frame | null} cursor
+   * @param {Frame | null} zoomed
+   */
+  moveTo(cursor, zoomed) {
+    this.cursor = cursor;
+    this.zoomed = zoomed;
+    this.draw();
+    this.host.onPoint(cursor, true);
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {string} key
+   * @returns {Frame | null | undefined}
+   */
+  neighbour(frame, key) {
+    if (key === "ArrowUp") return frame.parent;
+    if (key === "ArrowDown") return frame.end > frame.index + 1 ? this.frames[frame.index + 1] : null;
+    const row = this.frames.filter((other) => other.depth === frame.depth && this.isInView(other));
+    return row[row.indexOf(frame) + (key === "ArrowLeft" ? -1 : 1)];
+  }
+
+  /**
+   * @param {string} key
+   * @returns {boolean} Whether the key means anything here.
+   */
+  press(key) {
+    if (key.startsWith("Arrow")) {
+      const next = this.cursor ? this.neighbour(this.cursor, key) : this.frames[0];
+      if (next) this.moveTo(next, this.isInView(next) ? this.zoomed : next);
+    } else if (key === "Enter" || key === " ") {
+      if (this.cursor) this.choose(this.cursor);
+    } else if (key === "Escape") {
+      this.moveTo(this.cursor, null);
+    } else if (key === "/") {
+      this.searchBox.focus();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  search() {
+    const query = this.searchBox.value.trim();
+    const isMatch = matcher(query);
+    const found = this.terms.filter((term) => query && (isMatch(term.title) || isMatch(term.spellings[0])));
+    const matches = new Set(found);
+    let cost = 0;
+    for (let i = 0; i < this.frames.length; ) {
+      const frame = this.frames[i];
+      cost += matches.has(frame.term) ? frame.total : 0;
+      i = matches.has(frame.term) ? frame.end : i + 1;
+    }
+    this.matches = query ? matches : null;
+    this.matchNote.textContent = !query ? "" : cost ? `${share(cost, this.graph.total)} matched` : "No match";
+    this.draw();
+  }
+
+  /**
+   * Whether it is the zoomed frame or lies below it.
+   * @param {Frame} frame
+   */
+  isInView(frame) {
+    return !this.zoomed || (frame.index >= this.zoomed.index && frame.index < this.zoomed.end);
+  }
+
+  /**
+   * Its cost, share, count and place, as the static picture words them.
+   * @param {Frame} frame
+   */
+  figures(frame) {
+    const { isGas, isDiff } = this.graph;
+    const unit = isGas ? "internal units" : "octas";
+    if (isDiff) {
+      const [before, after] = frame.extra;
+      const sign = after > before ? "+" : "";
+      const growth = before ? `${sign}${Number(((100 * (after - before)) / before).toPrecision(3))}%` : "new";
+      return `${sign}${grouped(after - before)} ${unit} (${growth}), from ${grouped(before)} to ${grouped(after)}`;
+    }
+    let side = frame;
+    while (side.parent) side = side.parent;
+    const factor = isGas ? this.data.scalingFactor : 0;
+    const parts = [
+      factor ? `${grouped(frame.total / factor)} gas` : "",
+      `${grouped(frame.total)} ${unit}`,
+      share(frame.total, isGas ? this.graph.total : side.total),
+      frame.extra[0] > 1 ? `${grouped(frame.extra[0])} times` : "",
+      frame.term.place ? `at ${frame.term.place}` : "",
+    ];
+    return parts.filter(Boolean).join(", ");
+  }
+
+  /** @param {keyof Metrics} name */
+  pixels(name) {
+    return this.data.metrics[name] / this.data.metrics.pixel;
+  }
+
+  /**
+   * Its left edge and width; a frame above the zoomed one spans the graph.
+   * @param {Frame} frame
+   * @returns {[number, number] | null} Null if it is not to be seen.
+   */
+  span(frame) {
+    const { zoomed } = this;
+    if (zoomed && frame.index < zoomed.index && zoomed.index < frame.end) return [0, this.width];
+    const scale = this.width / (zoomed?.total ?? this.graph.total);
+    const width = frame.total * scale;
+    if (!this.isInView(frame) || width < this.pixels("narrowest")) return null;
+    return [(frame.start - (zoomed?.start ?? 0)) * scale, width];
+  }
+
+  /**
+   * @param {Term} term
+   * @param {number} width
+   */
+  label(term, width) {
+    const room = Math.floor((width - 2 * this.pixels("inset")) / this.pixels("advance"));
+    const fitting = term.spellings.find((text) => text.length <= room);
+    if (fitting || room < 3) return fitting ?? "";
+    return `${[...(term.spellings.at(-1) ?? "")].slice(0, room - 1).join("")}…`;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {[number, number]} span
+   */
+  drawFrame(frame, [x, fullWidth]) {
+    const gap = this.pixels("gap");
+    const y = (frame.depth - 1) * this.pixels("row");
+    const width = fullWidth - (fullWidth > 3 * gap ? gap : fullWidth / 4);
+    const fill = this.data.tones[frame.tone][0];
+    const group = drawing(
+      "g",
+      { class: "frame", "data-index": frame.index },
+      drawing("title", {}, `${frame.term.title}\n${this.figures(frame)}`),
+      drawing("rect", { x, y, width, height: this.pixels("row") - gap, rx: 2, fill }),
+    );
+    const label = this.label(frame.term, width);
+    const place = { x: x + this.pixels("inset"), y: y + this.pixels("baseline") };
+    if (label) group.append(drawing("text", { class: "label", ...place }, label));
+    if (this.matches) group.classList.add(this.matches.has(frame.term) ? "match" : "faded");
+    else if (!this.isInView(frame)) group.classList.add("faded");
+    group.classList.toggle("cursor", frame === this.cursor);
+    return group;
+  }
+
+  /**
+   * Marks the deepest frame to be seen on the way to where the run stopped.
+   * @param {number} bottom
+   */
+  drawStop(bottom) {
+    /** @type {Frame | null} */
+    let frame = this.frames[this.graph.stop] ?? null;
+    if (!frame || !this.isInView(frame)) return null;
+    while (frame.parent && !this.span(frame)) frame = frame.parent;
+    const [left, width] = this.span(frame) ?? [(frame.start * this.width) / this.graph.total, 0];
+    const x = left + width - 2;
+    const y = frame.depth * this.pixels("row") - 3;
+    const isNearEdge = x + 100 > this.width;
+    const words = { x: isNearEdge ? x - 4 : x + 6, y: bottom - 2, "text-anchor": isNearEdge ? "end" : "start" };
+    return drawing(
+      "g",
+      { class: "stop" },
+      drawing("rect", { x: left, y, width, height: 3 }),
+      drawing("rect", { x, y, width: 2, height: bottom - y }),
+      drawing("text", { class: "alarm", ...words }, "stopped here"),
+    );
+  }
+
+  draw() {
+    const drawn = document.createDocumentFragment();
+    let rows = 0;
+    for (let i = 0; i < this.frames.length; ) {
+      const frame = this.frames[i];
+      const span = this.span(frame);
+      if (span) {
+        drawn.append(this.drawFrame(frame, span));
+        rows = Math.max(rows, frame.depth);
+      }
+      i = span ? i + 1 : frame.end;
+    }
+    const stop = this.drawStop((rows + 1) * this.pixels("row"));
+    this.canvas.replaceChildren(drawn, stop ?? "");
+    this.resetButton.disabled = !this.zoomed;
+    this.host.onDraw((stop ? rows + 1 : rows) * this.pixels("row"));
+  }
+}

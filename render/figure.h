@@ -1,0 +1,52 @@
+/* Numbers as people read them. All is done in integers, so no locale or machine changes a digit.
+ * A figure is returned by value: use `figure_count(n).text` within one expression. */
+#ifndef MOVEGAS_RENDER_FIGURE_H
+#define MOVEGAS_RENDER_FIGURE_H
+
+#include <movegas/gaslog.h>
+
+typedef __int128 wide;
+
+typedef struct figure {
+    char text[112];
+} figure;
+
+/* "1,234", and with its sign "+1,234" */
+figure figure_count(wide value);
+figure figure_change(wide value);
+/* The ratio, rounded to that many decimals; "0" for a denominator of 0. */
+figure figure_ratio(wide numerator, wide denominator, unsigned decimals);
+/* "12.3%"; "<0.1%" for what would round to nothing. */
+figure figure_share(wide part, wide whole);
+/* "+1.25%", with more decimals for a tiny change; "new" if there was nothing before. */
+figure figure_growth(wide before, wide after);
+/* Internal units as gas units, with no trailing zeros. */
+figure figure_gas(wide units, uint64_t scaling_factor);
+
+/* In millionths of an octa. */
+static inline wide money_wide(mg_money money) {
+    return (wide)money.octas * 1000000 + money.millionths;
+}
+
+static inline wide octas_wide(wide octas) {
+    return octas * 1000000;
+}
+
+/* These take millionths of an octa. */
+figure figure_octas(wide money);
+figure figure_octas_change(wide money);
+figure figure_apt(wide money);
+
+/* The price of one APT. */
+typedef struct price {
+    bool is_set;
+    uint64_t millionths;
+    char prefix[16]; /* "$" */
+    char suffix[16]; /* " EUR" */
+} price;
+
+bool price_parse(const char *text, price *result, mg_error *error);
+/* With at least three significant digits. */
+figure figure_fiat(wide money, const price *apt);
+
+#endif

@@ -1,0 +1,29 @@
+/* Building JSON in a view. Values are jansson's. Each call that is given one takes it over, and
+ * notes a NULL in the view as a failed allocation. */
+#ifndef MOVEGAS_RENDER_JSON_H
+#define MOVEGAS_RENDER_JSON_H
+
+#include "render/view.h"
+
+#include <jansson.h>
+
+json_t *json_text(view *v, const char *text);
+/* A number; in quotes if it does not fit in 64 signed bits. */
+json_t *json_amount(wide amount);
+/* Octas, for millionths of an octa. */
+json_t *json_octas(wide money);
+/* Each category's amount, "gas" and "net_octas". */
+json_t *json_cost(view *v, const mg_cost *cost);
+
+void json_put(view *v, json_t *object, const char *key, json_t *value);
+void json_push(view *v, json_t *array, json_t *value);
+
+typedef enum json_layout {
+    JSON_FOR_PEOPLE,
+    JSON_FOR_PROGRAMS,
+    JSON_FOR_MARKUP, /* safe as the content of an HTML or XML element */
+} json_layout;
+
+void json_write(view *v, json_t *value, json_layout layout);
+
+#endif

@@ -1,0 +1,44 @@
+/* A short report for a pull request. Users' text goes in code spans, where it has no meaning. */
+#include "render/advice.h"
+#include "render/formats.h"
+#include "render/tables.h"
+
+#define USUAL_ROWS 10
+
+static void write_code(view *v, const char *lead, const char *text) {
+    if (*text)
+        buffer_format(v->out, "%s`%s`\n", lead, view_escape(v, text, ESCAPE_MARKDOWN));
+}
+
+static void write_table(view *v, const char *title, grid table) {
+    buffer_format(v->out, "\n#### %s\n\n", title);
+    grid_write_markdown(&table);
+}
+
+static void write_advice(view *v) {
+    advice_list advice = advice_of(v, view_limit(v, USUAL_ROWS));
+    if (advice.count > 0)
+        buffer_text(v->out, "\n#### What to change\n\n");
+    for (size_t i = 0; i < advice.count; i++) {
+        buffer_format(v->out, "- Save %s\n", advice.items[i].saving);
+        write_code(v, "  at ", advice.items[i].place);
+        write_code(v, "  - ", advice.items[i].finding);
+        write_code(v, "  - ", advice.items[i].remedy);
+    }
+}
+
+void write_markdown_report(view *v) {
+    write_code(v, "### Gas of ", view_subject(v));
+    buffer_format(v->out, "\n**%s gas**, %s\n", figure_count(v->log->gas_used).text,
+                  view_money(v, octas_wide(net_charge(v->log))));
+    write_code(v, "\n", view_failure(v));
+    write_code(v, "\n", view_filter_note(v));
+    write_table(v, "Categories", categories_grid(v));
+    write_table(v, TABLE_KINDS[0].title,
+                top_grid(v, TABLE_KINDS, false, view_limit(v, USUAL_ROWS)));
+    write_advice(v);
+    if (v->log->assumption_count > 0)
+        buffer_text(v->out, "\n#### Assumptions\n\n");
+    for (size_t i = 0; i < v->log->assumption_count; i++)
+        write_code(v, "- ", v->log->assumptions[i]);
+}

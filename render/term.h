@@ -1,0 +1,51 @@
+/* The names in graphs and traces, each kept once with the ways to spell it. */
+#ifndef MOVEGAS_RENDER_TERM_H
+#define MOVEGAS_RENDER_TERM_H
+
+#include "base/table.h"
+#include "render/view.h"
+
+/* A line of a function's listing: a source line, or without source an instruction's offset. */
+typedef struct source_link {
+    uint32_t function; /* or MG_NONE */
+    uint32_t line;     /* or MG_NONE, for the function as a whole */
+} source_link;
+
+#define NO_LINK ((source_link){MG_NONE, MG_NONE})
+
+enum {
+    SPELLING_COUNT = 3
+};
+
+typedef struct term {
+    const char *name; /* as the log has it: whole addresses, not escaped */
+    source_link link;
+    bool is_line;
+    const char *spellings[SPELLING_COUNT]; /* see term_spellings */
+    uint32_t exported;                     /* 1 + its index in a script's data, or 0 */
+    UT_hash_handle hh;
+} term;
+
+/* NULL if memory runs out. */
+term *term_of(view *v, const char *name, source_link link);
+/* "coin.move:120", which is spelt with the line's text after it. */
+term *term_of_line(view *v, source_link link);
+/* "load<ADDRESS::TYPE>", or for other charges than slots their name. */
+term *term_of_charge(view *v, const mg_log_charge *charge);
+
+/* "copy_loc", or "create_ty". */
+const char *opcode_name(unsigned opcode);
+
+/* Plain text with whole addresses, for a tooltip. */
+const char *term_title(view *v, term *name);
+/* Plain text, longest first: with short addresses; with types folded; with no module's name. */
+const char *const *term_spellings(view *v, term *name);
+
+/* The nearest source line at or above a site; with none, the nearest instruction. */
+source_link link_of_site(const view *v, mg_log_site site);
+/* "coin.move:120", without source "0x1::coin::merge @12", or "" for no line. */
+const char *link_place(view *v, source_link link);
+
+void terms_free(view *v);
+
+#endif

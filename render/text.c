@@ -1,0 +1,165 @@
+#include "render/text.h"
+
+#include <movegas/render.h>
+
+#define NOT_UTF8 UINT32_MAX
+
+typedef struct character {
+    uint32_t code; /* or NOT_UTF8, for one stray byte */
+    size_t size;
+} character;
+
+static character decode(const char *text) {
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    const character stray = {NOT_UTF8, 1};
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (bytes[0] < 0x80)
+        return (character){bytes[0], 1};
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
+        return stray;
+    size_t size = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
+    uint32_t code = bytes[0] & (0x7FU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return stray;
+        code = code << 6 | (bytes[i] & 0x3F);
+    }
+    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < LEAST[size] || code > 0x10FFFF || is_surrogate ? stray : (character){code, size};
+}
+
+static bool is_control(uint32_t code) {
+    bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ||
+                    code == 0x200E || code == 0x200F;
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders || (code | 1) == 0xFFFF;
+}
+
+static const char *xml_entity(char byte) {
+    switch (byte) {
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '&':
+        return "&amp;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    case '\n':
+        return "&#10;";
+    default:
+        return NULL;
+    }
+}
+
+/* What the style writes in place of a byte that is special to it, or NULL. */
+static const char *replacement(char byte, char previous, escaping style) {
+    if (byte == '\t' && style != ESCAPE_UTF8)
+        return "    ";
+    switch (style) {
+    case ESCAPE_LINES:
+        return byte == '\n' ? "\n" : NULL;
+    case ESCAPE_XML:
+        return xml_entity(byte);
+    case ESCAPE_FOLDED:
+        return byte == ';' ? "\\x3b" : NULL;
+    case ESCAPE_MARKDOWN:
+        if (byte == '|')
+            return previous == '\\' ? "\\x7c" : "\\|";
+        return byte == '`' ? "\\x60" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+void text_escape(buffer *out, const char *text, escaping style) {
+    const char *pending = text; /* the start of what can be copied as it is */
+    char previous = 0;
+    while (*text) {
+        character next = decode(text);
+        const char *other = replacement(*text, previous, style);
+        if (other || next.code == NOT_UTF8 || (style != ESCAPE_UTF8 && is_control(next.code))) {
+            buffer_add(out, pending, (size_t)(text - pending));
+            pending = text + next.size;
+            if (other)
+                buffer_text(out, other);
+            else if (next.size == 1)
+                buffer_format(out, "\\x%02x", (uint8_t)*text);
+            else
+                buffer_format(out, "\\u{%x}", next.code);
+        }
+        previous = *text;
+        text += next.size;
+    }
+    buffer_add(out, pending, (size_t)(text - pending));
+}
+
+void text_csv(buffer *out, const char *text) {
+    buffer plain = {0};
+    text_escape(&plain, text, ESCAPE_PLAIN);
+    const char *field = buffer_string(&plain);
+    char first = field[strspn(field, " ")];
+    bool is_quoted = strpbrk(field, ",;\"") != NULL;
+    if (is_quoted)
+        buffer_byte(out, '"');
+    if (first && strchr("=+-@", first))
+        buffer_byte(out, '\'');
+    for (; *field; field++) {
+        if (*field == '"')
+            buffer_byte(out, '"');
+        buffer_byte(out, (uint8_t)*field);
+    }
+    if (is_quoted)
+        buffer_byte(out, '"');
+    out->failed |= plain.failed;
+    buffer_free(&plain);
+}
+
+void text_repeat(buffer *out, char filler, size_t count) {
+    uint8_t *room = buffer_extend(out, count);
+    if (room)
+        memset(room, filler, count);
+}
+
+/* East Asian scripts and emoji take two columns. */
+static size_t columns_of(uint32_t code) {
+    static const uint32_t WIDE[][2] = {{0x1100, 0x115F}, {0x2E80, 0xA4CF}, {0xAC00, 0xD7A3},
+                                       {0xF900, 0xFAFF}, {0xFF00, 0xFF60}, {0x1F300, 0x3FFFD}};
+    for (size_t i = 0; i < COUNT_OF(WIDE) && code >= WIDE[i][0]; i++)
+        if (code <= WIDE[i][1])
+            return 2;
+    return 1;
+}
+
+size_t text_width(const char *text) {
+    size_t width = 0;
+    while (*text) {
+        character next = decode(text);
+        width += columns_of(next.code);
+        text += next.size;
+    }
+    return width;
+}
+
+size_t text_fit(const char *text, size_t columns) {
+    size_t size = 0;
+    while (text[size]) {
+        character next = decode(text + size);
+        if (columns_of(next.code) > columns)
+            break;
+        columns -= columns_of(next.code);
+        size += next.size;
+    }
+    return size;
+}
+
+char *mg_terminal_text(const char *text) {
+    buffer out = {0};
+    text_escape(&out, text, ESCAPE_LINES);
+    buffer_byte(&out, 0);
+    if (!out.failed)
+        return (char *)out.data;
+    buffer_free(&out);
+    return NULL;
+}

@@ -1,0 +1,63 @@
+/* A group's value is a count and that many (struct tag, bytes) pairs, sorted by the tag's BCS. */
+#include "vm/aptos/chain.h"
+
+#include "vm/move/tag.h"
+
+/* Where a member is, or would be. Offsets are into the group's value. */
+typedef struct place {
+    size_t count;
+    size_t first;
+    size_t start;
+    size_t end; /* equal to `start` if the member is absent */
+    mg_bytes value;
+} place;
+
+static place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag) {
+    place at = {0};
+    if (!group->now.exists)
+        return at;
+    bcs_reader in = bcs_open(group->now.value);
+    at.count = bcs_read_count(&in);
+    at.first = at.start = at.end = in.offset;
+    for (size_t i = 0; i < at.count && !in.problem; i++) {
+        size_t start = in.offset;
+        int order = bytes_compare(tag_read_struct(&in, TAG_MAX_NESTING), tag);
+        mg_bytes value = bcs_read_bytes(&in);
+        if (order == 0) {
+            at = (place){at.count, at.first, start, in.offset, value};
+            break;
+        }
+        if (order < 0)
+            at.start = at.end = in.offset;
+    }
+    if (in.problem)
+        mv_fail_with(chain->context.vm, "UNEXPECTED_DESERIALIZATION_ERROR",
+                     "a resource group in the state is damaged: %s", in.problem);
+    return at;
+}
+
+bool ap_group_find(mg_chain *chain, const ap_slot *group, mg_bytes tag, mg_bytes *value) {
+    place at = locate(chain, group, tag);
+    *value = at.value;
+    return at.end > at.start;
+}
+
+void ap_group_set(mg_chain *chain, ap_slot *group, mg_bytes tag, const mg_bytes *value) {
+    place at = locate(chain, group, tag);
+    size_t count = at.count - (at.end > at.start) + (value != NULL);
+    if (count == 0) {
+        ap_slot_set(chain, group, NULL, AP_BILLED);
+        return;
+    }
+    mg_bytes old = group->now.exists ? group->now.value : text_bytes("");
+    buffer *out = ap_scratch(chain);
+    bcs_write_uleb(out, count);
+    buffer_add(out, old.data + at.first, at.start - at.first);
+    if (value) {
+        buffer_add(out, tag.data, tag.size);
+        bcs_write_bytes(out, *value);
+    }
+    buffer_add(out, old.data + at.end, old.size - at.end);
+    mg_bytes merged = ap_keep_buffer(chain, out);
+    ap_slot_set(chain, group, &merged, AP_BILLED);
+}

@@ -1,0 +1,108 @@
+/* A transaction that runs the next approved payload of a multisig account. If the payload fails,
+ * the transaction still succeeds, and the account records the failure. */
+#include "vm/aptos/chain.h"
+
+#include "base/hex.h"
+#include "vm/aptos/status.h"
+
+static const char module[] = "multisig_account";
+
+/* The account, and the payload that the transaction carries, if any. */
+static mg_bytes account_and_payload(mg_chain *chain) {
+    const mg_transaction *transaction = &chain->run.transaction;
+    buffer *out = ap_scratch(chain);
+    ap_write_multisig_payload(out, transaction);
+    if (transaction->kind == MG_PAYLOAD_EMPTY &&
+        !ap_has_feature(chain, AP_FEATURE_MULTISIG_PAYLOAD_MISMATCH))
+        buffer_byte(out, 0);
+    mg_bytes payload = ap_keep_buffer(chain, out);
+    bcs_write_address(ap_scratch(chain), &transaction->multisig_address);
+    bcs_write_bytes(out, payload);
+    return ap_keep_buffer(chain, out);
+}
+
+void ap_validate_multisig(mg_chain *chain) {
+    const mv_signer owner = {.address = chain->run.user.sender};
+    ap_call_framework(chain, module, "validate_multisig_transaction",
+                      &(ap_arguments){.signers = {&owner}, .values = account_and_payload(chain)});
+}
+
+static void fetch_payload(mg_chain *chain) {
+    ap_run *run = &chain->run;
+    mv_vector *const *stored = ap_call_framework(
+        chain, module, "get_next_transaction_payload",
+        &(ap_arguments){.values = account_and_payload(chain), .returns = "vector<u8>"});
+    run->multisig_bytes = ap_keep(chain, mv_bytes_of(*stored));
+    run->multisig_payload = ap_take(chain, 1, sizeof *run->multisig_payload);
+    *run->multisig_payload = run->transaction;
+    mg_error error;
+    if (ap_read_multisig_payload(run->multisig_bytes, &chain->run_pool, run->multisig_payload,
+                                 &error))
+        return;
+    if (error.code != MG_ERROR_FORMAT)
+        mv_refuse_error(chain->context.vm, &error);
+    mv_fail_with(chain->context.vm, "FAILED_TO_DESERIALIZE_ARGUMENT",
+                 "the multisig account's stored payload is damaged: %s", error.message);
+}
+
+static void run_payload(mg_chain *chain) {
+    const mv_signer account = {.address = chain->run.transaction.multisig_address};
+    ap_run_payload(chain, chain->run.multisig_payload, &account, 1);
+}
+
+/* The account stores the place in the notation of the node's own debug output. */
+static const char *failure_location(mg_chain *chain, const mv_failure *failure) {
+    const mv_unit *unit = failure->function->unit;
+    if (!unit->name[0])
+        return "Script";
+    buffer *out = ap_scratch(chain);
+    buffer_text(out, "Module(ModuleId { address: ");
+    hex_write(out, (mg_bytes){unit->address.bytes, MG_ADDRESS_SIZE});
+    buffer_format(out, ", name: Identifier(\"%s\") })", unit->name);
+    return ap_keep_text(chain, out);
+}
+
+/* The BCS of a 0x1::multisig_account::ExecutionError. */
+static mg_bytes describe_failure(mg_chain *chain, const mv_failure *failure) {
+    bool aborted = failure->kind == MV_ABORTED;
+    bool has_place = failure->function && ap_failure_is_at_run_time(failure);
+    const char *location = has_place ? failure_location(chain, failure) : "";
+    buffer *out = ap_scratch(chain);
+    bcs_write_string(out, location);
+    bcs_write_string(out, aborted ? "MoveAbort" : has_place ? "MoveExecutionFailure" : "VMError");
+    bcs_write_u64(out, aborted ? failure->code : ap_status_number(failure->status));
+    return ap_keep_buffer(chain, out);
+}
+
+static void record_outcome(mg_chain *chain, const char *function, mg_bytes failure) {
+    const ap_run *run = &chain->run;
+    ap_begin_session(chain, AP_SESSION_EPILOGUE);
+    mv_set_metered(chain->context.vm, false);
+    buffer *values = ap_scratch(chain);
+    bcs_write_address(values, &run->user.sender);
+    bcs_write_address(values, run->user.multisig);
+    bcs_write_bytes(values, run->multisig_bytes);
+    buffer_add(values, failure.data, failure.size);
+    ap_call_framework(chain, module, function,
+                      &(ap_arguments){.values = ap_keep_buffer(chain, values)});
+}
+
+void ap_run_multisig(mg_chain *chain) {
+    mv_vm *vm = chain->context.vm;
+    ap_run *run = &chain->run;
+    run->phase = "execution";
+    fetch_payload(chain);
+    if (ap_attempt(chain, run_payload)) {
+        ap_charge_changes(chain);
+        record_outcome(chain, "successful_transaction_execution_cleanup", (mg_bytes){0});
+        return;
+    }
+    mv_failure failure = vm->failure;
+    run->is_loading = false;
+    run->detail = mv_allocated(vm, arena_format(&chain->run_pool, "the multisig payload failed: %s",
+                                                ap_explain_failure(chain, &failure)));
+    mg_bytes described = describe_failure(chain, &failure);
+    ap_begin_session(chain, AP_SESSION_EPILOGUE);
+    ap_ledger_restore(chain);
+    record_outcome(chain, "failed_transaction_execution_cleanup", described);
+}

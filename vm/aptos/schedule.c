@@ -1,0 +1,180 @@
+#include "vm/aptos/schedule.h"
+
+#include "base/bcs.h"
+#include "base/json.h"
+
+#include <inttypes.h>
+
+typedef struct parameter {
+    const char *key;
+    uint64_t since;
+    uint64_t newest;
+} parameter;
+
+static const parameter parameters[AP_GAS_COUNT] = {
+#define AP_GAS(name, key, since, newest) {key, since, newest},
+#include "vm/aptos/schedule.def"
+#undef AP_GAS
+};
+
+enum {
+    MAX_UNKNOWN_KEYS_NAMED = 20
+};
+
+const char *ap_gas_key(ap_gas parameter_id) {
+    return parameters[parameter_id].key;
+}
+
+/* Schedules list their keys in nearly the table's order, so the search starts after the last hit.
+ */
+static size_t find_key(const char *key, size_t start) {
+    for (size_t step = 0; step < AP_GAS_COUNT; step++) {
+        size_t index = (start + step) % AP_GAS_COUNT;
+        if (strcmp(parameters[index].key, key) == 0)
+            return index;
+    }
+    return AP_GAS_COUNT;
+}
+
+uint64_t ap_schedule_price(const ap_schedule *schedule, const char *key) {
+    size_t index = find_key(key, 0);
+    return index < AP_GAS_COUNT ? schedule->prices[index] : 0;
+}
+
+static bool is_required(const parameter *entry, uint64_t version) {
+    return entry->since != AP_GAS_RECENT && version >= entry->since;
+}
+
+static bool take_prices(ap_schedule *schedule, mg_error *error) {
+    buffer unknown = {0};
+    size_t unknown_count = 0;
+    size_t next = 0;
+    for (size_t i = 0; i < schedule->entry_count; i++) {
+        const mg_gas_parameter *entry = &schedule->entries[i];
+        size_t index = find_key(entry->name, next);
+        if (index == AP_GAS_COUNT) {
+            if (unknown_count++ < MAX_UNKNOWN_KEYS_NAMED)
+                buffer_format(&unknown, "%s%.100s", unknown.size ? ", " : "", entry->name);
+            continue;
+        }
+        next = index + 1;
+        if (schedule->version < parameters[index].since && parameters[index].since != AP_GAS_RECENT)
+            continue;
+        schedule->prices[index] = entry->value;
+        schedule->present[index] = true;
+    }
+    if (unknown_count > MAX_UNKNOWN_KEYS_NAMED)
+        buffer_format(&unknown, " and %zu more", unknown_count - MAX_UNKNOWN_KEYS_NAMED);
+    if (unknown_count > 0)
+        schedule->unknown = arena_string(&schedule->pool, buffer_string(&unknown));
+    bool failed = unknown.failed || (unknown_count > 0 && !schedule->unknown);
+    buffer_free(&unknown);
+    return !failed || error_memory(error);
+}
+
+static bool resolve(ap_schedule *schedule, mg_error *error) {
+    if (schedule->version < AP_OLDEST_GAS_VERSION)
+        return error_set(error, MG_ERROR_UNSUPPORTED,
+                         "gas version %" PRIu64 " is older than %d, the oldest that movegas knows",
+                         schedule->version, AP_OLDEST_GAS_VERSION);
+    if (!take_prices(schedule, error))
+        return false;
+    for (size_t i = 0; i < AP_GAS_COUNT; i++)
+        if (!schedule->present[i] && is_required(&parameters[i], schedule->version))
+            return error_set(error, MG_ERROR_FORMAT,
+                             "the gas schedule lacks %s, which gas version %" PRIu64 " needs",
+                             parameters[i].key, schedule->version);
+    if (schedule->prices[AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR] == 0)
+        schedule->prices[AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR] = 1;
+    return true;
+}
+
+static bool make_entries(ap_schedule *schedule, size_t count, mg_error *error) {
+    if (count > AP_MAX_SCHEDULE_ENTRIES)
+        return error_set(error, MG_ERROR_LIMIT, "the gas schedule has more than %d entries",
+                         AP_MAX_SCHEDULE_ENTRIES);
+    schedule->entries = arena_new(&schedule->pool, mg_gas_parameter, count);
+    return schedule->entries || error_memory(error);
+}
+
+static bool add_entry(ap_schedule *schedule, mg_bytes key, uint64_t value, mg_error *error) {
+    const char *name = arena_text(&schedule->pool, key.data, key.size);
+    if (!name)
+        return error_memory(error);
+    schedule->entries[schedule->entry_count++] = (mg_gas_parameter){name, value};
+    return true;
+}
+
+bool ap_schedule_decode(ap_schedule *schedule, mg_bytes resource, mg_error *error) {
+    bcs_reader in = bcs_open(resource);
+    schedule->version = bcs_read_u64(&in);
+    size_t count = bcs_read_count(&in);
+    if (!make_entries(schedule, count, error))
+        return false;
+    for (size_t i = 0; i < count && !in.problem; i++) {
+        mg_bytes key = bcs_read_bytes(&in);
+        if (!add_entry(schedule, key, bcs_read_u64(&in), error))
+            return false;
+    }
+    if (!bcs_finish(&in, error))
+        return error_context(error, "the state's gas schedule is damaged");
+    return resolve(schedule, error);
+}
+
+static bool read_json(ap_schedule *schedule, const json_t *root, mg_error *error) {
+    const json_t *entries = json_object_get(root, "entries");
+    if (!json_read_u64(json_object_get(root, "feature_version"), &schedule->version) ||
+        !json_is_array(entries))
+        return error_set(error, MG_ERROR_FORMAT,
+                         "not a gas schedule: expected a number \"feature_version\" and a list "
+                         "\"entries\"");
+    if (!make_entries(schedule, json_array_size(entries), error))
+        return false;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        /* Releases list pairs; a fullnode shows the resource with objects. */
+        const json_t *entry = json_array_get(entries, i);
+        bool is_pair = json_array_size(entry) == 2;
+        const json_t *key = is_pair ? json_array_get(entry, 0) : json_object_get(entry, "key");
+        const json_t *number = is_pair ? json_array_get(entry, 1) : json_object_get(entry, "val");
+        uint64_t value;
+        if (!json_is_string(key) || !json_read_u64(number, &value))
+            return error_set(error, MG_ERROR_FORMAT, "entry %zu is not a name and a whole number",
+                             i + 1);
+        if (!add_entry(schedule, text_bytes(json_string_value(key)), value, error))
+            return false;
+    }
+    return resolve(schedule, error);
+}
+
+bool ap_schedule_read_file(ap_schedule *schedule, const char *path, mg_error *error) {
+    json_t *root = json_read_file(path, AP_MAX_SCHEDULE_FILE_SIZE, error);
+    if (!root)
+        return false;
+    bool read = read_json(schedule, root, error);
+    json_decref(root);
+    return read || error_context(error, "%s", path);
+}
+
+bool ap_schedule_newest(ap_schedule *schedule, mg_error *error) {
+    schedule->version = AP_NEWEST_PRICES_VERSION;
+    if (!make_entries(schedule, AP_GAS_COUNT, error))
+        return false;
+    for (size_t i = 0; i < AP_GAS_COUNT; i++)
+        schedule->entries[i] = (mg_gas_parameter){parameters[i].key, parameters[i].newest};
+    schedule->entry_count = AP_GAS_COUNT;
+    return resolve(schedule, error);
+}
+
+void ap_schedule_encode(const ap_schedule *schedule, buffer *out) {
+    bcs_write_u64(out, schedule->version);
+    bcs_write_uleb(out, schedule->entry_count);
+    for (size_t i = 0; i < schedule->entry_count; i++) {
+        bcs_write_string(out, schedule->entries[i].name);
+        bcs_write_u64(out, schedule->entries[i].value);
+    }
+}
+
+void ap_schedule_free(ap_schedule *schedule) {
+    arena_free(&schedule->pool);
+    *schedule = (ap_schedule){0};
+}

@@ -1,0 +1,26 @@
+/* What the chain makes of a failure: whether it keeps the transaction, and what it records. */
+#ifndef MOVEGAS_APTOS_STATUS_H
+#define MOVEGAS_APTOS_STATUS_H
+
+#include "vm/aptos/rules.h"
+#include "vm/move/vm.h"
+#include "vm/state/record.h"
+
+/* A name that the table lacks belongs to a newer verifier: it gets that kind's general number. */
+uint64_t ap_status_number(const char *name);
+/* NULL if there is no such status. */
+const char *ap_status_name(uint64_t number);
+
+/* Whether the chain keeps a transaction that fails so, and takes its fee. */
+bool ap_failure_is_kept(const mv_failure *failure, const ap_rules *rules);
+/* Whether it comes from running code, as opposed to checking or loading it. */
+bool ap_failure_is_at_run_time(const mv_failure *failure);
+/* The chain's record of it. It points into the failed function's module. */
+record_status ap_failure_record(const mv_failure *failure, const ap_rules *rules);
+
+/* Appends the words that a fullnode has for it. `error_name` and `error_text` are what the module
+ * says of an abort code, or empty. */
+void ap_write_failure(buffer *out, const mv_failure *failure, const ap_rules *rules,
+                      mg_bytes error_name, mg_bytes error_text);
+
+#endif

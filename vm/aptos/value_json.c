@@ -1,0 +1,176 @@
+/* Move values as a fullnode writes them. The builders return NULL if memory runs out, and never
+ * throw, since they hold jansson's memory. */
+#include "vm/aptos/chain.h"
+
+#include "base/hex.h"
+#include "base/json.h"
+
+#include <stdlib.h>
+
+static json_t *value_json(const mv_type *type, const void *value);
+
+static json_t *integer_json(mv_kind kind, const void *value) {
+    size_t size = mv_integer_size(kind);
+    uint8_t magnitude[32];
+    memcpy(magnitude, value, size);
+    bool negative = mv_is_signed(kind) && magnitude[size - 1] >= 0x80;
+    for (size_t i = 0, carry = 1; negative && i < size; i++, carry >>= 8) {
+        carry += (uint8_t)~magnitude[i];
+        magnitude[i] = (uint8_t)carry;
+    }
+    char text[80];
+    char *first = text + sizeof text;
+    *--first = '\0';
+    for (bool more = true; more;) {
+        unsigned rest = 0;
+        more = false;
+        for (size_t i = size; i-- > 0; rest %= 10) {
+            rest = rest << 8 | magnitude[i];
+            magnitude[i] = (uint8_t)(rest / 10);
+            more |= magnitude[i] != 0;
+        }
+        *--first = (char)('0' + rest);
+    }
+    if (negative)
+        *--first = '-';
+    /* From 64 bits on, numbers are strings: JavaScript would round them. */
+    return size < 8 ? json_integer(strtoll(first, NULL, 10)) : json_string(first);
+}
+
+static json_t *address_json(const mg_address *address) {
+    char text[MG_ADDRESS_TEXT_SIZE];
+    return json_string(mg_address_format(address, text));
+}
+
+static json_t *take_text(buffer *text) {
+    const char *string = buffer_string(text);
+    json_t *json = text->failed ? NULL : json_string(string);
+    buffer_free(text);
+    return json;
+}
+
+static json_t *hex_json(mg_bytes bytes) {
+    buffer text = {0};
+    buffer_text(&text, "0x");
+    hex_write(&text, bytes);
+    return take_text(&text);
+}
+
+/* These two release `item`, and on failure `container` too. */
+static json_t *append(json_t *container, json_t *item) {
+    if (json_array_append_new(container, item) == 0)
+        return container;
+    json_decref(container);
+    return NULL;
+}
+
+static json_t *put(json_t *container, const char *name, json_t *item) {
+    if (json_object_set_new(container, name, item) == 0)
+        return container;
+    json_decref(container);
+    return NULL;
+}
+
+static json_t *vector_json(const mv_type *element, const mv_vector *vector) {
+    if (element->kind == MV_U8)
+        return hex_json(mv_bytes_of(vector));
+    json_t *array = json_array();
+    for (uint32_t i = 0; array && i < mv_length(vector); i++)
+        array = append(array, value_json(element, mv_item(element, vector, i)));
+    return array;
+}
+
+static json_t *record_json(const mv_record *record, const void *block) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; array && i < record->count; i++)
+        array = append(array, value_json(record->members[i].type, mv_member_at(record, block, i)));
+    return array;
+}
+
+static json_t *struct_json(const mv_type *type, const void *value) {
+    const mv_record *variant = mv_variant_of(type, value);
+    if (mv_is_struct(type, 1, "string", "String") && variant->count == 1 &&
+        variant->members[0].type->kind == MV_VECTOR &&
+        variant->members[0].type->element->kind == MV_U8) {
+        mg_bytes text = mv_bytes_of(*(mv_vector *const *)mv_member_at(variant, value, 0));
+        json_t *string = json_stringn((const char *)text.data, text.size);
+        return string ? string : hex_json(text);
+    }
+    /* An Option keeps the look that it had as a struct over a vector. */
+    if (type->is_enum && mv_is_struct(type, 1, "option", "Option")) {
+        if (variant->count == 1 && variant->members[0].type->kind == MV_U8)
+            return put(json_object(), "vec",
+                       hex_json((mg_bytes){mv_member_at(variant, value, 0), 1}));
+        return put(json_object(), "vec", record_json(variant, value));
+    }
+    json_t *object = json_object();
+    if (type->is_enum)
+        object = put(object, "__variant__", json_string(variant->name));
+    for (uint32_t i = 0; object && i < variant->count; i++)
+        object = put(object, variant->members[i].name,
+                     value_json(variant->members[i].type, mv_member_at(variant, value, i)));
+    return object;
+}
+
+static json_t *closure_json(const mv_closure *closure) {
+    const mv_function *function = closure->function;
+    json_t *captured = json_array();
+    const uint8_t *next = closure->captured;
+    for (uint32_t i = 0; captured && i < function->parameters.count && i < 64; i++) {
+        if (!(closure->mask >> i & 1))
+            continue;
+        captured = append(captured, value_json(function->parameters.members[i].type, next));
+        next += function->parameters.members[i].type->size;
+    }
+    buffer name = {0};
+    address_write(&name, &function->unit->address);
+    buffer_format(&name, "::%s::%s", function->unit->name,
+                  function->module->functions[function->info.definition].name);
+    json_t *object = put(json_object(), "__fun_name__", take_text(&name));
+    object = put(object, "__mask__", integer_json(MV_U64, &closure->mask));
+    return put(object, "__captured__", captured);
+}
+
+static json_t *value_json(const mv_type *type, const void *value) {
+    switch (type->kind) {
+    case MV_BOOL:
+        return json_boolean(*(const uint8_t *)value);
+    case MV_ADDRESS:
+        return address_json(value);
+    case MV_SIGNER:
+        return address_json(&((const mv_signer *)value)->address);
+    case MV_VECTOR:
+        return vector_json(type->element, *(mv_vector *const *)value);
+    case MV_STRUCT:
+        return struct_json(type, value);
+    case MV_FUNCTION:
+        return closure_json(*(mv_closure *const *)value);
+    case MV_REFERENCE:
+    case MV_MUT_REFERENCE:
+        return value_json(type->element, ((const mv_ref *)value)->target);
+    default:
+        return integer_json(type->kind, value);
+    }
+}
+
+static int collect(const char *text, size_t size, void *out) {
+    buffer_add(out, text, size);
+    return 0;
+}
+
+static const char *dump(mg_chain *chain, json_t *json) {
+    buffer *out = ap_scratch(chain);
+    int failed = !json || json_dump_callback(json, collect, out, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_decref(json);
+    if (failed)
+        mv_out_of_memory(chain->context.vm);
+    return ap_keep_text(chain, out);
+}
+
+const char *ap_value_json(mg_chain *chain, const mv_type *type, const void *value) {
+    return dump(chain, value_json(type, value));
+}
+
+const char *ap_record_json(mg_chain *chain, const mv_record *record, const void *block) {
+    return dump(chain, record_json(record, block));
+}

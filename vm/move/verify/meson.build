@@ -1,0 +1,16 @@
+sources += files(
+  'body.c',
+  'checker.c',
+  'complexity.c',
+  'cycles.c',
+  'declarations.c',
+  'duplicates.c',
+  'flow.c',
+  'links.c',
+  'loans.c',
+  'locals.c',
+  'operands.c',
+  'references.c',
+  'types.c',
+  'typing.c',
+)
