@@ -1,4 +1,6 @@
 conformance_tests = [
+  'networks',
+  'oracles',
 ]
 
 foreach name : conformance_tests

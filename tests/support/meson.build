@@ -3,8 +3,10 @@ support_sources = files(
   'assembler_code.c',
   'assembly.c',
   'feed.c',
+  'chain.c',
   'files.c',
   'program.c',
+  'scenarios.c',
 )
 
 support = static_library(

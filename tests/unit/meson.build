@@ -1,5 +1,7 @@
 unit_tests = [
   'bytecode',
+  'chain',
+  'fees',
   'gaslog',
   'merge',
   'query',

@@ -1,0 +1,289 @@
+/* What the real chain charged, instruction by instruction and in fee statements. */
+#include "tests/support/assembler.h"
+#include "tests/support/chain.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* --- Rebuilding the rows of Aptos's own report from the hooks --- */
+
+typedef struct row {
+    unsigned depth;
+    const char *label;
+    uint64_t cost;
+} row;
+
+typedef struct report {
+    row rows[512];
+    size_t count;
+    size_t open[32]; /* the row of each enclosing frame or heading */
+    unsigned depth;
+    mg_step last;
+    bool has_writes;
+} report;
+
+static void add_row(report *to, const char *label, uint64_t cost) {
+    require(to->count < COUNT_OF(to->rows));
+    to->rows[to->count++] = (row){to->depth, test_format("%s", label), cost};
+    for (unsigned i = 0; i < to->depth; i++)
+        to->rows[to->open[i]].cost += cost;
+}
+
+static void open_heading(report *to, unsigned depth, const char *label) {
+    to->depth = depth;
+    to->open[depth] = to->count;
+    add_row(to, label, 0);
+    to->depth++;
+}
+
+static const char *slot_label(const char *verb, const mg_slot *slot) {
+    char address[MG_ADDRESS_TEXT_SIZE];
+    return test_format("%s<%s::%s>", verb, mg_address_format(&slot->address, address), slot->name);
+}
+
+static void on_intrinsic(void *user, const char *name, uint64_t cost) {
+    add_row(user, name, cost);
+}
+
+static void on_dependency(void *user, mg_site site, const mg_address *address, const char *module,
+                          uint64_t size, uint64_t cost) {
+    (void)site, (void)size;
+    char text[MG_ADDRESS_TEXT_SIZE];
+    open_heading(user, 1, "dependencies");
+    add_row(user, test_format("%s::%s", mg_address_format(address, text), module), cost);
+    ((report *)user)->depth = 1;
+}
+
+static void on_call(void *user, const mg_path *path) {
+    open_heading(user, ((report *)user)->depth, path->function->full_name);
+}
+
+static void on_ret(void *user, const mg_path *path) {
+    (void)path;
+    ((report *)user)->depth--;
+}
+
+static void on_native(void *user, const mg_path *path, uint64_t input_size, uint64_t cost) {
+    (void)path, (void)input_size;
+    report *to = user;
+    for (unsigned i = 0; i < to->depth; i++)
+        to->rows[to->open[i]].cost += cost;
+}
+
+static void mark_jump(report *to, uint32_t offset) {
+    uint8_t last = to->last.opcode;
+    bool is_conditional = last == MG_OP_BR_TRUE || last == MG_OP_BR_FALSE;
+    if (last == MG_OP_BRANCH || (is_conditional && offset != to->last.offset + 1U))
+        add_row(to, test_format("@%" PRIu32, offset), 0);
+    to->last = (mg_step){0};
+}
+
+static const char *name_in_report(uint8_t opcode) {
+    switch (opcode) {
+    case MG_OP_CREATE_TY:
+        return "create_ty";
+    case MG_OP_EXISTS:
+        return "exists_generic";
+    case MG_OP_EXISTS_GENERIC:
+        return "exists";
+    case MG_OP_MOVE_TO:
+        return "move_to_generic";
+    case MG_OP_MOVE_TO_GENERIC:
+        return "move_to";
+    default:
+        return mg_opcode_describe(opcode)->name;
+    }
+}
+
+static void on_instruction(void *user, const mg_path *path, const mg_step *step) {
+    (void)path;
+    mark_jump(user, step->offset);
+    add_row(user, name_in_report(step->opcode), step->cost);
+    ((report *)user)->last = *step;
+}
+
+static void on_load(void *user, mg_site site, const mg_slot *slot, bool exists, uint64_t size,
+                    uint64_t cost) {
+    (void)exists, (void)size;
+    mark_jump(user, site.offset);
+    add_row(user, slot_label("load", slot), cost);
+}
+
+static void on_transaction_io(void *user, uint64_t size, uint64_t cost) {
+    (void)size;
+    open_heading(user, 1, "ledger writes");
+    add_row(user, "transaction", cost);
+    open_heading(user, 2, "events");
+}
+
+static void on_event(void *user, const mg_emitted_event *event, uint64_t cost) {
+    add_row(user, event->type, cost);
+}
+
+static void on_write(void *user, const mg_slot_write *write, uint64_t cost) {
+    static const char *const verbs[] = {"create", "modify", "delete"};
+    report *to = user;
+    if (!to->has_writes)
+        open_heading(to, 2, "state write ops");
+    to->has_writes = true;
+    add_row(to, slot_label(verbs[write->kind], &write->slot), cost);
+}
+
+/* Cuts every long address to four digits, as the report does with most. */
+static const char *shorten(const char *text) {
+    for (const char *at = text; (at = strstr(at, "0x")); at += 2)
+        if (strspn(at + 2, "0123456789abcdef") == 64)
+            return shorten(test_format("%.*s..%s", (int)(at + 6 - text), text, at + 66));
+    return text;
+}
+
+static mg_result *run_against(mg_chain *chain, const mg_transaction *call, const char *oracle,
+                              size_t row_count) {
+    report *made = calloc(1, sizeof *made);
+    require(made);
+    open_heading(made, 0, "execution & IO (gas unit, full trace)");
+    mg_hooks hooks = {.user = made,
+                      .intrinsic = on_intrinsic,
+                      .dependency = on_dependency,
+                      .instruction = on_instruction,
+                      .native = on_native,
+                      .call = on_call,
+                      .ret = on_ret,
+                      .load = on_load,
+                      .transaction_io = on_transaction_io,
+                      .event = on_event,
+                      .write = on_write};
+    require(mg_chain_attach(chain, &hooks, NULL));
+    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_chain_detach(chain, made);
+
+    const char *line = test_read_text(test_path(test_source_path("tests/conformance"), oracle));
+    size_t count = 0;
+    for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
+        const char *expected = shorten(test_copy(line, (size_t)(end - line)));
+        /* That profiler lists the keyless surcharge even where there is none. */
+        if (line[0] < '0' || line[0] > '9' || strcmp(expected, "1\tkeyless\t0") == 0)
+            continue;
+        require(count < made->count);
+        const row *ours = &made->rows[count++];
+        assert_string_equal(
+            shorten(test_format("%u\t%s\t%" PRIu64, ours->depth, ours->label, ours->cost)),
+            expected);
+    }
+    assert_int_equal(count, made->count);
+    assert_int_equal(count, row_count);
+    free(made);
+    return result;
+}
+
+/* --- Instruction by instruction --- */
+
+#define SENDER "0xc94e000000000000000000000000000000000000000000000000000000000001"
+#define RECIPIENT "0x551f000000000000000000000000000000000000000000000000000000000002"
+#define AUTHOR "0xdbcbe741d003a7369d87ec8717afb5df425977106497052f96f4e236372f7dd5"
+
+static void mainnet_transfer_matches_row_for_row(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain("devnet-2024-02.blob", NULL);
+    test_fund(chain, SENDER, TEST_APT);
+    test_fund(chain, RECIPIENT, 1);
+    mg_transaction *call = test_transfer(SENDER, RECIPIENT, 1000);
+    mg_result *result = run_against(chain, call, "oracles/mainnet-transfer.tsv", 289);
+    assert_int_equal(result->execution + result->io, 6030623);
+    assert_int_equal(result->gas_used, 7);
+    assert_int_equal(result->assumption_count, 0);
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+}
+
+/* The instructions that the tutorial's module ran, at their offsets, with `padding` bytes more. */
+static mg_bytes message_module(int padding) {
+    return assemble(test_format(
+        "module " AUTHOR "::message version 6\n"
+        "metadata \"padding\" x\"%0*d\"\n"
+        "use struct 0x1::string::String has copy, drop, store\n"
+        "use fun 0x1::signer::address_of(&signer): address\n"
+        "struct MessageHolder has key { message: String }\n"
+        "public entry fun set_message(account: signer, message: String) {\n"
+        "  let owner: address  let old: String  let holder: &mut MessageHolder\n"
+        "  imm_borrow_loc account; call address_of; st_loc owner\n"
+        "  copy_loc owner; exists MessageHolder; not; br_false update\n"
+        "  imm_borrow_loc account; move_loc message; pack MessageHolder; move_to MessageHolder\n"
+        "  branch done\n"
+        " update:\n"
+        "  nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop\n"
+        " done:\n"
+        "  ret\n"
+        "}",
+        2 * padding, 0));
+}
+
+static void set_message_matches_row_for_row(void **state) {
+    (void)state;
+    enum {
+        MODULE_SIZE = 567,
+        SOME_PADDING = 200
+    };
+    mg_chain *chain = test_chain("devnet-2024-03.blob", NULL);
+    mg_bytes module =
+        message_module(SOME_PADDING + MODULE_SIZE - (int)message_module(SOME_PADDING).size);
+    assert_int_equal(module.size, MODULE_SIZE);
+    test_install(chain, module);
+    test_fund(chain, AUTHOR, TEST_APT);
+    mg_transaction *call =
+        test_call(AUTHOR, AUTHOR "::message::set_message", MG_LIST("string:abc"));
+    mg_result *result = run_against(chain, call, "oracles/set-message.tsv", 37);
+    assert_int_equal(result->execution + result->io, 3242616);
+    assert_int_equal(result->fee_statement.storage_fee_octas, 43680);
+    assert_int_equal(result->gas_used, 441);
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+}
+
+/* --- Fee statements of two encrypted transactions on devnet --- */
+
+static void assert_fees(mg_chain *chain, mg_transaction *call, mg_fee_statement expected) {
+    call->is_encrypted = true;
+    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    assert_string_equal(result->vm_status, "Executed successfully");
+    assert_int_equal(result->fee_statement.execution_gas_units, expected.execution_gas_units);
+    assert_int_equal(result->fee_statement.io_gas_units, expected.io_gas_units);
+    assert_int_equal(result->fee_statement.storage_fee_octas, expected.storage_fee_octas);
+    assert_int_equal(result->gas_used, expected.total_charge_gas_units);
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+}
+
+/* 2026-03-27: a sender with no Account pays a new account. */
+static void first_transfer_on_devnet_matches(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain("devnet-2026-03.blob", NULL);
+    test_fund(chain, SENDER, 10 * TEST_APT);
+    assert_fees(chain, test_transfer(SENDER, RECIPIENT, 500000),
+                (mg_fee_statement){10339, 39, 60, 1024000, 0});
+}
+
+/* 2026-04-02: an account in use pays itself one octa. */
+static void coin_transfer_on_devnet_matches(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain("devnet-2026-04.blob", NULL);
+    test_fund(chain, SENDER, 10 * TEST_APT);
+    test_commit(chain, test_transfer(SENDER, SENDER, 1));
+    mg_transaction *call =
+        test_call(SENDER, "0x1::coin::transfer", MG_LIST("address:" SENDER, "u64:1"));
+    require(mg_transaction_add_type_argument(call, "0x1::aptos_coin::AptosCoin", NULL, NULL));
+    assert_fees(chain, call, (mg_fee_statement){100, 49, 52, 0, 0});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mainnet_transfer_matches_row_for_row),
+        cmocka_unit_test(set_message_matches_row_for_row),
+        cmocka_unit_test(first_transfer_on_devnet_matches),
+        cmocka_unit_test(coin_transfer_on_devnet_matches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
