@@ -79,11 +79,11 @@ uint64_t ap_read_time(mg_chain *chain) {
 }
 
 void ap_prefetch_account(mg_chain *chain, const mg_address *address) {
-    buffer *keys = ap_scratch(chain);
+    buffer *keys = ap_fresh_scratch(chain);
     key_write_framework_resource(keys, address, "account", "Account");
     key_write_resource(keys, address, COIN_STORE);
     write_primary_store_key(keys, address);
-    bcs_reader in = bcs_open(ap_keep_buffer(chain, keys));
+    bcs_reader in = bcs_open(ap_copy_buffer(chain, keys));
     mg_bytes list[3];
     for (size_t i = 0; i < COUNT_OF(list); i++)
         list[i] = key_read(&in);
@@ -115,11 +115,11 @@ static void open_account(mg_chain *chain, const mg_address *address) {
 void ap_fund(mg_chain *chain, const mg_address *address, uint64_t octas) {
     ap_begin_session(chain, AP_SESSION_SYSTEM);
     open_account(chain, address);
-    buffer *values = ap_scratch(chain);
+    buffer *values = ap_fresh_scratch(chain);
     bcs_write_address(values, address);
     bcs_write_u64(values, octas);
     ap_call_framework(chain, "transaction_fee", "mint_and_refund",
-                      &(ap_arguments){.values = ap_keep_buffer(chain, values)});
+                      &(ap_arguments){.values = ap_copy_buffer(chain, values)});
     ap_finish_session(chain);
 }
 
@@ -172,7 +172,7 @@ static void advance_time(mg_chain *chain, void *data) {
     uint64_t time;
     if (__builtin_add_overflow(ap_read_time(chain), *(const uint64_t *)data, &time))
         mv_refuse(chain->context.vm, MG_ERROR_ARGUMENT, "the chain's clock cannot go that far");
-    mg_bytes value = ap_keep(chain, (mg_bytes){(const uint8_t *)&time, sizeof time});
+    mg_bytes value = ap_copy(chain, (mg_bytes){(const uint8_t *)&time, sizeof time});
     ap_slot_set(chain, clock_slot(chain), &value, AP_BILLED);
 }
 

@@ -12,11 +12,11 @@
 /* There is no transaction to hash, so the call's name and arguments tell runs apart. */
 static void hash_call(mg_chain *chain) {
     const mg_transaction *call = &chain->run.transaction;
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     ap_write_transaction_name(out, call);
     for (size_t i = 0; i < call->argument_count; i++)
         bcs_write_bytes(out, call->arguments[i].value);
-    digest_sha3_256(ap_keep_buffer(chain, out), chain->run.envelope.digest.hash);
+    digest_sha3_256(ap_copy_buffer(chain, out), chain->run.envelope.digest.hash);
 }
 
 static mv_function *start_call(mg_chain *chain, ap_session_kind session, uint64_t gas) {
@@ -53,7 +53,7 @@ static void finish_call(mg_chain *chain, mv_function *function, const void *argu
         if (!mv_serialize(vm, type, value, MV_SIGNER_BARE, &values[i]))
             mv_fail_with(vm, "VALUE_SERIALIZATION_ERROR", "result %u has no serialised form",
                          i + 1);
-        values[i] = ap_keep(chain, values[i]);
+        values[i] = ap_copy(chain, values[i]);
     }
     run->return_values = values;
     run->return_value_count = record->count;
@@ -132,11 +132,11 @@ static void read_resource(mg_chain *chain, void *data) {
     mv_vm *vm = chain->context.vm;
     resource_job *job = data;
     mg_error error;
-    buffer *tag = ap_scratch(chain);
+    buffer *tag = ap_fresh_scratch(chain);
     buffer_byte(tag, TAG_STRUCT);
     if (!tag_parse_struct(job->type, tag, &error))
         mv_refuse_error(vm, &error);
-    bcs_reader in = bcs_open(ap_keep_buffer(chain, tag));
+    bcs_reader in = bcs_open(ap_copy_buffer(chain, tag));
     const mv_type *type = mv_type_from_tag(vm, &in, false);
 
     bool first;
@@ -146,7 +146,7 @@ static void read_resource(mg_chain *chain, void *data) {
     if (!cell->exists)
         mv_refuse(vm, MG_ERROR_NOT_FOUND, "%s has no %s", mg_address_format(job->account, text),
                   job->type);
-    job->value = ap_keep(chain, stored.data);
+    job->value = ap_copy(chain, stored.data);
     if (job->wants_json)
         job->json = ap_value_json(chain, type, cell->value);
 }

@@ -33,7 +33,7 @@ static bool take_features(ap_overrides *overrides, const mg_chain_options *optio
 }
 
 static bool add_replacement(mg_chain *chain, const mv_module *read, mg_error *error) {
-    buffer *key = ap_scratch(chain);
+    buffer *key = ap_fresh_scratch(chain);
     key_write_module(key, read->id.address, text_bytes(read->id.name));
     if (!buffer_check(key, error))
         return false;

@@ -214,12 +214,12 @@ bool ap_run_job(mg_chain *chain, void (*step)(mg_chain *chain, void *job), void 
 
 /* Memory for the length of the run. */
 void *ap_take(mg_chain *chain, size_t count, size_t item_size);
-mg_bytes ap_keep(mg_chain *chain, mg_bytes bytes);
+mg_bytes ap_copy(mg_chain *chain, mg_bytes bytes);
 /* The same for all that a buffer holds; throws if a write to it has failed. */
-mg_bytes ap_keep_buffer(mg_chain *chain, const buffer *source);
-const char *ap_keep_text(mg_chain *chain, buffer *source);
+mg_bytes ap_copy_buffer(mg_chain *chain, const buffer *source);
+const char *ap_copy_text(mg_chain *chain, buffer *source);
 /* `chain->scratch`, emptied. Never throws. */
-buffer *ap_scratch(mg_chain *chain);
+buffer *ap_fresh_scratch(mg_chain *chain);
 
 /* --- result.c --- */
 

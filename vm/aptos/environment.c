@@ -41,7 +41,7 @@ static const char *const config_names[CONFIG_COUNT][2] = {
 };
 
 static bool read_configs(mg_chain *chain, mg_state_slot slots[CONFIG_COUNT], mg_error *error) {
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     for (size_t i = 0; i < CONFIG_COUNT; i++)
         key_write_framework_resource(out, &framework, config_names[i][0], config_names[i][1]);
     if (!buffer_check(out, error))
@@ -113,7 +113,7 @@ PRINTF_LIKE(2, 3) static bool assume(mg_chain *chain, const char *format, ...) {
 }
 
 static bool assume_flags(mg_chain *chain, const uint8_t *flags, unsigned first, const char *what) {
-    buffer *list = ap_scratch(chain);
+    buffer *list = ap_fresh_scratch(chain);
     for (unsigned flag = first; flag < AP_FEATURE_BYTES * 8; flag++)
         if (flags[flag / 8] >> (flag % 8) & 1)
             buffer_format(list, "%s%u", list->size ? ", " : "", flag);
@@ -164,7 +164,7 @@ void ap_write_builtin_key(buffer *out) {
 static bool list_assumptions(mg_chain *chain, mg_error *error) {
     mg_state_slot mark = {0};
     if (chain->environment.rules.chain_id == AP_BUILTIN_CHAIN_ID) {
-        ap_write_builtin_key(ap_scratch(chain));
+        ap_write_builtin_key(ap_fresh_scratch(chain));
         if (!buffer_check(&chain->scratch, error) ||
             !mg_state_read(chain->state, buffer_bytes(&chain->scratch), &mark, error))
             return false;

@@ -34,13 +34,13 @@ static mv_signer authenticate(mg_chain *chain, const mg_address *account, const 
                                             : AP_FEATURE_ACCOUNT_ABSTRACTION))
         mv_fail_with(chain->context.vm, "FEATURE_UNDER_GATING",
                      "this chain has no such account abstraction");
-    buffer *values = ap_scratch(chain);
+    buffer *values = ap_fresh_scratch(chain);
     buffer_add(values, proof->function_info.data, proof->function_info.size);
     buffer_add(values, proof->auth_data.data, proof->auth_data.size);
     return *(const mv_signer *)ap_call_framework(
         chain, "account_abstraction", "authenticate",
         &(ap_arguments){
-            .signers = {&signer}, .values = ap_keep_buffer(chain, values), .returns = "signer"});
+            .signers = {&signer}, .values = ap_copy_buffer(chain, values), .returns = "signer"});
 }
 
 static void authenticate_all(mg_chain *chain) {

@@ -25,15 +25,15 @@ static const mv_signer framework = {.address = ADDRESS_OF(1)};
 /* Passes the framework's signer, if one is wanted, and the scratch buffer. */
 static void call(mg_chain *chain, const char *module, const char *name) {
     ap_arguments arguments = {.signers = {&framework},
-                              .values = ap_keep_buffer(chain, &chain->scratch)};
+                              .values = ap_copy_buffer(chain, &chain->scratch)};
     ap_call_framework(chain, module, name, &arguments);
-    ap_scratch(chain);
+    ap_fresh_scratch(chain);
 }
 
 static void initialize_core(mg_chain *chain) {
-    ap_schedule_encode(chain->context.schedule, ap_scratch(chain));
-    mg_bytes schedule = ap_keep_buffer(chain, &chain->scratch);
-    buffer *out = ap_scratch(chain);
+    ap_schedule_encode(chain->context.schedule, ap_fresh_scratch(chain));
+    mg_bytes schedule = ap_copy_buffer(chain, &chain->scratch);
+    buffer *out = ap_fresh_scratch(chain);
     bcs_write_bytes(out, schedule);
     buffer_byte(out, AP_BUILTIN_CHAIN_ID);
     bcs_write_u64(out, 1);                        /* the protocol's version */
@@ -69,7 +69,7 @@ static void initialize_services(mg_chain *chain) {
                                         "randomness",
                                         "account_abstraction",
                                         "jwks"};
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     for (size_t i = 0; i < COUNT_OF(plain); i++)
         call(chain, plain[i], "initialize");
 
@@ -95,7 +95,7 @@ static void initialize_services(mg_chain *chain) {
 /* Publishing wants a registry at every address that a package depends on. */
 static void register_package(mg_chain *chain, uint8_t address, const char *name) {
     const mv_signer owner = {.address = ADDRESS_OF(address)};
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     bcs_write_string(out, name);
     buffer_byte(out, 1);   /* compatible upgrades */
     bcs_write_u64(out, 0); /* none so far */
@@ -103,21 +103,21 @@ static void register_package(mg_chain *chain, uint8_t address, const char *name)
         buffer_byte(out, 0); /* no digest, manifest, modules, dependencies or extension */
     ap_call_framework(
         chain, "code", "initialize",
-        &(ap_arguments){.signers = {&framework, &owner}, .values = ap_keep_buffer(chain, out)});
+        &(ap_arguments){.signers = {&framework, &owner}, .values = ap_copy_buffer(chain, out)});
 }
 
 static void open_for_users(mg_chain *chain) {
     mg_address sender;
     mg_address_parse(MG_BUILTIN_SENDER, &sender, NULL);
-    bcs_write_address(ap_scratch(chain), &sender);
+    bcs_write_address(ap_fresh_scratch(chain), &sender);
     call(chain, "account", "create_account_if_does_not_exist");
 
     const mv_signer system = {0};
-    bcs_write_address(ap_scratch(chain), &framework.address);
+    bcs_write_address(ap_fresh_scratch(chain), &framework.address);
     bcs_write_u64(&chain->scratch, START_SECONDS * 1000000);
     ap_call_framework(
         chain, "timestamp", "update_global_time",
-        &(ap_arguments){.signers = {&system}, .values = ap_keep_buffer(chain, &chain->scratch)});
+        &(ap_arguments){.signers = {&system}, .values = ap_copy_buffer(chain, &chain->scratch)});
     ap_finish_session(chain);
     ap_fund(chain, &sender, 1000000 * OCTAS_PER_APT);
 }

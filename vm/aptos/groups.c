@@ -50,7 +50,7 @@ void ap_group_set(mg_chain *chain, ap_slot *group, mg_bytes tag, const mg_bytes 
         return;
     }
     mg_bytes old = group->now.exists ? group->now.value : text_bytes("");
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     bcs_write_uleb(out, count);
     buffer_add(out, old.data + at.first, at.start - at.first);
     if (value) {
@@ -58,6 +58,6 @@ void ap_group_set(mg_chain *chain, ap_slot *group, mg_bytes tag, const mg_bytes 
         bcs_write_bytes(out, *value);
     }
     buffer_add(out, old.data + at.end, old.size - at.end);
-    mg_bytes merged = ap_keep_buffer(chain, out);
+    mg_bytes merged = ap_copy_buffer(chain, out);
     ap_slot_set(chain, group, &merged, AP_BILLED);
 }

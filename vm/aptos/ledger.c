@@ -65,7 +65,7 @@ ap_slot *ap_slot_of_key(mg_chain *chain) {
         return slot;
 
     slot = ap_take(chain, 1, sizeof *slot);
-    slot->key = ap_keep_buffer(chain, &chain->key);
+    slot->key = ap_copy_buffer(chain, &chain->key);
     mg_error error;
     if (!key_split(slot->key, &slot->parts))
         mv_refuse(vm, MG_ERROR_INTERNAL, "a state key is malformed");

@@ -10,15 +10,15 @@ static const char module[] = "multisig_account";
 /* The account, and the payload that the transaction carries, if any. */
 static mg_bytes account_and_payload(mg_chain *chain) {
     const mg_transaction *transaction = &chain->run.transaction;
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     ap_write_multisig_payload(out, transaction);
     if (transaction->kind == MG_PAYLOAD_EMPTY &&
         !ap_has_feature(chain, AP_FEATURE_MULTISIG_PAYLOAD_MISMATCH))
         buffer_byte(out, 0);
-    mg_bytes payload = ap_keep_buffer(chain, out);
-    bcs_write_address(ap_scratch(chain), &transaction->multisig_address);
+    mg_bytes payload = ap_copy_buffer(chain, out);
+    bcs_write_address(ap_fresh_scratch(chain), &transaction->multisig_address);
     bcs_write_bytes(out, payload);
-    return ap_keep_buffer(chain, out);
+    return ap_copy_buffer(chain, out);
 }
 
 void ap_validate_multisig(mg_chain *chain) {
@@ -32,7 +32,7 @@ static void fetch_payload(mg_chain *chain) {
     mv_vector *const *stored = ap_call_framework(
         chain, module, "get_next_transaction_payload",
         &(ap_arguments){.values = account_and_payload(chain), .returns = "vector<u8>"});
-    run->multisig_bytes = ap_keep(chain, mv_bytes_of(*stored));
+    run->multisig_bytes = ap_copy(chain, mv_bytes_of(*stored));
     run->multisig_payload = ap_take(chain, 1, sizeof *run->multisig_payload);
     *run->multisig_payload = run->transaction;
     mg_error error;
@@ -55,11 +55,11 @@ static const char *failure_location(mg_chain *chain, const mv_failure *failure) 
     const mv_unit *unit = failure->function->unit;
     if (!unit->name[0])
         return "Script";
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     buffer_text(out, "Module(ModuleId { address: ");
     hex_write(out, (mg_bytes){unit->address.bytes, MG_ADDRESS_SIZE});
     buffer_format(out, ", name: Identifier(\"%s\") })", unit->name);
-    return ap_keep_text(chain, out);
+    return ap_copy_text(chain, out);
 }
 
 /* The BCS of a 0x1::multisig_account::ExecutionError. */
@@ -67,24 +67,24 @@ static mg_bytes describe_failure(mg_chain *chain, const mv_failure *failure) {
     bool aborted = failure->kind == MV_ABORTED;
     bool has_place = failure->function && ap_failure_is_at_run_time(failure);
     const char *location = has_place ? failure_location(chain, failure) : "";
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     bcs_write_string(out, location);
     bcs_write_string(out, aborted ? "MoveAbort" : has_place ? "MoveExecutionFailure" : "VMError");
     bcs_write_u64(out, aborted ? failure->code : ap_status_number(failure->status));
-    return ap_keep_buffer(chain, out);
+    return ap_copy_buffer(chain, out);
 }
 
 static void record_outcome(mg_chain *chain, const char *function, mg_bytes failure) {
     const ap_run *run = &chain->run;
     ap_begin_session(chain, AP_SESSION_EPILOGUE);
     mv_set_metered(chain->context.vm, false);
-    buffer *values = ap_scratch(chain);
+    buffer *values = ap_fresh_scratch(chain);
     bcs_write_address(values, &run->user.sender);
     bcs_write_address(values, run->user.multisig);
     bcs_write_bytes(values, run->multisig_bytes);
     buffer_add(values, failure.data, failure.size);
     ap_call_framework(chain, module, function,
-                      &(ap_arguments){.values = ap_keep_buffer(chain, values)});
+                      &(ap_arguments){.values = ap_copy_buffer(chain, values)});
 }
 
 void ap_run_multisig(mg_chain *chain) {

@@ -38,16 +38,16 @@ const char *ap_explain_failure(mg_chain *chain, const mv_failure *failure) {
     mg_bytes name = {0};
     mg_bytes text = {0};
     explain_abort(chain, failure, &name, &text);
-    ap_write_failure(ap_scratch(chain), failure, chain->context.rules, name, text);
-    return ap_keep_text(chain, &chain->scratch);
+    ap_write_failure(ap_fresh_scratch(chain), failure, chain->context.rules, name, text);
+    return ap_copy_text(chain, &chain->scratch);
 }
 
 static mg_bytes encode_status(mg_chain *chain) {
     record_status status = {.kind = RECORD_SUCCESS};
     if (chain->run.failed)
         status = ap_failure_record(&chain->failure, chain->context.rules);
-    status_write(ap_scratch(chain), &status);
-    return ap_keep_buffer(chain, &chain->scratch);
+    status_write(ap_fresh_scratch(chain), &status);
+    return ap_copy_buffer(chain, &chain->scratch);
 }
 
 /* --- The result --- */
@@ -143,10 +143,10 @@ static void add_failure(const builder *to) {
     if (!failure->function)
         return;
     const mv_unit *unit = failure->function->unit;
-    buffer *name = ap_scratch(chain);
+    buffer *name = ap_fresh_scratch(chain);
     address_write(name, &unit->address);
     buffer_format(name, "::%s", unit->name);
-    result->failed_module = unit->name[0] ? copy_text(to, ap_keep_text(chain, name)) : "script";
+    result->failed_module = unit->name[0] ? copy_text(to, ap_copy_text(chain, name)) : "script";
     result->failed_function = failure->function->info.definition;
     result->failed_offset = failure->offset;
 }
@@ -208,12 +208,12 @@ static void add_history(mg_chain *chain, mg_commit *commit) {
     uint8_t *encoded = mg_transaction_encode(&run->transaction, &size, &error);
     if (!encoded)
         mv_refuse_error(chain->context.vm, &error);
-    buffer_add(ap_scratch(chain), encoded, size);
+    buffer_add(ap_fresh_scratch(chain), encoded, size);
     mg_free(encoded);
-    commit->transaction = ap_keep_buffer(chain, &chain->scratch);
+    commit->transaction = ap_copy_buffer(chain, &chain->scratch);
 
     commit->status = encode_status(chain);
-    bcs_write_uleb(ap_scratch(chain), chain->ledger.event_count);
+    bcs_write_uleb(ap_fresh_scratch(chain), chain->ledger.event_count);
     for (size_t i = 0; i < chain->ledger.event_count; i++) {
         const mg_event *event = &chain->ledger.events[i].shown;
         event_write(&chain->scratch, &(record_event){.key = event->key,
@@ -221,7 +221,7 @@ static void add_history(mg_chain *chain, mg_commit *commit) {
                                                      .type_tag = event->type_tag,
                                                      .data = event->data});
     }
-    commit->events = ap_keep_buffer(chain, &chain->scratch);
+    commit->events = ap_copy_buffer(chain, &chain->scratch);
 }
 
 static void add_write(mg_commit *commit, mg_state_write *writes, ap_slot *slot,

@@ -9,23 +9,23 @@ void *ap_take(mg_chain *chain, size_t count, size_t item_size) {
     return mv_allocated(chain->context.vm, arena_array(&chain->run_pool, count, item_size));
 }
 
-mg_bytes ap_keep(mg_chain *chain, mg_bytes bytes) {
+mg_bytes ap_copy(mg_chain *chain, mg_bytes bytes) {
     void *copy = arena_copy(&chain->run_pool, bytes.data, bytes.size);
     return (mg_bytes){mv_allocated(chain->context.vm, copy), bytes.size};
 }
 
-mg_bytes ap_keep_buffer(mg_chain *chain, const buffer *source) {
+mg_bytes ap_copy_buffer(mg_chain *chain, const buffer *source) {
     if (source->failed)
         mv_out_of_memory(chain->context.vm);
-    return ap_keep(chain, buffer_bytes(source));
+    return ap_copy(chain, buffer_bytes(source));
 }
 
-const char *ap_keep_text(mg_chain *chain, buffer *source) {
+const char *ap_copy_text(mg_chain *chain, buffer *source) {
     buffer_byte(source, 0);
-    return (const char *)ap_keep_buffer(chain, source).data;
+    return (const char *)ap_copy_buffer(chain, source).data;
 }
 
-buffer *ap_scratch(mg_chain *chain) {
+buffer *ap_fresh_scratch(mg_chain *chain) {
     buffer_clear(&chain->scratch);
     return &chain->scratch;
 }
@@ -87,10 +87,10 @@ static void announce(mg_chain *chain) {
     const ap_run *run = &chain->run;
     const ap_schedule *schedule = chain->context.schedule;
     mg_state_info state = mg_state_describe(chain->state);
-    ap_write_transaction_name(ap_scratch(chain), &run->transaction);
+    ap_write_transaction_name(ap_fresh_scratch(chain), &run->transaction);
     mg_run_info info = {.sender = run->transaction.sender,
                         .kind = run->kind,
-                        .function = ap_keep_text(chain, &chain->scratch),
+                        .function = ap_copy_text(chain, &chain->scratch),
                         .state = state.description,
                         .ledger_version = state.ledger_version,
                         .chain_id = chain->context.rules->chain_id,

@@ -161,10 +161,10 @@ const uint8_t *ap_session_hash(ap_context *context) {
     if (!run->has_session_hash) {
         uint8_t salt[DIGEST_SIZE];
         digest_sha3_256(text_bytes("APTOS::SessionId"), salt);
-        buffer *id = ap_scratch(chain);
+        buffer *id = ap_fresh_scratch(chain);
         buffer_add(id, salt, sizeof salt);
         write_session_id(chain, id);
-        digest_sha3_256(ap_keep_buffer(chain, id), run->session_hash);
+        digest_sha3_256(ap_copy_buffer(chain, id), run->session_hash);
         run->has_session_hash = true;
     }
     return run->session_hash;
@@ -187,8 +187,8 @@ void ap_emit(ap_context *context, const ap_event *event) {
     mg_chain *chain = ap_chain_of(context);
     ap_ledger *ledger = &chain->ledger;
     ap_logged_event logged = {.event = *event};
-    logged.event.data = ap_keep(chain, event->data);
-    logged.event.key = event->has_handle ? ap_keep(chain, event->key) : (mg_bytes){0};
+    logged.event.data = ap_copy(chain, event->data);
+    logged.event.key = event->has_handle ? ap_copy(chain, event->key) : (mg_bytes){0};
     logged.shown = (mg_event){.type = mv_type_text(context->vm, event->type),
                               .type_tag = mv_type_tag(context->vm, event->type),
                               .data = logged.event.data,
@@ -231,7 +231,7 @@ void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg
                          ap_aggregator_change change, mv_u128 value) {
     mg_chain *chain = ap_chain_of(context);
     ap_slot *slot = ap_item_slot(chain, handle, (mg_bytes){key->bytes, MG_ADDRESS_SIZE});
-    mg_bytes bytes = ap_keep(chain, (mg_bytes){(const uint8_t *)&value, sizeof value});
+    mg_bytes bytes = ap_copy(chain, (mg_bytes){(const uint8_t *)&value, sizeof value});
     name_slot(slot, MG_SLOT_TABLE_ITEM, "u128");
     slot->names.key_type = "address";
     ap_slot_set(chain, slot, change == AP_AGGREGATOR_DELETE ? NULL : &bytes,
@@ -249,7 +249,7 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
                      mg_bytes bytecode) {
     mg_chain *chain = ap_chain_of(context);
     ap_slot *slot = ap_module_slot(chain, address, name);
-    mg_bytes kept = ap_keep(chain, bytecode);
+    mg_bytes kept = ap_copy(chain, bytecode);
     name_slot(slot, MG_SLOT_MODULE, mv_allocated(context->vm, arena_string(context->pool, name)));
     ap_slot_set(chain, slot, &kept, AP_BILLED);
     mv_module_changed(context->vm, address, name);
@@ -296,8 +296,8 @@ static void write_cell(mg_chain *chain, const mv_cell *cell, mg_write_kind kind,
     const mg_bytes *written = kind == MG_WRITE_DELETE ? NULL : &value;
     if (slot->parts.kind == KEY_GROUP) {
         if (!slot->names.name) {
-            tag_format_struct(ap_scratch(chain), slot->parts.name);
-            name_slot(slot, MG_SLOT_GROUP, ap_keep_text(chain, &chain->scratch));
+            tag_format_struct(ap_fresh_scratch(chain), slot->parts.name);
+            name_slot(slot, MG_SLOT_GROUP, ap_copy_text(chain, &chain->scratch));
         }
         mg_bytes tag = tag_inner(mv_type_tag(vm, cell->type));
         if (written)
@@ -310,16 +310,16 @@ static void write_cell(mg_chain *chain, const mv_cell *cell, mg_write_kind kind,
     else
         name_slot(slot, MG_SLOT_RESOURCE, mv_type_text(vm, cell->type));
     if (written)
-        value = ap_keep(chain, serialize_cell(chain, cell));
+        value = ap_copy(chain, serialize_cell(chain, cell));
     ap_slot_set(chain, slot, written, AP_BILLED);
 }
 
 void ap_finish_session(mg_chain *chain) {
+    ap_natives_finish(&chain->context);
     for (const mv_cell *cell = chain->context.vm->cells; cell; cell = cell->next) {
         mg_write_kind kind;
         mg_site site;
         if (mv_cell_change(cell, &kind, &site))
             write_cell(chain, cell, kind, site);
     }
-    ap_natives_finish(&chain->context);
 }

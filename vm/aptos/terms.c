@@ -150,9 +150,9 @@ static void prefetch(mg_chain *chain) {
         ap_prefetch_account(chain, payer_of(transaction));
     if (transaction->kind != MG_PAYLOAD_ENTRY_FUNCTION)
         return;
-    key_write_module(ap_scratch(chain), &transaction->module_address,
+    key_write_module(ap_fresh_scratch(chain), &transaction->module_address,
                      text_bytes(transaction->module));
-    mg_bytes key = ap_keep_buffer(chain, &chain->scratch);
+    mg_bytes key = ap_copy_buffer(chain, &chain->scratch);
     mg_state_prefetch(chain->state, &key, 1);
 }
 

@@ -81,7 +81,7 @@ static void write_terms(const mg_transaction *transaction, buffer *out) {
 static void call(mg_chain *chain, const char *name, const buffer *values) {
     ap_call_framework(chain, module, name,
                       &(ap_arguments){.signers = {&chain->run.signers[0], &chain->run.payer},
-                                      .values = ap_keep_buffer(chain, values)});
+                                      .values = ap_copy_buffer(chain, values)});
 }
 
 /* --- The prologue --- */
@@ -95,7 +95,7 @@ static void call_separate_prologue(mg_chain *chain) {
     const mg_transaction *transaction = &chain->run.transaction;
     size_t form = transaction->has_fee_payer ? 2 : transaction->secondary_signer_count > 0;
     bool is_extended = generation_of(chain) == EXTENDED;
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     write_replay_protector(chain, out);
     write_sender_key(chain, out);
     if (form > 0)
@@ -124,7 +124,7 @@ static void call_prologue(mg_chain *chain) {
         return;
     }
     const mg_transaction *transaction = &chain->run.transaction;
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     if (form == VERSIONED) {
         buffer_byte(out, 0); /* the first variant */
         buffer_byte(out, transaction->has_fee_payer);
@@ -240,7 +240,7 @@ static void call_epilogue(mg_chain *chain) {
     const mg_transaction *transaction = &chain->run.transaction;
     const mg_fee_statement *fees = &chain->run.fee_statement;
     generation form = generation_of(chain);
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     if (form == VERSIONED) {
         buffer_byte(out, 0);
         write_fee_statement(fees, out);
@@ -261,9 +261,9 @@ static void call_epilogue(mg_chain *chain) {
     /* The versioned epilogue emits the statement itself. */
     if (form == VERSIONED || !ap_has_feature(chain, AP_FEATURE_EMIT_FEE_STATEMENT))
         return;
-    write_fee_statement(fees, ap_scratch(chain));
+    write_fee_statement(fees, ap_fresh_scratch(chain));
     ap_call_framework(chain, "transaction_fee", "emit_fee_statement",
-                      &(ap_arguments){.values = ap_keep_buffer(chain, &chain->scratch)});
+                      &(ap_arguments){.values = ap_copy_buffer(chain, &chain->scratch)});
 }
 
 void ap_run_epilogue(mg_chain *chain) {

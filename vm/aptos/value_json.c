@@ -159,12 +159,12 @@ static int collect(const char *text, size_t size, void *out) {
 }
 
 static const char *dump(mg_chain *chain, json_t *json) {
-    buffer *out = ap_scratch(chain);
+    buffer *out = ap_fresh_scratch(chain);
     int failed = !json || json_dump_callback(json, collect, out, JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(json);
     if (failed)
         mv_out_of_memory(chain->context.vm);
-    return ap_keep_text(chain, out);
+    return ap_copy_text(chain, out);
 }
 
 const char *ap_value_json(mg_chain *chain, const mv_type *type, const void *value) {
