@@ -1,5 +1,6 @@
 cli_sources = files(
   'commands/advice.c',
+  'commands/cache.c',
   'commands/calls.c',
   'commands/completion.c',
   'commands/diff.c',
@@ -7,6 +8,7 @@ cli_sources = files(
   'commands/list.c',
   'commands/merge.c',
   'commands/publish.c',
+  'commands/replay.c',
   'commands/report.c',
   'commands/run.c',
   'commands/run_script.c',
@@ -24,6 +26,7 @@ cli_sources = files(
   'parse.c',
   'print.c',
   'profiling.c',
+  'rerun.c',
   'terms.c',
   'transact.c',
   'workspace.c',

@@ -76,10 +76,10 @@ json_t *result_of_run(const invocation *cli, const mg_result *result) {
     return out;
 }
 
-static json_t *report_run(invocation *cli, const workspace *work, const mg_result *result,
-                          mg_profiler *profiler) {
+json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
+                   mg_profiler *profiler) {
     json_t *files = NULL;
-    if (profiler && !(files = profiling_finish(cli, profiler, work->state)))
+    if (profiler && !(files = profiling_finish(cli, profiler, state)))
         return NULL;
     json_t *out = result_of_run(cli, result);
     if (files)
@@ -89,22 +89,59 @@ static json_t *report_run(invocation *cli, const workspace *work, const mg_resul
     return out;
 }
 
+/* Runs the transaction on `chain`, and compares it with `before` unless that is NULL. */
+static json_t *run_on(invocation *cli, mg_chain *chain, const mg_transaction *transaction,
+                      const mg_run_options *options, const mg_result *before) {
+    mg_profiler *profiler;
+    mg_result *result = NULL;
+    if (profiling_start(cli, chain, &profiler))
+        result = mg_chain_run(chain, transaction, options, &cli->error);
+    json_t *out = result ? report_run(cli, mg_chain_state(chain), result, profiler) : NULL;
+    if (out && before)
+        out = with_before_and_after(cli, out, transaction, before, result);
+    if (result && !out && options->keep)
+        error_fill_context(&cli->error, "the session has the transaction, but reporting it failed");
+    profiling_stop(chain, profiler);
+    mg_result_free(result);
+    return out;
+}
+
+static json_t *run_on_local_code(invocation *cli, const workspace *work,
+                                 const mg_chain_options *local, const mg_transaction *transaction,
+                                 mg_run_options options) {
+    if (options.keep)
+        print_note(cli, "The session keeps nothing of a run with --use-local-package");
+    options.keep = false;
+    /* The new build may well have a function that the code on chain lacks. */
+    mg_error cause;
+    mg_result *before = mg_chain_run(work->chain, transaction, &options, &cause);
+    if (!before)
+        print_note(cli, "There is nothing to compare with. On the chain's code: %s", cause.message);
+    mg_chain *chain = mg_chain_open(work->state, local, &cli->error);
+    json_t *out = chain ? run_on(cli, chain, transaction, &options, before) : NULL;
+    mg_chain_close(chain);
+    mg_result_free(before);
+    return out;
+}
+
 json_t *transact(invocation *cli, const workspace *work, const mg_transaction *transaction,
                  uint64_t fund) {
     mg_run_options options = {
         .keep = work->kind == STATE_SESSION,
         .fund = option_number(cli, "--fund", fund),
     };
-    mg_profiler *profiler;
-    mg_result *result = NULL;
-    if (profiling_start(cli, work->chain, &profiler))
-        result = mg_chain_run(work->chain, transaction, &options, &cli->error);
-    json_t *out = result ? report_run(cli, work, result, profiler) : NULL;
-    if (result && !out && options.keep)
-        error_fill_context(&cli->error, "the session has the transaction, but reporting it failed");
-    profiling_stop(work->chain, profiler);
-    mg_result_free(result);
-    return out;
+    mg_chain_options local;
+    if (!chain_options_of(cli, &local) || !add_local_packages(cli, &local))
+        return NULL;
+    if (option_given(cli, "--save-case")) {
+        mg_case *recorded = mg_case_record(work->state, &local, transaction, &options, &cli->error);
+        bool saved = recorded && save_case(cli, recorded);
+        mg_case_free(recorded);
+        if (!saved)
+            return NULL;
+    }
+    return local.module_count ? run_on_local_code(cli, work, &local, transaction, options)
+                              : run_on(cli, work->chain, transaction, &options, NULL);
 }
 
 bool transact_and_print(invocation *cli, mg_transaction *transaction) {

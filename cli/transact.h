@@ -4,6 +4,7 @@
 
 #include "cli/display.h"
 #include "cli/profiling.h"
+#include "cli/rerun.h"
 #include "cli/workspace.h"
 
 #include <movegas/transaction.h>
@@ -31,6 +32,10 @@ bool add_assumption(invocation *cli, mg_transaction *transaction, const char *te
 
 /* A transaction's outcome as the Aptos CLI prints it, with the fee statement and assumptions. */
 json_t *result_of_run(const invocation *cli, const mg_result *result);
+
+/* The same, after saving the files of `profiler` unless that is NULL. */
+json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
+                   mg_profiler *profiler);
 
 /* Runs the transaction, profiled if asked, and returns the result to print. `fund` applies where
  * --fund is not given. */

@@ -94,8 +94,7 @@ bool chain_options_of(invocation *cli, mg_chain_options *options) {
                          &options->disable_feature_count);
 }
 
-/* Sets `*url` to NULL where nothing names a fullnode. */
-static bool choose_node(invocation *cli, const char **url) {
+bool choose_node(invocation *cli, const char **url) {
     *url = option_text(cli, option_given(cli, "--url") ? "--url" : "--network");
     if (*url || option_given(cli, "--builtin"))
         return true;

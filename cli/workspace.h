@@ -29,6 +29,8 @@ typedef struct workspace {
 
 /* What `node_options` and --ledger-version say, for the node at `url` (which may be NULL). */
 mg_node_options node_options_for(invocation *cli, const char *url);
+/* The fullnode of --url, --network or the profile. Sets `*url` to NULL where nothing names one. */
+bool choose_node(invocation *cli, const char **url);
 /* What `what_if_options` say. */
 bool chain_options_of(invocation *cli, mg_chain_options *options);
 

@@ -28,7 +28,8 @@ static const option_group package_options = {
 
 #define PACKAGE_DIR_OPTION                                                                         \
     { "--package-dir", "DIR", "The package; by default the one that holds the current folder" }
-#define PUBLISH_GROUPS GROUPS(&package_options, &compiler_options, TRANSACTION_GROUPS)
+#define PUBLISH_GROUPS                                                                             \
+    GROUPS(&package_options, &compiler_options, TRANSACTION_GROUPS, &rerun_options)
 
 typedef struct publication {
     mg_publish_target target;

@@ -1,5 +1,7 @@
 #include "cli/transact.h"
 
+#include "cli/compile.h"
+
 static bool run(invocation *cli) {
     return transact_and_print(cli, read_call(cli));
 }
@@ -12,7 +14,7 @@ const command command_run = {
                "--session is given. One that aborts or runs out of gas is profiled too.",
     .one_of = "--function-id --json-file",
     .options = OPTIONS({"--function-id", "ADDRESS::MODULE::NAME", "The entry function"}),
-    .groups = GROUPS(&argument_options, TRANSACTION_GROUPS),
+    .groups = GROUPS(&argument_options, TRANSACTION_GROUPS, &rerun_options, &compiler_options),
     .examples = EXAMPLES(
         "run --function-id 0x1::aptos_account::transfer --args address:0xb0b u64:1000 "
         "--profile-gas",

@@ -173,7 +173,7 @@ const command command_run_script = {
          "The framework for a script outside a package (mainnet)",
          .conflicts = "--framework-local-dir"},
         {"--framework-local-dir", "DIR", "The same, from a folder"}),
-    .groups = GROUPS(&argument_options, TRANSACTION_GROUPS, &compiler_options),
+    .groups = GROUPS(&argument_options, TRANSACTION_GROUPS, &rerun_options, &compiler_options),
     .examples = EXAMPLES(
         "run-script --compiled-script-path script.mv --args address:0xb0b u64:5 --profile-gas"),
     .run = run,
