@@ -5,8 +5,11 @@ support_sources = files(
   'feed.c',
   'chain.c',
   'files.c',
+  'node.c',
+  'node_routes.c',
   'program.c',
   'scenarios.c',
+  'slots.c',
 )
 
 support = static_library(

@@ -5,7 +5,10 @@ unit_tests = [
   'gaslog',
   'merge',
   'query',
+  'file',
   'json',
+  'node',
+  'state',
 ]
 
 foreach name : unit_tests

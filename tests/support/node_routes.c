@@ -1,0 +1,194 @@
+/* What the test fullnode answers. */
+#include "tests/support/node.h"
+
+#include "base/bcs.h"
+#include "base/hex.h"
+#include "base/json.h"
+#include "vm/state/key.h"
+#include "vm/state/record.h"
+#include "vm/state/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    DEFAULT_PAGE_SIZE = 25,
+    MAX_PAGE_SIZE = 100,
+    ALL_TRANSACTIONS = 1000000
+};
+
+typedef struct ledger {
+    mg_state *session;
+    uint8_t chain_id;
+    uint64_t oldest, latest;
+} ledger;
+
+static void refuse(node_call *call, int status, const char *code) {
+    call->status = status;
+    buffer_clear(&call->reply);
+    buffer_format(&call->reply, "{\"message\":\"%s\",\"error_code\":\"%s\",\"vm_error_code\":null}",
+                  code, code);
+}
+
+static uint64_t query_number(const node_call *call, const char *name, uint64_t fallback) {
+    const char *query = strchr(call->target, '?');
+    const char *found = query ? strstr(query, name) : NULL;
+    return found ? strtoull(found + strlen(name), NULL, 10) : fallback;
+}
+
+static uint64_t page_size(const node_call *call) {
+    uint64_t limit = query_number(call, "limit=", DEFAULT_PAGE_SIZE);
+    return limit < MAX_PAGE_SIZE ? limit : MAX_PAGE_SIZE;
+}
+
+static void write_decimal(buffer *out, uint64_t number) {
+    char text[24];
+    snprintf(text, sizeof text, "%" PRIu64, number);
+    bcs_write_string(out, text);
+}
+
+static void answer_index(const ledger *chain, node_call *call) {
+    const uint8_t full_node_role = 1;
+    buffer_byte(&call->reply, chain->chain_id);
+    const uint64_t figures[] = {1, chain->latest, chain->oldest, 0};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        write_decimal(&call->reply, figures[i]);
+    buffer_byte(&call->reply, full_node_role);
+    write_decimal(&call->reply, 0);
+    write_decimal(&call->reply, 0);
+}
+
+static bool check_version(const ledger *chain, node_call *call, uint64_t version,
+                          const char *too_new) {
+    if (version > chain->latest)
+        refuse(call, 404, too_new);
+    else if (version < chain->oldest)
+        refuse(call, 410, "version_pruned");
+    return call->status == 200;
+}
+
+static void answer_value(const ledger *chain, node_call *call) {
+    uint64_t version = query_number(call, "ledger_version=", chain->latest);
+    if (!check_version(chain, call, version, "version_not_found"))
+        return;
+    json_t *request = json_parse(text_bytes(call->body), NULL);
+    const char *digits = json_string_value(json_object_get(request, "key"));
+    buffer key = {0};
+    key_parts parts;
+    mg_state_slot slot;
+    mg_state *state = session_state_at(chain->session, version, NULL);
+    if (!digits || !hex_read(digits, &key, NULL))
+        refuse(call, 400, "web_framework_error");
+    else if (!state || !key_split(buffer_bytes(&key), &parts) ||
+             !mg_state_read(state, buffer_bytes(&key), &slot, NULL))
+        refuse(call, 500, "internal_error");
+    else if (!slot.exists)
+        refuse(call, 404, "state_value_not_found");
+    else
+        slot_write(&call->reply, &slot);
+    call->reads_module = key_is_module(buffer_bytes(&key));
+    mg_state_close(state);
+    buffer_free(&key);
+    json_decref(request);
+}
+
+static void answer_by_version(const ledger *chain, node_call *call, uint64_t version) {
+    const uint8_t on_chain = 0;
+    buffer_byte(&call->reply, on_chain);
+    if (check_version(chain, call, version, "transaction_not_found") &&
+        !session_step(chain->session, version, &call->reply, NULL))
+        refuse(call, 500, "internal_error");
+}
+
+static void answer_by_hash(const ledger *chain, node_call *call, const char *digits) {
+    buffer hash = {0};
+    uint64_t version;
+    if (!hex_read(digits, &hash, NULL) || hash.size != MG_STATE_HASH_SIZE)
+        refuse(call, 400, "web_framework_error");
+    else if (session_find_hash(chain->session, buffer_bytes(&hash), &version, NULL))
+        answer_by_version(chain, call, version);
+    else
+        refuse(call, 404, "transaction_not_found");
+    buffer_free(&hash);
+}
+
+/* A local chain has no blocks, so no transaction has a place in one. */
+static void answer_places(const ledger *chain, node_call *call) {
+    uint64_t start = query_number(call, "start_version=", UINT64_MAX);
+    if (start > chain->latest) {
+        refuse(call, 400, "invalid_input");
+        return;
+    }
+    uint64_t count = chain->latest - start + 1;
+    count = count < page_size(call) ? count : page_size(call);
+    bcs_write_uleb(&call->reply, count);
+    while (count-- > 0)
+        buffer_byte(&call->reply, 0);
+}
+
+/* An account's nth transaction is taken to have sequence number n. */
+static void answer_account(const ledger *chain, node_call *call, const char *path) {
+    char text[MG_ADDRESS_TEXT_SIZE];
+    size_t size = strcspn(path, "/");
+    snprintf(text, sizeof text, "%.*s", (int)size, path);
+    mg_address account;
+    buffer found = {0};
+    if (strncmp(path + size, "/transactions", strlen("/transactions")) != 0) {
+        refuse(call, 404, "web_framework_error");
+    } else if (!mg_address_parse(text, &account, NULL) || page_size(call) == 0 ||
+               !session_account_versions(chain->session, &account, ALL_TRANSACTIONS, &found,
+                                         NULL)) {
+        refuse(call, 400, "invalid_input");
+    } else {
+        const uint64_t *newest_first = (const void *)found.data;
+        uint64_t total = found.size / sizeof *newest_first;
+        uint64_t limit = page_size(call);
+        uint64_t start = query_number(call, "start=", total > limit ? total - limit : 0);
+        uint64_t end = start + limit < total ? start + limit : total;
+        bcs_write_uleb(&call->reply, end > start ? end - start : 0);
+        for (uint64_t i = start; i < end; i++)
+            session_step(chain->session, newest_first[total - 1 - i], &call->reply, NULL);
+    }
+    buffer_free(&found);
+}
+
+/* What follows `start` in the target, or NULL. */
+static const char *route(const node_call *call, const char *method, const char *start) {
+    size_t size = strlen(start);
+    bool matches = strcmp(call->method, method) == 0 && strncmp(call->target, start, size) == 0;
+    return matches ? call->target + size : NULL;
+}
+
+static void dispatch(const ledger *chain, node_call *call) {
+    const char *rest = route(call, "GET", "/v1");
+    if (!call->accepts_bcs)
+        refuse(call, 403, "api_disabled");
+    else if (rest && (!*rest || strcmp(rest, "/") == 0))
+        answer_index(chain, call);
+    else if (route(call, "POST", "/v1/experimental/state_values/raw"))
+        answer_value(chain, call);
+    else if ((rest = route(call, "GET", "/v1/transactions/by_version/")))
+        answer_by_version(chain, call, strtoull(rest, NULL, 10));
+    else if ((rest = route(call, "GET", "/v1/transactions/by_hash/")))
+        answer_by_hash(chain, call, rest);
+    else if (route(call, "GET", "/v1/transactions/auxiliary_info?"))
+        answer_places(chain, call);
+    else if ((rest = route(call, "GET", "/v1/accounts/")))
+        answer_account(chain, call, rest);
+    else
+        refuse(call, 404, "web_framework_error");
+}
+
+void test_node_answer(mg_state *session, const test_node_settings *settings, node_call *call) {
+    ledger chain = {session, settings->chain_id, settings->oldest_version,
+                    mg_state_describe(session).ledger_version};
+    if (!chain.chain_id)
+        mg_state_chain_id(session, &chain.chain_id, NULL);
+    call->status = 200;
+    dispatch(&chain, call);
+    buffer_format(
+        &call->headers,
+        "Content-Type: application/%s\r\nx-aptos-chain-id: %u\r\n"
+        "x-aptos-ledger-version: %" PRIu64 "\r\nx-aptos-ledger-oldest-version: %" PRIu64 "\r\n",
+        call->status == 200 ? "x-bcs" : "json", chain.chain_id, chain.latest, chain.oldest);
+}
