@@ -190,13 +190,19 @@ static void accesses(assembly *a, buffer *out) {
         asm_counted(out, count, &items);
 }
 
-static void attributes(unsigned modifiers, buffer *out) {
+static void attributes(assembly *a, unsigned modifiers, buffer *out) {
     buffer items = {0};
     if (modifiers & PERSISTENT)
         buffer_byte(&items, 1);
     if (modifiers & MODULE_LOCK)
         buffer_byte(&items, 2);
-    asm_counted(out, items.size, &items);
+    size_t count = items.size;
+    if (asm_accept(a, "borrows")) {
+        buffer_byte(&items, 9);
+        asm_integer(a, 2, &items);
+        count++;
+    }
+    asm_counted(out, count, &items);
 }
 
 static void main_declaration(source_file *file) {
@@ -235,7 +241,7 @@ static void function_declaration(source_file *file, unsigned modifiers) {
     if (a->version >= 7)
         accesses(a, &handle);
     if (a->version >= 8)
-        attributes(modifiers, &handle);
+        attributes(a, modifiers, &handle);
     if (file->pass == SIGNATURES)
         asm_define(a, ASM_FUNCTION, name, asm_append(a, ASM_FUNCTION_HANDLES, &handle));
     bool has_body = !(modifiers & (USE | NATIVE));

@@ -20,7 +20,8 @@
  * Declarations come in any order. Before `fun` may stand public, friend, entry, native, persistent
  * and module_lock (the last two after `use` as well), and before `struct`, native. After a
  * function's results may stand `acquires A, B` and access specifiers: `pure`, `reads S`, `writes
- * !*`. A script has one `fun`. What `use` declares is named `empty`, `vector::empty` or in full.
+ * !*`. Then `borrows 1` marks the mutable accessor of field 1.
+ * A script has one `fun`. What `use` declares is named `empty`, `vector::empty` or in full.
  * A function type's results are in brackets, and any type may be.
  *
  * Instructions have the names of opcodes.def. Type arguments select the *_generic twin.

@@ -2,6 +2,8 @@ unit_tests = [
   'bytecode',
   'chain',
   'fees',
+  'links',
+  'verifier',
   'gaslog',
   'merge',
   'query',
