@@ -1,6 +1,7 @@
 conformance_tests = [
   'networks',
   'oracles',
+  'corpus_bytecode',
 ]
 
 foreach name : conformance_tests
