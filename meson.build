@@ -92,6 +92,8 @@ movegas = executable(
   install: true,
 )
 
+installed = [movegas, shared, static]
+
 # The program writes its own manual page and completion scripts.
 if meson.can_run_host_binaries()
   datadir = get_option('datadir')
@@ -101,7 +103,7 @@ if meson.can_run_host_binaries()
     'movegas.fish': [['completion', 'fish'], datadir / 'fish/vendor_completions.d'],
     '_movegas': [['completion', 'zsh'], get_option('zsh_completion_dir')],
   }
-    custom_target(
+    installed += custom_target(
       output: name,
       command: [movegas, made[0]],
       capture: true,

@@ -20,6 +20,7 @@ static void roff_text(FILE *out, const char *text) {
                              : *text == '\\' ? "\\e"
                              : *text == '\'' ? "\\(aq"
                              : *text == '`'  ? ""
+                             : *text == '|'  ? "|\\:"
                              : *text == '\n' ? "\n.PP\n\\&"
                                              : NULL;
         if (escape)

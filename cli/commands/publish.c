@@ -15,15 +15,17 @@ enum {
 
 static const option_group package_options = {
     "Package",
-    OPTIONS({"--included-artifacts", "none|sparse|all",
-             "What goes on chain beside the bytecode, and is paid for (sparse)",
-             .traits = OPTION_CHOICE},
-            {"--override-size-check", NULL, "Do not warn of a package over 60,000 bytes"},
-            {"--chunked-publish", NULL,
-             "it takes several transactions; run each of them with `run --json-file`",
-             .traits = OPTION_REFUSED},
-            {"--chunk-size", "N", .traits = OPTION_IGNORED},
-            {"--large-packages-module-address", "ACCOUNT", .traits = OPTION_IGNORED}),
+    OPTIONS(
+        {"--included-artifacts", "none|sparse|all",
+         "What goes on chain beside the bytecode, and is paid for (sparse)",
+         .traits = OPTION_CHOICE},
+        {"--override-size-check", NULL, "Do not warn of a package over 60,000 bytes"},
+        {"--chunked-publish", NULL,
+         "it takes several transactions; run each of them with `run --json-file`",
+         .traits = OPTION_REFUSED},
+        {"--upgrade-policy", "POLICY", "set upgrade_policy in Move.toml", .traits = OPTION_REFUSED},
+        {"--chunk-size", "N", .traits = OPTION_IGNORED},
+        {"--large-packages-module-address", "ACCOUNT", .traits = OPTION_IGNORED}),
 };
 
 #define PACKAGE_DIR_OPTION                                                                         \

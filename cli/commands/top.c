@@ -16,8 +16,8 @@ const command command_top = {
                "net octas.",
     .operands = "LOG",
     .options = OPTIONS(
-        {"--by", "function|line|opcode|key|cause", "What a row is (function)",
-         .traits = OPTION_CHOICE},
+        {"--by", "function|line|module|opcode|native|key|read|write|event|dependency|cause",
+         "What a row is (function)", .traits = OPTION_CHOICE},
         {"--total", NULL, "Order by the cost with all that a row calls", .alias = "--cum",
          .conflicts = "--self"},
         {"--self", NULL, "Order by a row's own cost, which is the default", .alias = "--flat"},

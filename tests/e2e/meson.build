@@ -1,4 +1,7 @@
 e2e_tests = [
+  'aptos_files',
+  'bad_requests',
+  'run_commands',
 ]
 
 foreach name : e2e_tests
@@ -10,3 +13,33 @@ foreach name : e2e_tests
     kwargs: test_settings,
   )
 endforeach
+
+test(
+  'command_line',
+  executable('test_command_line', 'test_command_line.c', dependencies: [test_dep, cli_dep], link_args: ['-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy', '-no-pie']),
+  suite: 'e2e',
+  depends: installed,
+  kwargs: test_settings,
+)
+
+sanitizers = get_option('b_sanitize')
+test(
+  'install',
+  executable(
+    'test_install',
+    'test_install.c',
+    c_args: [
+      '-DSHARED_LIBRARY="@0@"'.format(fs.name(shared.full_path())),
+      '-DINSTALL_PREFIX="@0@"'.format(get_option('prefix')),
+      '-DINSTALL_LIBDIR="@0@"'.format(get_option('libdir')),
+      '-DCLIENT_COMPILER="@0@ @1@"'.format(
+        ' '.join(cc.cmd_array()),
+        sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
+      ),
+    ],
+    dependencies: test_dep,
+  ),
+  suite: 'e2e',
+  depends: installed,
+  kwargs: test_settings,
+)

@@ -1,0 +1,150 @@
+/* The libraries as users get them, and the installed program. */
+#include "tests/e2e/commands.h"
+
+#include <dirent.h>
+
+static const char client[] =
+    "#include <movegas/movegas.h>\n"
+    "#include <stdio.h>\n"
+    "int buffer_add, file_read, json_parse; /* names that the library uses inside */\n"
+    "int main(void) {\n"
+    "    mg_error error;\n"
+    "    mg_chain *chain = mg_chain_open(NULL, NULL, &error);\n"
+    "    mg_chain_info info;\n"
+    "    puts(chain && mg_chain_describe(chain, &info, &error) ? \"opened\" : error.message);\n"
+    "    mg_chain_close(chain);\n"
+    "}\n";
+
+static const char *symbols_of(const char *library) {
+    test_run run =
+        run_tool(NULL, test_source_path("scripts/list-exports"), test_build_path(library));
+    assert_status(run, 0);
+    return run.out;
+}
+
+static void the_exported_symbols_are_those_pinned(void **state) {
+    (void)state;
+    const char *pinned = test_read_text(test_source_path("tests/e2e/exports.txt"));
+    for (const char *line = pinned; *line; line += strcspn(line, "\n") + 1)
+        assert_memory_equal(line, "mg_", 3);
+    test_run difference = run_command(&(test_command){
+        .arguments = WORDS("diff", test_source_path("tests/e2e/exports.txt"), "-"),
+        .input = symbols_of(SHARED_LIBRARY),
+    });
+    if (difference.status != 0)
+        FAIL("%sA name may never leave. To add: scripts/list-exports > tests/e2e/exports.txt",
+             difference.out);
+    assert_string_equal(symbols_of("libmovegas.a"), pinned);
+}
+
+static void each_header_stands_alone_in_c_and_cxx_and_is_in_the_umbrella(void **state) {
+    (void)state;
+    test_need_tool("c++");
+    const char *umbrella = test_read_text(test_source_path("include/movegas/movegas.h"));
+    const char *include = test_format("-I%s", test_source_path("include"));
+    DIR *headers = opendir(test_source_path("include/movegas"));
+    require(headers);
+    for (const struct dirent *entry; (entry = readdir(headers));) {
+        if (!strstr(entry->d_name, ".h"))
+            continue;
+        const char *line = test_format("#include <movegas/%s>\n", entry->d_name);
+        if (strcmp(entry->d_name, "movegas.h") != 0)
+            assert_contains(umbrella, line);
+        const char *path = test_write_text(test_path(test_folder(), "alone.c"), line);
+        assert_status(run_tool(NULL, "cc", "-std=c11", "-Wall", "-Wpedantic", "-Werror",
+                               "-fsyntax-only", include, path),
+                      0);
+        assert_status(
+            run_tool(NULL, "c++", "-xc++", "-Wall", "-Werror", "-fsyntax-only", include, path), 0);
+    }
+    closedir(headers);
+}
+
+/* Installs below a scratch folder, once, and returns that folder. */
+static const char *installed(void) {
+    static const char *root;
+    if (!root) {
+        const char *folder = test_folder();
+        assert_status(run_tool(NULL, "meson", "install", "-C", test_build_path("."), "--no-rebuild",
+                               "--destdir", folder),
+                      0);
+        root = folder;
+    }
+    return root;
+}
+
+static void the_installed_program_finds_its_chain(void **state) {
+    (void)state;
+    const char *prefix = test_format("%s%s", installed(), INSTALL_PREFIX);
+    const char *cache = test_folder();
+    test_run run = run_command(&(test_command){
+        .arguments = WORDS(test_path(prefix, "bin/movegas"), TRANSFER, "--profile-gas"),
+        .environment = WORDS("MOVEGAS_FRAMEWORK", test_format("MOVEGAS_CACHE_DIR=%s", cache)),
+    });
+    assert_executed(run);
+    static const char *const files[] = {
+        "share/man/man1/movegas.1", "share/bash-completion/completions/movegas.bash",
+        "share/fish/vendor_completions.d/movegas.fish", "share/zsh/site-functions/_movegas"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_true(test_exists(test_path(prefix, files[i])));
+}
+
+static void build_and_run_client(const char *libraries) {
+    const char *folder = test_folder();
+    const char *prefix = test_format("%s%s", installed(), INSTALL_PREFIX);
+    const char *lib = test_path(prefix, INSTALL_LIBDIR);
+    test_write_text(test_path(folder, "client.c"), client);
+    const char *script =
+        test_format("flags() { pkg-config --define-variable=prefix=\"$0\" \"$@\" movegas; }; "
+                    "%s client.c $(flags --cflags) %s && ./a.out",
+                    CLIENT_COMPILER, libraries);
+    test_run run = run_command(&(test_command){
+        .arguments = WORDS("sh", "-c", script, prefix),
+        .folder = folder,
+        .environment = WORDS(test_format("PKG_CONFIG_PATH=%s/pkgconfig", lib),
+                             test_format("LD_LIBRARY_PATH=%s", lib),
+                             test_format("MOVEGAS_FRAMEWORK=%s/share/movegas/framework", prefix)),
+    });
+    assert_status(run, 0);
+    assert_string_equal(run.out, "opened\n");
+}
+
+static void a_client_links_to_the_shared_library(void **state) {
+    (void)state;
+    build_and_run_client("$(flags --libs)");
+}
+
+/* What movegas depends on stays shared, as distributions have no static form of it all. */
+static void a_client_links_to_the_static_library(void **state) {
+    (void)state;
+    build_and_run_client("\"$(flags --variable=libdir)/libmovegas.a\" "
+                         "$(pkg-config --libs $(flags --print-requires-private | cut -d ' ' -f 1)) "
+                         "$(sed -n 's/^Libs.private://p' \"$PKG_CONFIG_PATH/movegas.pc\")");
+}
+
+/* Configuring is enough to show that the dependency is offered; building would take minutes. */
+static void it_serves_as_a_meson_subproject(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write_text(test_path(folder, "client.c"), client);
+    test_write_text(test_path(folder, "subprojects/README"), "");
+    test_write_text(test_path(folder, "meson.build"),
+                    "project('client', 'c')\n"
+                    "executable('client', 'client.c', dependencies: dependency('movegas', "
+                    "fallback: 'movegas'))\n");
+    assert_status(run_tool(folder, "ln", "-s", test_source_path("."), "subprojects/movegas"), 0);
+    assert_status(run_tool(folder, "meson", "setup", "build", "--force-fallback-for=movegas"), 0);
+    assert_status(run_tool(folder, "ninja", "-C", "build", "client.p/client.c.o"), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_exported_symbols_are_those_pinned),
+        cmocka_unit_test(each_header_stands_alone_in_c_and_cxx_and_is_in_the_umbrella),
+        cmocka_unit_test(the_installed_program_finds_its_chain),
+        cmocka_unit_test(a_client_links_to_the_shared_library),
+        cmocka_unit_test(a_client_links_to_the_static_library),
+        cmocka_unit_test(it_serves_as_a_meson_subproject),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
