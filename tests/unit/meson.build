@@ -1,4 +1,8 @@
 unit_tests = [
+  'arguments',
+  'package',
+  'signed_transactions',
+  'tag',
   'bytecode',
   'chain',
   'fees',
