@@ -80,6 +80,10 @@ static void commands_of_the_aptos_cli_parse(void **state) {
         "view --function-id devnet::shop::price --profile devnet --args address:devnet",
         "view --json-file view.json --profile-gas",
         "view --session local --function-id 0xa::m::f --type-args u8 u64",
+        "replay --network mainnet --txn-id 1234567",
+        "replay --network testnet --txn-id 7 --profile-gas --fold-unique-stack --node-api-key k",
+        "replay --network devnet --txn-id 7 --use-local-package a --use-local-package b",
+        "replay --network http://127.0.0.1:8080 --txn-id 7 --skip-comparison",
         "sim init --path local",
         "sim init --path local --network testnet --api-key k --network-version 5",
         "sim fund --session local --account default --amount 5",
@@ -94,6 +98,7 @@ static void commands_of_the_aptos_cli_parse(void **state) {
 static void flags_that_cannot_be_honoured_are_refused_by_name(void **state) {
     (void)state;
     expect_refused("move run --function-id 0x1::m::f --benchmark", "--benchmark is not supported");
+    expect_refused("move replay --network mainnet --txn-id 7 --benchmark", "--benchmark is not");
     expect_refused("move publish --chunked-publish", "--chunked-publish is not supported");
     expect_refused("move publish --upgrade-policy immutable", "--upgrade-policy is not supported");
 }
