@@ -172,11 +172,22 @@ bool profile_account(invocation *cli, const aptos_profile *profile, mg_address *
 }
 
 static bool resolve_name(void *user, const char *name, mg_address *address) {
-    const aptos_profile *profile = find_profile(user, name);
-    if (!profile || profile->no_account)
+    aptos_config *config = user;
+    const aptos_profile *profile = find_profile(config, name);
+    if (!profile)
         return false;
+    if (profile->no_account)
+        config->unusable = profile;
     *address = profile->account;
-    return true;
+    return !profile->no_account;
+}
+
+mg_transaction *config_check_names(invocation *cli, mg_transaction *made) {
+    mg_address unused;
+    if (!cli->config->unusable || profile_account(cli, cli->config->unusable, &unused))
+        return made;
+    mg_transaction_free(made);
+    return NULL;
 }
 
 mg_address_names config_names(invocation *cli) {

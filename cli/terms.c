@@ -65,10 +65,11 @@ mg_transaction *read_call(invocation *cli) {
         return NULL;
     mg_address_names names = config_names(cli);
     const char *json = option_text(cli, "--json-file");
-    if (json)
-        return mg_transaction_from_files(json, NULL, &names, &cli->error);
-    return mg_transaction_call(option_text(cli, "--function-id"), types, arguments, &names,
-                               &cli->error);
+    const char *function = option_text(cli, "--function-id");
+    mg_transaction *call =
+        json ? mg_transaction_from_files(json, NULL, &names, &cli->error)
+             : mg_transaction_call(function, types, arguments, &names, &cli->error);
+    return config_check_names(cli, call);
 }
 
 bool choose_sender(invocation *cli, const workspace *work, const mg_address *fallback,

@@ -136,7 +136,8 @@ static mg_transaction *make_transaction(invocation *cli, mg_bytes bytecode) {
     mg_address_names names = config_names(cli);
     const char *path = option_text(cli, "--json-file");
     if (!path)
-        return mg_transaction_script(bytecode, types, arguments, &names, &cli->error);
+        return config_check_names(
+            cli, mg_transaction_script(bytecode, types, arguments, &names, &cli->error));
     buffer json = {0};
     mg_transaction *transaction = NULL;
     if (file_read(path, MAX_SCRIPT_FILE_SIZE, &json, &cli->error) &&
@@ -144,7 +145,7 @@ static mg_transaction *make_transaction(invocation *cli, mg_bytes bytecode) {
               mg_transaction_from_json(buffer_bytes(&json), bytecode, &names, &cli->error)))
         error_fill_context(&cli->error, "%s", path);
     buffer_free(&json);
-    return transaction;
+    return config_check_names(cli, transaction);
 }
 
 static bool run(invocation *cli) {

@@ -142,6 +142,9 @@ static void a_faulty_config_is_named_with_its_line(void **state) {
     }
     test_run run = run_movegas(folder_with_config(clean_config), TRANSFER, "--profile", "carol");
     assert_error(run, 1, "has no profile 'carol'");
+    run = run_movegas(folder_with_config("profiles:\n  ace:\n    account:\n"), "run",
+                      TRANSFER_FUNCTION, "--args", "address:ace", "u64:1");
+    assert_error(run, 1, "the profile 'ace' has no address");
 }
 
 static void keys_reach_no_output(void **state) {
