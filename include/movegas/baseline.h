@@ -1,0 +1,104 @@
+/* Baselines: the costs of named cases, kept in a text file, and a gate that checks a new run
+ * against them.
+ *
+ *     mg_baseline_add(now, "shop::test_buy", log, &error);          // for each case
+ *     mg_baseline *old = mg_baseline_read("gas.baseline", &error);
+ *     mg_gate *gate = mg_gate_check(old, now, NULL, 0, &error);
+ *
+ * A case keeps its costs by call path, source line and type of slot. It keeps no address, offset or
+ * absolute line number, so code that only moves is no change. Apply sources to a log first. */
+#ifndef MOVEGAS_BASELINE_H
+#define MOVEGAS_BASELINE_H
+
+#include <movegas/gaslog.h>
+
+/* The version of the file format that this release writes, and the newest that it reads. */
+#define MG_BASELINE_VERSION 1
+
+typedef struct mg_baseline mg_baseline;
+
+MG_API mg_baseline *mg_baseline_new(mg_error *error);
+/* NULL is ignored. */
+MG_API void mg_baseline_free(mg_baseline *baseline);
+
+/* Adds a log, merged or not, to the case of that name; the order of additions does not matter. With
+ * `name` NULL the case is named after the log's function. After a failure, only free it. */
+MG_API bool mg_baseline_add(mg_baseline *baseline, const char *name, const mg_gaslog *log,
+                            mg_error *error);
+MG_API size_t mg_baseline_case_count(const mg_baseline *baseline);
+
+/* Reads a baseline's file. A missing one is MG_ERROR_NOT_FOUND. */
+MG_API mg_baseline *mg_baseline_read(const char *path, mg_error *error);
+/* The same from memory. */
+MG_API mg_baseline *mg_baseline_decode(mg_bytes text, mg_error *error);
+/* Takes whatever can be compared: a baseline's file, a gas log, or a folder of `*.gaslog` files. */
+MG_API mg_baseline *mg_baseline_open(const char *path, mg_error *error);
+/* Writes the file, sorted, whole or not at all. */
+MG_API bool mg_baseline_write(const mg_baseline *baseline, const char *path, mg_error *error);
+
+/* --- The gate --- */
+
+typedef enum mg_limit_scope {
+    MG_LIMIT_OVERALL,  /* both of the next two, each in its own unit */
+    MG_LIMIT_GAS,      /* execution and IO, in internal units */
+    MG_LIMIT_STORAGE,  /* fee minus refund, in octas */
+    MG_LIMIT_NET,      /* everything, in whole octas */
+    MG_LIMIT_CATEGORY, /* one category, in its unit */
+} mg_limit_scope;
+
+typedef enum mg_limit_direction {
+    MG_LIMIT_UP,
+    MG_LIMIT_DOWN,
+    MG_LIMIT_BOTH,
+} mg_limit_direction;
+
+/* How far each case may move. `{0}` lets nothing grow. */
+typedef struct mg_limit {
+    mg_limit_scope scope;
+    mg_category category;
+    mg_limit_direction direction;
+    bool is_relative;
+    uint64_t tolerance; /* if relative, in millionths of the baseline's figure */
+} mg_limit;
+
+/* Reads "[SCOPE=][+|-|+-]NUMBER[%]", such as "0", "2.5%", "execution=+-1000" or "storage=-10%".
+ * SCOPE is "gas", "storage", "net" or a category's name. No sign means up. */
+MG_API bool mg_limit_parse(const char *text, mg_limit *limit, mg_error *error);
+
+typedef enum mg_verdict {
+    MG_VERDICT_SAME,
+    MG_VERDICT_WITHIN_LIMITS,
+    MG_VERDICT_FAILED,
+    MG_VERDICT_NEW,
+    MG_VERDICT_REMOVED,
+    MG_VERDICT_OTHER_SCHEDULE, /* priced under another gas schedule, and so not compared */
+} mg_verdict;
+
+typedef struct mg_gate_case {
+    const char *name;
+    mg_verdict verdict;
+    mg_cost before;
+    mg_cost after;
+    const char *message; /* the verdict in a sentence, with all of the below; "" if the same */
+
+    /* For MG_VERDICT_FAILED, the first limit that it passed and what moved most that way. */
+    const mg_limit *limit;
+    const char *call_path; /* "shop::buy > 0x1::table::add > create shop::Shop.stock" */
+    const char *function;  /* the nearest one on that path outside the framework; or "" */
+    const char *place;     /* in that function, as in mg_change; or "" */
+    const char *text;      /* the source line there; or "" */
+} mg_gate_case;
+
+typedef struct mg_gate {
+    bool passed; /* no case failed or has another schedule; new and removed ones do not count */
+    const mg_gate_case *cases; /* of either side, by name */
+    size_t case_count;
+} mg_gate;
+
+/* With no limits, `{0}` is the limit. The result owns all that it points to. */
+MG_API mg_gate *mg_gate_check(const mg_baseline *before, const mg_baseline *after,
+                              const mg_limit *limits, size_t limit_count, mg_error *error);
+/* NULL is ignored. */
+MG_API void mg_gate_free(mg_gate *gate);
+
+#endif
