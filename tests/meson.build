@@ -7,5 +7,6 @@ subdir('support')
 
 # Each suite lists its programs: NAME stands for test_NAME.c.
 subdir('unit')
+subdir('natives')
 subdir('e2e')
 subdir('conformance')
