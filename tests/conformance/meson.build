@@ -1,4 +1,5 @@
 conformance_tests = [
+  'packages',
   'networks',
   'oracles',
   'corpus_bytecode',

@@ -1,4 +1,7 @@
 e2e_tests = [
+  'example_packages',
+  'payloads',
+  'publishing',
   'aptos_files',
   'bad_requests',
   'run_commands',

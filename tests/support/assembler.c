@@ -196,9 +196,12 @@ static void attributes(assembly *a, unsigned modifiers, buffer *out) {
         buffer_byte(&items, 1);
     if (modifiers & MODULE_LOCK)
         buffer_byte(&items, 2);
+    if (asm_accept(a, "packs"))
+        buffer_byte(&items, 3);
     size_t count = items.size;
-    if (asm_accept(a, "borrows")) {
-        buffer_byte(&items, 9);
+    bool packs_variant = asm_accept(a, "packs_variant");
+    if (packs_variant || asm_accept(a, "borrows")) {
+        buffer_byte(&items, packs_variant ? 4 : 9);
         asm_integer(a, 2, &items);
         count++;
     }

@@ -7,6 +7,7 @@ support_sources = files(
   'files.c',
   'node.c',
   'node_routes.c',
+  'packages.c',
   'program.c',
   'scenarios.c',
   'slots.c',

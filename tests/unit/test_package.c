@@ -2,27 +2,25 @@
 #include "base/bcs.h"
 #include "base/hex.h"
 #include "tests/support/assembler.h"
-#include "tests/support/program.h"
-
-#include <movegas/package.h>
+#include "tests/support/packages.h"
 
 #include <zlib.h>
 
-static const char *example(const char *name) {
-    return test_path(test_source_path("examples/move"), name);
-}
-
-static const char *copy_of(const char *name) {
+static const char *copy_of_hello(void) {
+    static const char *const files[] = {
+        "Move.toml",
+        "sources/greeting.move",
+        "scripts/greet_and_tip.move",
+        "build/Hello/BuildInfo.yaml",
+        "build/Hello/bytecode_modules/greeting.mv",
+        "build/Hello/bytecode_scripts/greet_and_tip.mv",
+        "build/Hello/sources/greeting.move",
+    };
     const char *folder = test_folder();
-    assert_status(run_tool(folder, "cp", "-R", example(name), "."), 0);
-    return test_path(folder, name);
-}
-
-static mg_package *open_package(const char *folder) {
-    mg_error error;
-    mg_package *package = mg_package_open(folder, &error);
-    assert_ok(package, error);
-    return package;
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        test_write(test_path(folder, files[i]),
+                   test_read(test_path(test_example("hello"), files[i])));
+    return folder;
 }
 
 static const char *refusal(const char *folder) {
@@ -35,7 +33,7 @@ static const char *refusal(const char *folder) {
 
 static mg_bytes published_metadata(const char *folder, mg_artifacts artifacts, size_t assumptions) {
     mg_error error;
-    mg_package *package = open_package(folder);
+    mg_package *package = test_open_package(folder);
     mg_transaction *publish =
         mg_package_publish(package, &(mg_publish_options){.artifacts = artifacts}, &error);
     assert_ok(publish, error);
@@ -63,7 +61,7 @@ static void a_package_opens_from_any_of_its_folders(void **state) {
     (void)state;
     static const char *const folders[] = {"gallery", "gallery/build/", "gallery/build/Gallery"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        mg_package *package = open_package(example(folders[i]));
+        mg_package *package = test_open_package(test_example(folders[i]));
         const mg_package_info *info = mg_package_describe(package);
         assert_string_equal(info->name, "Gallery");
         assert_int_equal(info->module_count, 2);
@@ -80,10 +78,10 @@ static void a_package_opens_from_any_of_its_folders(void **state) {
 
 static void a_changed_source_makes_the_build_stale(void **state) {
     (void)state;
-    const char *folder = copy_of("hello");
+    const char *folder = copy_of_hello();
     const char *source = test_path(folder, "sources/greeting.move");
     test_write_text(source, test_format("%s// edited\n", test_read_text(source)));
-    mg_package *package = open_package(folder);
+    mg_package *package = test_open_package(folder);
     const mg_package_info *info = mg_package_describe(package);
     assert_string_equal(info->stale_source, source);
     assert_contains(info->modules[0].source_path, "build/Hello/sources");
@@ -112,11 +110,11 @@ static void faults_say_what_to_do(void **state) {
 
 static void artifacts_decide_what_the_chain_keeps(void **state) {
     (void)state;
-    mg_bytes source = test_read(example("hello/sources/greeting.move"));
-    mg_bytes map = test_read(example("hello/build/Hello/source_maps/greeting.mvsm"));
+    mg_bytes source = test_read(test_example("hello/sources/greeting.move"));
+    mg_bytes map = test_read(test_example("hello/build/Hello/source_maps/greeting.mvsm"));
     for (unsigned artifacts = MG_ARTIFACTS_DEFAULT; artifacts <= MG_ARTIFACTS_ALL; artifacts++) {
         mg_error error;
-        mg_bytes metadata = published_metadata(example("hello"), artifacts, 1);
+        mg_bytes metadata = published_metadata(test_example("hello"), artifacts, 1);
         mg_package *package = from_registry(metadata, "greeting", &error);
         assert_ok(package, error);
         const mg_package_unit *unit = mg_package_describe(package)->modules;
@@ -136,7 +134,7 @@ static void artifacts_decide_what_the_chain_keeps(void **state) {
 
 static void saved_metadata_and_the_manifests_policy_are_used(void **state) {
     (void)state;
-    const char *folder = copy_of("hello");
+    const char *folder = copy_of_hello();
     test_write_text(
         test_path(folder, "Move.toml"),
         "\xEF\xBB\xBF[ package ]\r\nname='Hello'\r\n upgrade_policy = \"immutable\" # no\r\n");
@@ -183,7 +181,7 @@ static void moving_equals_compiling_for_the_new_address(void **state) {
                     "compiled_package_info:\n  address_alias_instantiation:\n"
                     "    own: 42\n    std: \"1\"\n    aptos_std: \"1\"\n");
     mg_error error;
-    mg_package *package = open_package(folder);
+    mg_package *package = test_open_package(folder);
     const mg_address target = ADDRESS_OF(0x77);
     assert_ok(mg_package_set_address(package, "own", &target, &error), error);
     assert_true(bytes_equal(mg_package_describe(package)->modules->bytecode, module_at("0x77")));

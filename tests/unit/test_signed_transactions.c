@@ -1,7 +1,7 @@
 /* Signed transactions. The sizes, hashes, authenticators and keys here are what
  * @aptos-labs/ts-sdk 6.3.1 gives for the same transactions. */
 #include "base/hex.h"
-#include "tests/support/support.h"
+#include "tests/support/chain.h"
 #include "vm/aptos/transaction/transaction.h"
 
 #include <movegas/package.h>
@@ -36,15 +36,9 @@ static const struct {
      "301d573b1f9ef471b482c6d2008620cd72b922b6b949abbdd07ce75c58fa8f03", ""},
 };
 
-static mg_address address_of(const char *text) {
-    mg_address address;
-    require(mg_address_parse(text, &address, NULL));
-    return address;
-}
-
 static mg_transaction *with_terms(mg_transaction *t) {
     require(t);
-    t->sender = address_of("0xa11ce");
+    t->sender = test_address("0xa11ce");
     t->sequence_number = 7;
     t->max_gas = 2000;
     t->gas_unit_price = 100;
@@ -104,7 +98,7 @@ static void payloads_agree_with_the_sdk(void **state) {
     t->nonce = 99;
     check_digest(t, 224, 323, "4d14fa3d593c6ffd454d472d7df82937430ebafb116d3e5140ecb68f2c16a849");
     t->is_multisig = true;
-    t->multisig_address = address_of("0x5afe");
+    t->multisig_address = test_address("0x5afe");
     check_digest(t, 256, 355, "bb7908586d46469a5e2dde424fb41e51686d748203642fd54334d9898b2a0e4f");
     t->is_orderless = false;
     check_digest(t, 245, 344, "2676e37c6206a41900133308bdef407b4befd3c6826918fccaf4e269dd2ed08f");
@@ -132,10 +126,10 @@ static void signers_agree_with_the_sdk(void **state) {
     t->sender_scheme = MG_SIGNATURE_NONE;
     check_digest(t, 211, 213, "5fde65cc3be84f464cf184f37b3050c73c98d8c42587f15fccbea4071e025ef7");
     t->sender_scheme = MG_SIGNATURE_ED25519;
-    require(mg_transaction_add_signer(t, (mg_signer){.address = address_of("0xb0b")}, NULL));
+    require(mg_transaction_add_signer(t, (mg_signer){.address = test_address("0xb0b")}, NULL));
     check_digest(t, 211, 444, "c15ce8a1b2cc4852b02007569bd730ea81e19586db31f20b9fa9cf6b34e3baa2");
     t->has_fee_payer = true;
-    t->fee_payer.address = address_of("0xfee");
+    t->fee_payer.address = test_address("0xfee");
     check_digest(t, 211, 575, "aafcd4af7257b6ddc323036a7fed9e9722fd64249dd926963aa9e14e8ef9adad");
     mg_transaction_free(t);
 }
@@ -236,7 +230,7 @@ static void damaged_bytes_never_crash(void **state) {
 
 static void code_objects_agree_with_the_sdk(void **state) {
     (void)state;
-    mg_address publisher = address_of("0xa11ce");
+    mg_address publisher = test_address("0xa11ce");
     mg_address object;
     require(mg_code_object_address(&publisher, 3, &object, NULL));
     assert_string_equal(hash_text(object.bytes),
