@@ -50,7 +50,7 @@ static void add(shelf *all, mg_bytes bytes, const char *source) {
         mv_module_free(all->modules[at]);
         all->upgrades++;
     } else {
-        require(ARRAY_RESERVE(all->modules, all->capacity, at + 1));
+        require(ARRAY_RESERVE(all->modules, all->capacity, at + 1) && all->modules);
         all->count++;
     }
     all->modules[at] = module;

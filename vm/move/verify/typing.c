@@ -8,7 +8,7 @@ typedef struct typing {
     const mv_step *step;
     const mv_token *in;             /* the values that it pops, deepest first */
     mv_token *out;                  /* those that it pushes */
-    const mv_token *type_arguments; /* or the operand of a vector or closure instruction */
+    const mv_token *type_arguments; /* or the operand of a vector instruction */
 } typing;
 
 static mv_token primitive(mv_kind kind) {
@@ -120,7 +120,7 @@ static void type_pack_closure(typing *t, uint64_t mask) {
 }
 
 static void type_call_closure(typing *t) {
-    const mv_token *type = t->type_arguments;
+    const mv_token *type = t->c->module->signatures[t->step->target.signature].tokens;
     for (size_t i = 0; i <= type->count; i++)
         want(t, fits(t, i < type->count ? &type->arguments[i] : type, &t->in[i]),
              "CALL_TYPE_MISMATCH_ERROR");
