@@ -78,6 +78,7 @@ static void mark_jump(report *to, uint32_t offset) {
     to->last = (mg_step){0};
 }
 
+/* That profiler swaps two pairs of names, and has one name for both forms of pack and unpack. */
 static const char *name_in_report(uint8_t opcode) {
     switch (opcode) {
     case MG_OP_CREATE_TY:
@@ -90,6 +91,10 @@ static const char *name_in_report(uint8_t opcode) {
         return "move_to_generic";
     case MG_OP_MOVE_TO_GENERIC:
         return "move_to";
+    case MG_OP_PACK_GENERIC:
+        return "pack";
+    case MG_OP_UNPACK_GENERIC:
+        return "unpack";
     default:
         return mg_opcode_describe(opcode)->name;
     }

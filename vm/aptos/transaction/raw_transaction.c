@@ -31,10 +31,11 @@ enum {
     SCRIPT_BYTES = 4,
     SCRIPT_BOOL = 5,
     SCRIPT_SERIALIZED = 9,
-    /* An executed encrypted transaction holds its payload twice, sealed and open. With these two
-     * figures, a transfer has the 965 bytes that one had on devnet in March 2026. */
+    /* The chain bills an encrypted transaction as it was submitted, with its payload sealed only.
+     * A transfer on devnet in March 2026 had 965 bytes once executed; less its open payload (100),
+     * its nonce (8) and its proof of decryption (49), that leaves these figures. */
     SEAL_GROWTH = 24,
-    ENCRYPTION_OVERHEAD = 571,
+    ENCRYPTION_OVERHEAD = 514,
 };
 
 /* --- Reading --- */
@@ -228,7 +229,8 @@ static void write_executable_and_extras(buffer *out, const mg_transaction *t) {
         bcs_write_u64(out, t->nonce);
     if (t->is_encrypted) {
         bcs_write_uleb(out, sealed_size);
-        ap_write_zeros(out, sealed_size + ENCRYPTION_OVERHEAD);
+        /* The open payload above stands for the sealed one. */
+        ap_write_zeros(out, SEAL_GROWTH + ENCRYPTION_OVERHEAD);
     }
 }
 
