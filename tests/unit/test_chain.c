@@ -1,4 +1,5 @@
 /* The chain's public calls, on the built-in chain. */
+#include "base/bcs.h"
 #include "base/file.h"
 #include "tests/support/assembler.h"
 #include "tests/support/scenarios.h"
@@ -163,6 +164,72 @@ static void a_replay_checks_keys_and_keeps_a_faulty_call(void **state) {
     mg_transaction_free(decoded);
     mg_free(bytes);
     mg_transaction_free(call);
+    mg_chain_close(chain);
+}
+
+/* A transfer that 0x42::gate::FUNCTION authenticates. */
+static mg_transaction *abstracted_transfer(const char *function) {
+    enum {
+        ED25519_AUTHENTICATOR_SIZE = 1 + 33 + 65,
+        SINGLE_SENDER = 4,
+        ABSTRACTED = 5
+    };
+    mg_transaction *call = test_transfer(ALICE, "0xb0b", 5);
+    call->sequence_number = 3;
+    call->max_gas = 100000;
+    call->gas_unit_price = 100;
+    call->expiration = UINT64_MAX;
+    call->chain_id = 255;
+    size_t size;
+    uint8_t *plain = mg_transaction_encode(call, &size, NULL);
+    require(plain);
+    buffer out = {0};
+    buffer_add(&out, plain, size - ED25519_AUTHENTICATOR_SIZE);
+    buffer_add(&out, (uint8_t[]){SINGLE_SENDER, ABSTRACTED}, 2);
+    mg_address gate = test_address("0x42");
+    bcs_write_address(&out, &gate);
+    bcs_write_string(&out, "gate");
+    bcs_write_string(&out, function);
+    buffer_add(&out, (uint8_t[]){0, 0, 0}, 3); /* the first form, with no digest and no proof */
+    mg_error error;
+    mg_transaction *decoded = mg_transaction_decode(buffer_bytes(&out), NULL, &error);
+    assert_ok(decoded, error);
+    buffer_free(&out);
+    mg_free(plain);
+    mg_transaction_free(call);
+    return decoded;
+}
+
+static void an_abstracted_account_pays_for_its_authentication(void **state) {
+    (void)state;
+    static const char *const outcomes[][2] = {
+        {"open", "EXECUTED"},
+        {"shut", "ABORTED"},
+        {"slow", "ACCOUNT_AUTHENTICATION_GAS_LIMIT_EXCEEDED"}};
+    mg_chain *chain = test_chain(NULL, NULL);
+    test_install(
+        chain,
+        assemble(
+            "module 0x42::gate\n"
+            "use struct 0x1::auth_data::AbstractionAuthData has copy, drop\n"
+            "public fun open(s: signer, d: AbstractionAuthData): signer { move_loc s; ret }\n"
+            "public fun shut(s: signer, d: AbstractionAuthData): signer { ld_u64 1; abort }\n"
+            "public fun slow(s: signer, d: AbstractionAuthData): signer { again: branch again }"));
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        test_commit(chain, test_call(ALICE, "0x1::account_abstraction::add_authentication_function",
+                                     MG_LIST("address:0x42", "string:gate",
+                                             test_format("string:%s", outcomes[i][0]))));
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+        mg_transaction *call = abstracted_transfer(outcomes[i][0]);
+        test_tally tally;
+        mg_result *result =
+            test_run(chain, call, (mg_run_options){.replay = true, .report_discard = true}, &tally);
+        assert_string_equal(result->status, outcomes[i][1]);
+        assert_int_equal(result->discarded, i > 0);
+        assert_true(tally.dependencies > 0);
+        mg_result_free(result);
+        mg_transaction_free(call);
+    }
     mg_chain_close(chain);
 }
 
@@ -345,6 +412,7 @@ int main(void) {
         cmocka_unit_test(a_missing_framework_is_named),
         cmocka_unit_test(faulty_requests_name_their_cause),
         cmocka_unit_test(a_replay_checks_keys_and_keeps_a_faulty_call),
+        cmocka_unit_test(an_abstracted_account_pays_for_its_authentication),
         cmocka_unit_test(a_nonce_is_good_once),
         cmocka_unit_test(a_fee_payer_may_be_left_open),
         cmocka_unit_test(views_and_resources_come_as_json),

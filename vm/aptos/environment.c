@@ -2,6 +2,7 @@
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"
+#include "vm/aptos/publish/admission.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -192,6 +193,8 @@ bool ap_environment_start(mg_chain *chain, mg_error *error) {
     mv_prices_read(&settings.prices, look_up_price, schedule);
     settings.prices.dependency_base = schedule->prices[AP_GAS_TXN_DEPENDENCY_PER_MODULE];
     settings.prices.dependency_per_byte = schedule->prices[AP_GAS_TXN_DEPENDENCY_PER_BYTE];
+    settings.verifier = ap_verifier_config(rules);
+    settings.verifier.max_version = MV_NEWEST_VERSION; /* admission checks it, with better words */
     settings.lazy_loading = rules->lazy_loading;
     settings.call_cache = rules->call_cache;
     settings.pack_checks_depth = rules->pack_checks_depth;

@@ -55,7 +55,7 @@ static void resolve_transaction_size(ap_rules *rules) {
     uint64_t now = epoch_seconds(rules);
     if (rules->chain_id != AP_CHAIN_MAINNET && rules->chain_id != AP_CHAIN_TESTNET) {
         rules->size_includes_authenticator = rules->gas_version >= 45;
-        rules->size_rule_is_unsure = rules->gas_version >= 44 && rules->gas_version < 48;
+        rules->size_rule_is_unsure = rules->gas_version == 44;
         return;
     }
     uint64_t earliest = full_size_day - (rules->chain_id == AP_CHAIN_TESTNET ? 30 * DAY : 0);

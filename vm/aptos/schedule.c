@@ -45,6 +45,12 @@ static bool is_required(const parameter *entry, uint64_t version) {
     return entry->since != AP_GAS_RECENT && version >= entry->since;
 }
 
+/* Gas version 30 alone priced these natives, which find their prices in `entries`. */
+static bool is_retired(const char *key) {
+    static const char prefix[] = "aptos_framework.permissioned_signer.";
+    return strncmp(key, prefix, sizeof prefix - 1) == 0;
+}
+
 static bool take_prices(ap_schedule *schedule, mg_error *error) {
     buffer unknown = {0};
     size_t unknown_count = 0;
@@ -53,6 +59,8 @@ static bool take_prices(ap_schedule *schedule, mg_error *error) {
         const mg_gas_parameter *entry = &schedule->entries[i];
         size_t index = find_key(entry->name, next);
         if (index == AP_GAS_COUNT) {
+            if (schedule->version <= AP_NEWEST_GAS_VERSION && is_retired(entry->name))
+                continue;
             if (unknown_count++ < MAX_UNKNOWN_KEYS_NAMED)
                 buffer_format(&unknown, "%s%.100s", unknown.size ? ", " : "", entry->name);
             continue;

@@ -64,20 +64,18 @@ static void read_resource(void *user, const mg_address *address, const mv_type *
     stored->note = slot;
 }
 
-static void bind_native(void *user, mv_function *function) {
+static bool retains_arguments(const mv_unit *unit) {
     static const mg_address framework = ADDRESS_OF(1);
-    const mv_unit *unit = function->unit;
-    function->retains_arguments =
-        address_equal(&unit->address, &framework) &&
-        (strcmp(unit->name, "table") == 0 || strcmp(unit->name, "event") == 0);
-    ap_bind_native(user, function);
+    return address_equal(&unit->address, &framework) &&
+           (strcmp(unit->name, "table") == 0 || strcmp(unit->name, "event") == 0);
 }
 
 mv_host ap_host(mg_chain *chain) {
     return (mv_host){.user = chain,
                      .read_module = read_module,
                      .read_resource = read_resource,
-                     .bind_native = bind_native};
+                     .bind_native = ap_bind_native,
+                     .retains_arguments = retains_arguments};
 }
 
 /* --- Identity --- */

@@ -18,11 +18,10 @@ void ap_check_version(ap_context *context, const mv_module *module) {
                      context->rules->max_bytecode_version);
 }
 
-void ap_verify(ap_context *context, const mv_module *module) {
+mv_verify_config ap_verifier_config(const ap_rules *rules) {
     enum {
         TYPE_NODES_BEFORE_FUNCTION_VALUES = 256
     };
-    const ap_rules *rules = context->rules;
     mv_verify_config config = *mv_production_config();
     config.max_version = rules->max_bytecode_version;
     config.enums = ap_feature_on(rules, AP_FEATURE_ENUMS);
@@ -32,6 +31,11 @@ void ap_verify(ap_context *context, const mv_module *module) {
         config.max_type_nodes = TYPE_NODES_BEFORE_FUNCTION_VALUES;
         config.max_results = config.max_type_depth = 0;
     }
+    return config;
+}
+
+void ap_verify(ap_context *context, const mv_module *module) {
+    mv_verify_config config = ap_verifier_config(context->rules);
     mv_rejection rejection;
     if (!mv_verify_module(module, &config, &rejection))
         ap_reject(context->vm, module, &rejection);

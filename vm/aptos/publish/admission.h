@@ -10,7 +10,9 @@ NORETURN void ap_reject(mv_vm *vm, const mv_module *module, const mv_rejection *
 
 /* The chain reads this version of bytecode. */
 void ap_check_version(ap_context *context, const mv_module *module);
-/* The whole verifier, under the chain's limits and feature flags. */
+/* The chain's limits and feature flags. Never throws. */
+mv_verify_config ap_verifier_config(const ap_rules *rules);
+/* The whole verifier, under those. */
 void ap_verify(ap_context *context, const mv_module *module);
 /* Every import is there, as the module expects it. Charges nothing. */
 void ap_check_links(mv_vm *vm, const mv_module *module);
