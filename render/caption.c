@@ -6,7 +6,8 @@
 static void describe_gas(caption *words, view *v) {
     const mg_cost *cost = mg_query_total(v->query);
     uint64_t io = cost->amount[MG_CATEGORY_IO_READS] + cost->amount[MG_CATEGORY_IO_WRITES];
-    words->title = view_format(v, "Execution and IO: %s", view_gas(v, cost->gas));
+    words->title = "Execution and IO";
+    words->amount = view_gas(v, cost->gas);
     words->notes[0] =
         view_format(v, "%s internal units: execution %s, IO %s", figure_count(cost->gas).text,
                     figure_count(cost->gas - io).text, figure_count(io).text);
@@ -28,9 +29,10 @@ static void describe_storage(caption *words, view *v) {
     const mg_cost *cost = mg_query_total(v->query);
     wide fee = cost->amount[MG_CATEGORY_STORAGE_FEE];
     wide refund = cost->amount[MG_CATEGORY_STORAGE_REFUND];
-    words->title = view_format(v, "Storage: %s octas%s",
-                               (refund ? figure_change : figure_count)(fee - refund).text,
-                               refund ? " net" : "");
+    words->title = "Storage";
+    words->amount =
+        view_format(v, "%s octas%s", (refund ? figure_change : figure_count)(fee - refund).text,
+                    refund ? " net" : "");
     words->notes[0] = view_format(v, "Fee %s, refund %s, net %s%s", figure_count(fee).text,
                                   figure_count(refund).text, fee > refund ? "+" : "",
                                   view_money(v, octas_wide(fee - refund)));
@@ -46,11 +48,23 @@ static void describe_storage(caption *words, view *v) {
 
 caption caption_of(const flame *f) {
     view *v = f->view;
-    caption words = {"", view_subject(v), {"", "", view_filter_note(v), ""}, view_failure(v), ""};
+    caption words = {"", "", view_subject(v), {"", "", view_filter_note(v), ""}, view_failure(v),
+                     ""};
     (f->graph == MG_GRAPH_EXEC_IO ? describe_gas : describe_storage)(&words, v);
     if (f->is_inverted)
         words.notes[3] = "Inverted: each cost stands above the calls that led to it.";
     return words;
+}
+
+figure frame_amount(const flame *f, uint32_t at) {
+    const frame *one = &f->frames[at];
+    uint64_t factor = f->view->log->gas_scaling_factor;
+    if (f->is_diff)
+        return one->after == one->before ? (figure){""}
+                                         : figure_change((wide)one->after - one->before);
+    if (f->graph == MG_GRAPH_STORAGE || factor == 0)
+        return figure_count(one->total);
+    return figure_brief(one->total, factor);
 }
 
 const char *frame_figures(const flame *f, uint32_t at) {

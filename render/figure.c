@@ -73,6 +73,10 @@ figure figure_ratio(wide numerator, wide denominator, unsigned decimals) {
     return fixed(rounded(numerator, denominator, decimals), denominator > 0 ? decimals : 0);
 }
 
+figure figure_brief(wide numerator, wide denominator) {
+    return significant(numerator, denominator, 2, 6, 10);
+}
+
 figure figure_share(wide part, wide whole) {
     if (part > 0 && whole > 0 && rounded(part * 100, whole, 1) == 0)
         return (figure){"<0.1%"};

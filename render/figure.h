@@ -16,6 +16,8 @@ figure figure_count(wide value);
 figure figure_change(wide value);
 /* The ratio, rounded to that many decimals; "0" for a denominator of 0. */
 figure figure_ratio(wide numerator, wide denominator, unsigned decimals);
+/* The ratio with two decimals, or more if its first two digits need them. */
+figure figure_brief(wide numerator, wide denominator);
 /* "12.3%"; "<0.1%" for what would round to nothing. */
 figure figure_share(wide part, wide whole);
 /* "+1.25%", with more decimals for a tiny change; "new" if there was nothing before. */

@@ -53,6 +53,18 @@ static tone function_tone(const builder *b, const mg_log_function *function) {
     return is_reserved ? TONE_FRAMEWORK : TONE_FUNCTION;
 }
 
+/* The site's source line under its function's frame, or without source that frame itself. */
+static uint32_t line_frame(builder *b, uint32_t function_frame, mg_log_site site) {
+    uint32_t function = b->view->log->paths[site.path].function;
+    uint32_t line = mg_function_line(&b->view->log->functions[function], site.offset);
+    if (line == 0)
+        return function_frame;
+    tone color = b->shape.graph == MG_GRAPH_STORAGE ? TONE_CALLER : TONE_INSTRUCTION;
+    return flame_child(b->flame, function_frame,
+                       term_of_line(b->view, (source_link){function, line}), color, ROLE_DETAIL);
+}
+
+/* A storage graph is shallow enough to show the line of every call, too. */
 static uint32_t path_frame(builder *b, side bill, uint32_t path) {
     const mg_gaslog *log = b->view->log;
     uint32_t *frames = b->path_frames + bill * log->path_count;
@@ -65,6 +77,8 @@ static uint32_t path_frame(builder *b, side bill, uint32_t path) {
         const mg_log_path *call = &log->paths[path];
         const mg_log_function *function = &log->functions[call->function];
         source_link link = {function->is_native ? MG_NONE : call->function, MG_NONE};
+        if (b->shape.graph == MG_GRAPH_STORAGE && call->parent != MG_NONE)
+            at = line_frame(b, at, (mg_log_site){call->parent, call->call_offset});
         at = flame_child(b->flame, at, term_of(b->view, call->name, link),
                          function_tone(b, function), ROLE_CAUSE);
         if (b->shape.graph == MG_GRAPH_EXEC_IO)
@@ -74,15 +88,8 @@ static uint32_t path_frame(builder *b, side bill, uint32_t path) {
     return at;
 }
 
-/* The site's source line under its function, or without source the function itself. */
-static uint32_t line_frame(builder *b, mg_log_site site) {
-    uint32_t at = path_frame(b, SIDE_CHARGED, site.path);
-    uint32_t function = b->view->log->paths[site.path].function;
-    uint32_t line = mg_function_line(&b->view->log->functions[function], site.offset);
-    if (line == 0)
-        return at;
-    term *name = term_of_line(b->view, (source_link){function, line});
-    return flame_child(b->flame, at, name, TONE_INSTRUCTION, ROLE_DETAIL);
+static uint32_t site_frame(builder *b, side bill, mg_log_site site) {
+    return line_frame(b, path_frame(b, bill, site.path), site);
 }
 
 static void add_cost(builder *b, uint32_t at, uint64_t amount, uint64_t count) {
@@ -98,7 +105,7 @@ static void add_code(builder *b, const mg_sample *sample) {
     term **opcode = &b->opcodes[sample->opcode];
     if (!*opcode)
         *opcode = term_of(b->view, opcode_name(sample->opcode), NO_LINK);
-    uint32_t line = line_frame(b, sample->site);
+    uint32_t line = site_frame(b, SIDE_CHARGED, sample->site);
     add_cost(b, flame_child(b->flame, line, *opcode, TONE_INSTRUCTION, ROLE_DETAIL), sample->amount,
              sample->count);
 }
@@ -118,19 +125,19 @@ static tone charge_tone(const mg_log_charge *charge) {
 
 /* The frame that a charge goes under: the code that caused it, or a heading. */
 static uint32_t charge_parent(builder *b, const mg_log_charge *charge, side bill, tone color) {
+    bool is_storage = b->shape.graph == MG_GRAPH_STORAGE;
     bool under_code = b->shape.by_path || b->shape.invert || charge->kind == MG_CHARGE_LOAD;
     if (under_code && charge->site.path != MG_NONE)
-        return path_frame(b, bill, charge->site.path);
+        return is_storage ? site_frame(b, bill, charge->site)
+                          : path_frame(b, bill, charge->site.path);
     uint32_t at = side_frame(b, bill);
     if (b->shape.invert || charge->kind == MG_CHARGE_INTRINSIC || charge->kind == MG_CHARGE_LOAD)
         return at;
     if (charge->kind == MG_CHARGE_DEPENDENCY)
         return heading(b, at, "dependencies", color);
-    if (b->shape.graph == MG_GRAPH_EXEC_IO)
+    if (!is_storage)
         at = heading(b, at, "ledger writes", color);
-    if (charge->kind == MG_CHARGE_TRANSACTION)
-        return at;
-    return heading(b, at, charge->kind == MG_CHARGE_EVENT ? "events" : "state write ops", color);
+    return charge->kind == MG_CHARGE_EVENT ? heading(b, at, "events", color) : at;
 }
 
 static void add_charge(builder *b, const mg_log_charge *charge, side bill, uint64_t amount) {
@@ -167,8 +174,9 @@ static uint32_t stop_frame(builder *b) {
     if (b->shape.graph != MG_GRAPH_EXEC_IO || log->is_merged || !log->failures)
         return FLAME_ROOT;
     if (log->stop.path != MG_NONE)
-        return mg_query_paths(b->view->query)[log->stop.path].is_kept ? line_frame(b, log->stop)
-                                                                      : FLAME_ROOT;
+        return mg_query_paths(b->view->query)[log->stop.path].is_kept
+                   ? site_frame(b, SIDE_CHARGED, log->stop)
+                   : FLAME_ROOT;
     bool is_whole = mg_query_total(b->view->query)->gas == log->total.gas;
     bool in_charge = strcmp(log->stop_phase, "io") == 0 || log->path_count == 0;
     return is_whole && in_charge ? b->last_charge : FLAME_ROOT;

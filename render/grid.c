@@ -3,7 +3,7 @@
 /* In a terminal, a longer cell pushes only its own row apart. */
 #define WIDEST_COLUMN 72
 /* Longer names have their types folded. */
-#define NAME_WIDTH 96
+#define NAME_WIDTH 64
 
 grid grid_new(view *v, const column *columns, size_t most_rows) {
     grid g = {.view = v};

@@ -28,14 +28,14 @@ static void write_advice(view *v) {
 }
 
 void write_markdown_report(view *v) {
+    const table_kind *ranking = table_kind_of(MG_BY_CAUSE);
     write_code(v, "### Gas of ", view_subject(v));
     buffer_format(v->out, "\n**%s gas**, %s\n", figure_count(v->log->gas_used).text,
                   view_money(v, octas_wide(net_charge(v->log))));
     write_code(v, "\n", view_failure(v));
     write_code(v, "\n", view_filter_note(v));
     write_table(v, "Categories", categories_grid(v));
-    write_table(v, TABLE_KINDS[0].title,
-                top_grid(v, TABLE_KINDS, false, view_limit(v, USUAL_ROWS)));
+    write_table(v, ranking->title, top_grid(v, ranking, false, view_limit(v, USUAL_ROWS)));
     write_advice(v);
     if (v->log->assumption_count > 0)
         buffer_text(v->out, "\n#### Assumptions\n\n");

@@ -105,7 +105,10 @@ static void write_summary(page *p) {
     buffer_text(p->out, "<div class=\"beside\">");
     grid_write_html(&categories, "Totals by category", TABLE_BUDGET);
     write_assumptions(p);
-    buffer_text(p->out, "</div>\n");
+    buffer_text(
+        p->out,
+        "</div>\n<p class=\"hint\">The table is exact, and its shares are of all that was paid "
+        "before refunds. The chain rounds its charge up to whole gas units.</p>\n");
 }
 
 static void write_advice(page *p) {
@@ -180,7 +183,7 @@ static void write_sections(page *p, void (*add_sections)(page *, void *), void *
     write_advice(p);
     page_graphs(p);
     for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++)
-        if (kind->grouping != MG_BY_KEY) /* reads and writes have a table each */
+        if (kind->grouping != MG_BY_KEY && kind->grouping != MG_BY_MODULE) /* sums of the others */
             page_table(p, kind->key, kind->title, top_grid(v, kind, false, TABLE_ROWS));
     page_table(p, "limits", "Limits", headroom_grid(v));
     write_transaction(p);

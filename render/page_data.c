@@ -41,6 +41,7 @@ static const graph_section GRAPHS[] = {
 
 static void write_caption(page *p, const flame *f) {
     caption words = caption_of(f);
+    page_element(p, "p", " class=\"lead\"", words.amount);
     for (size_t i = 0; i < 2; i++) /* the other notes are in the page's summary */
         if (*words.notes[i])
             page_element(p, "p", " class=\"hint\"", words.notes[i]);
@@ -112,19 +113,28 @@ static json_t *listing_json(page *p, const mg_listing *listing, size_t end) {
                      "note", note, "isSource", listing->is_source, "lines", lines);
 }
 
-void page_source(page *p) {
+/* Adds the functions with source, or those without, costliest first. */
+static void add_listings(page *p, const mg_table *functions, bool has_source, size_t end,
+                         json_t *listings) {
     view *v = p->view;
-    const mg_table *functions = table_rows(v, &TABLE_KINDS[1], true);
-    json_t *listings = json_array();
-    size_t end = p->data.size + page_room(p) / 2;
     for (size_t i = 0; i < functions->row_count && p->data.size < end && view_ok(v); i++) {
-        uint32_t function = functions->rows[i].function;
-        if (function == MG_NONE || v->log->functions[function].is_native)
+        uint32_t index = functions->rows[i].function;
+        const mg_log_function *function = index == MG_NONE ? NULL : &v->log->functions[index];
+        if (!function || function->is_native || (function->line_count > 0) != has_source)
             continue;
-        const mg_listing *listing = mg_query_list(v->query, function, false, view_error(v));
+        const mg_listing *listing = mg_query_list(v->query, index, false, view_error(v));
         if (listing)
             json_push(v, listings, listing_json(p, listing, end));
     }
+}
+
+void page_source(page *p) {
+    view *v = p->view;
+    const mg_table *functions = table_rows(v, table_kind_of(MG_BY_FUNCTION), true);
+    json_t *listings = json_array();
+    size_t end = p->data.size + page_room(p) / 2;
+    add_listings(p, functions, true, end, listings);
+    add_listings(p, functions, false, end, listings);
     if (json_array_size(listings) > 0)
         page_section(p, "source", "Source");
     json_put(v, p->data.root, "listings", listings);

@@ -32,14 +32,16 @@ static void paint_box(cairo_t *cr, const shape *one) {
     cairo_fill(cr);
 }
 
-static void paint_text(cairo_t *cr, const shape *one) {
+static void paint_text(cairo_t *cr, const phrase *one) {
+    if (!one->text)
+        return;
     const font *style = &FONTS[one->style];
     cairo_select_font_face(cr, style->is_monospace ? "monospace" : "sans-serif",
                            CAIRO_FONT_SLANT_NORMAL,
                            style->is_bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(cr, style->size);
     set_color(cr, style->color);
-    cairo_move_to(cr, pixels(one->text_x), pixels(one->text_y));
+    cairo_move_to(cr, pixels(one->x), pixels(one->y));
     cairo_show_text(cr, one->text);
 }
 
@@ -56,8 +58,8 @@ static cairo_status_t paint(cairo_surface_t *surface, const picture *p, int scal
     for (const shape *one = p->shapes; one < p->shapes + p->count; one++) {
         if (one->width > 0)
             paint_box(cr, one);
-        if (one->text && *one->text)
-            paint_text(cr, one);
+        for (size_t i = 0; i < COUNT_OF(one->phrases); i++)
+            paint_text(cr, &one->phrases[i]);
     }
     cairo_show_page(cr);
     cairo_status_t status = cairo_status(cr);

@@ -15,6 +15,7 @@ const font FONTS[LETTERING_COUNT] = {
     [LETTERING_NOTE] = {"note", 12, false, false, 0x59616E},
     [LETTERING_ALARM] = {"alarm", 12, false, true, COLOR_ALARM},
     [LETTERING_LABEL] = {"label", 11, true, false, 0x1B1F27},
+    [LETTERING_AMOUNT] = {"amount", 11, true, false, 0x454B57},
 };
 
 static void add(picture *p, shape next) {
@@ -25,7 +26,7 @@ static void add(picture *p, shape next) {
 static const char *cut(view *v, const char *text, size_t columns) {
     if (text_width(text) <= columns)
         return text;
-    return columns < 3 ? "" : view_format(v, "%.*s…", (int)text_fit(text, columns - 1), text);
+    return columns < 4 ? "" : view_format(v, "%.*s…", (int)text_fit(text, columns - 1), text);
 }
 
 /* Adds a line of text at the bottom of what is drawn so far. */
@@ -34,10 +35,8 @@ static void add_line(picture *p, const char *text, lettering style) {
         return;
     size_t columns = (size_t)(p->width - 2 * PICTURE_MARGIN) / NOTE_ADVANCE;
     p->height += (FONTS[style].size + 7) * PIXEL;
-    add(p, (shape){.text = cut(p->flame->view, text, columns),
-                   .text_x = PICTURE_MARGIN,
-                   .text_y = p->height,
-                   .style = style});
+    add(p, (shape){.phrases = {
+                       {cut(p->flame->view, text, columns), PICTURE_MARGIN, p->height, style}}});
 }
 
 static void add_legend(picture *p) {
@@ -55,8 +54,8 @@ static void add_legend(picture *p) {
             x = PICTURE_MARGIN;
             p->height += 24 * PIXEL;
         }
-        add(p, (shape){x, p->height - 10 * PIXEL, SWATCH, SWATCH, TONES[color].color, legend,
-                       x + SWATCH + 5 * PIXEL, p->height, LETTERING_LABEL, FLAME_ROOT});
+        add(p, (shape){x, p->height - 10 * PIXEL, SWATCH, SWATCH, TONES[color].color,
+                       .phrases = {{legend, x + SWATCH + 5 * PIXEL, p->height, LETTERING_LABEL}}});
         x += width + 16 * PIXEL;
     }
 }
@@ -64,7 +63,8 @@ static void add_legend(picture *p) {
 static void add_heading(picture *p) {
     const caption *words = &p->caption;
     p->height = 6 * PIXEL;
-    add_line(p, words->title, LETTERING_TITLE);
+    add_line(p, view_format(p->flame->view, "%s: %s", words->title, words->amount),
+             LETTERING_TITLE);
     p->height += 3 * PIXEL;
     add_line(p, words->subject, LETTERING_SUBJECT);
     for (size_t i = 0; i < COUNT_OF(words->notes); i++)
@@ -73,8 +73,8 @@ static void add_heading(picture *p) {
     if (*words->empty) {
         int y = p->height + 14 * PIXEL;
         add(p, (shape){PICTURE_MARGIN, y, p->width - 2 * PICTURE_MARGIN, 44 * PIXEL, 0xF1F3F6,
-                       words->empty, PICTURE_MARGIN + 14 * PIXEL, y + 26 * PIXEL, LETTERING_SUBJECT,
-                       FLAME_ROOT});
+                       .phrases = {{words->empty, PICTURE_MARGIN + 14 * PIXEL, y + 26 * PIXEL,
+                                    LETTERING_SUBJECT}}});
         p->height = y + 44 * PIXEL;
     }
     add_legend(p);
@@ -82,15 +82,26 @@ static void add_heading(picture *p) {
 }
 
 /* The longest spelling that fits, or the shortest, cut. */
-static const char *label_of(view *v, term *name, int width) {
-    if (width < 2 * LABEL_INSET + 2 * LABEL_ADVANCE)
-        return "";
-    size_t columns = (size_t)(width - 2 * LABEL_INSET) / LABEL_ADVANCE;
+static const char *label_of(view *v, term *name, size_t columns) {
     const char *const *spellings = term_spellings(v, name);
     size_t choice = 0;
     while (choice < SPELLING_COUNT - 1 && text_width(spellings[choice]) > columns)
         choice++;
     return cut(v, spellings[choice], columns);
+}
+
+/* Writes its name on a frame's box, and its cost if there is room left. */
+static void letter_frame(const flame *f, shape *box) {
+    if (box->width < 2 * LABEL_INSET + 2 * LABEL_ADVANCE)
+        return;
+    size_t columns = (size_t)(box->width - 2 * LABEL_INSET) / LABEL_ADVANCE;
+    const char *label = label_of(f->view, f->frames[box->frame].name, columns);
+    const char *amount = view_figure(f->view, frame_amount(f, box->frame));
+    int y = box->y + LABEL_BASELINE;
+    int x = box->x + box->width - LABEL_INSET - (int)strlen(amount) * LABEL_ADVANCE;
+    box->phrases[0] = (phrase){label, box->x + LABEL_INSET, y, LETTERING_LABEL};
+    if (*label && text_width(label) + 2 + strlen(amount) <= columns)
+        box->phrases[1] = (phrase){amount, x, y, LETTERING_AMOUNT};
 }
 
 static int x_of(const picture *p, wide cost) {
@@ -121,9 +132,9 @@ static uint32_t add_frames(picture *p) {
         int y = y_of(p, one->depth);
         int width = x_of(p, (wide)one->start + one->total) - x;
         width -= width > 3 * FRAME_GAP ? FRAME_GAP : width / 4;
-        add(p, (shape){x, y, width, ROW_HEIGHT - FRAME_GAP, TONES[one->tone].color,
-                       label_of(f->view, one->name, width), x + LABEL_INSET, y + LABEL_BASELINE,
-                       LETTERING_LABEL, i});
+        shape box = {x, y, width, ROW_HEIGHT - FRAME_GAP, TONES[one->tone].color, .frame = i};
+        letter_frame(f, &box);
+        add(p, box);
     }
     return deepest;
 }
@@ -141,9 +152,9 @@ static void add_stop_mark(picture *p) {
     int words_width = (int)sizeof WORDS * NOTE_ADVANCE;
     p->height += ROW_HEIGHT;
     add(p, (shape){left, y, right - left, 3 * PIXEL, .color = COLOR_ALARM});
-    add(p, (shape){x, y, 2 * PIXEL, p->height - y, COLOR_ALARM, WORDS,
-                   x + words_width < p->width ? x + 6 * PIXEL : x - words_width,
-                   p->height - 2 * PIXEL, LETTERING_ALARM, FLAME_ROOT});
+    int words_x = x + words_width < p->width ? x + 6 * PIXEL : x - words_width;
+    add(p, (shape){x, y, 2 * PIXEL, p->height - y, COLOR_ALARM,
+                   .phrases = {{WORDS, words_x, p->height - 2 * PIXEL, LETTERING_ALARM}}});
 }
 
 bool picture_draw(picture *p, const flame *f, caption words) {

@@ -30,6 +30,7 @@ typedef enum lettering {
     LETTERING_NOTE,
     LETTERING_ALARM,
     LETTERING_LABEL,
+    LETTERING_AMOUNT,
     LETTERING_COUNT,
 } lettering;
 
@@ -43,19 +44,24 @@ typedef struct font {
 
 extern const font FONTS[LETTERING_COUNT];
 
-/* A box if it has a width, and text if it has any. */
+typedef struct phrase {
+    const char *text; /* plain; NULL or "" for none */
+    int x, y;         /* of its baseline's start */
+    lettering style;
+} phrase;
+
+/* A box if it has a width, and any text on it. */
 typedef struct shape {
     int x, y, width, height;
     uint32_t color;
-    const char *text;
-    int text_x, text_y; /* of its baseline's start */
-    lettering style;
     uint32_t frame; /* the one that it stands for, or FLAME_ROOT */
+    phrase phrases[2];
 } shape;
 
 /* What is said above a graph. All is plain text, or "". */
 typedef struct caption {
     const char *title;
+    const char *amount;
     const char *subject;
     const char *notes[4];
     const char *failure;
@@ -64,6 +70,8 @@ typedef struct caption {
 
 caption caption_of(const flame *f);
 
+/* The frame's cost, or its change, as briefly as may be. */
+figure frame_amount(const flame *f, uint32_t at);
 /* The frame's figures in words: its cost, share, count and place. */
 const char *frame_figures(const flame *f, uint32_t at);
 

@@ -12,6 +12,17 @@ static void write_length(buffer *out, const char *name, int tenths) {
     buffer_byte(out, '"');
 }
 
+static void write_phrase(buffer *out, const phrase *words) {
+    if (!words->text || !*words->text)
+        return;
+    buffer_format(out, "<text class=\"%s\"", FONTS[words->style].name);
+    write_length(out, "x", words->x);
+    write_length(out, "y", words->y);
+    buffer_byte(out, '>');
+    text_escape(out, words->text, ESCAPE_XML);
+    buffer_text(out, "</text>");
+}
+
 static void write_shape(const picture *p, const shape *one) {
     view *v = p->flame->view;
     buffer *out = v->out;
@@ -30,14 +41,8 @@ static void write_shape(const picture *p, const shape *one) {
         write_length(out, "height", one->height);
         buffer_format(out, " rx=\"2\" fill=\"#%06x\"/>", one->color);
     }
-    if (one->text && *one->text) {
-        buffer_format(out, "<text class=\"%s\"", FONTS[one->style].name);
-        write_length(out, "x", one->text_x);
-        write_length(out, "y", one->text_y);
-        buffer_byte(out, '>');
-        text_escape(out, one->text, ESCAPE_XML);
-        buffer_text(out, "</text>");
-    }
+    for (size_t i = 0; i < COUNT_OF(one->phrases); i++)
+        write_phrase(out, &one->phrases[i]);
     buffer_text(out, one->frame != FLAME_ROOT ? "</g>\n" : "\n");
 }
 
@@ -71,7 +76,7 @@ void write_svg(const picture *p) {
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                   "viewBox=\"0 0 %d %d\">\n<title>",
                   width, height, width, height);
-    text_escape(out, view_format(v, "%s, %s", p->caption.title, p->caption.subject), ESCAPE_XML);
+    text_escape(out, view_format(v, "%s of %s", p->caption.title, p->caption.subject), ESCAPE_XML);
     buffer_text(out, "</title>\n<style><![CDATA[\n");
     write_font_styles(out);
     buffer_text(out, FLAME_CSS "]]></style>\n");

@@ -4,73 +4,82 @@
 
 #include <inttypes.h>
 
+/* The figure that orders a table comes first, so that it and the name fit on a phone. */
 const table_kind TABLE_KINDS[TABLE_KIND_COUNT] = {
     {"cause",
      "causes",
      "Costliest causes",
      MG_BY_CAUSE,
-     {FIELD_KIND, FIELD_NAME, FIELD_PLACE, FIELD_SOURCE, FIELD_OCTAS, FIELD_APT, FIELD_FIAT,
-      FIELD_SHARE}},
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_KIND, FIELD_NAME, FIELD_PLACE, FIELD_APT, FIELD_FIAT,
+      FIELD_SOURCE}},
     {"function",
      "functions",
      "Functions",
      MG_BY_FUNCTION,
-     {FIELD_NAME, FIELD_SELF_OCTAS, FIELD_TOTAL_OCTAS, FIELD_SHARE, FIELD_SELF_GAS, FIELD_TOTAL_GAS,
+     {FIELD_SELF_OCTAS, FIELD_SHARE, FIELD_CODE, FIELD_TOTAL_OCTAS, FIELD_SELF_GAS, FIELD_TOTAL_GAS,
       FIELD_CALLS}},
     {"line",
      "lines",
      "Lines",
      MG_BY_LINE,
-     {FIELD_PLACE, FIELD_NAME, FIELD_SOURCE, FIELD_SELF_OCTAS, FIELD_TOTAL_OCTAS, FIELD_SHARE,
+     {FIELD_SELF_OCTAS, FIELD_SHARE, FIELD_PLACE, FIELD_CODE, FIELD_SOURCE, FIELD_TOTAL_OCTAS,
       FIELD_SELF_GAS, FIELD_COUNT}},
     {"module",
      "modules",
      "Modules",
      MG_BY_MODULE,
-     {FIELD_NAME, FIELD_SELF_OCTAS, FIELD_TOTAL_OCTAS, FIELD_SHARE, FIELD_SELF_GAS,
+     {FIELD_SELF_OCTAS, FIELD_SHARE, FIELD_CODE, FIELD_TOTAL_OCTAS, FIELD_SELF_GAS,
       FIELD_TOTAL_GAS}},
     {"opcode",
      "opcodes",
      "Opcodes",
      MG_BY_OPCODE,
-     {FIELD_NAME, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_COUNT}},
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_COUNT}},
     {"native",
      "natives",
      "Natives",
      MG_BY_NATIVE,
-     {FIELD_NAME, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_CALLS}},
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_FEE, FIELD_REFUND, FIELD_CALLS}},
     {"read",
      "reads",
      "Reads",
      MG_BY_READ,
-     {FIELD_NAME, FIELD_PLACE, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_SIZE, FIELD_COUNT}},
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_SIZE, FIELD_COUNT}},
     {"write",
      "writes",
      "Writes",
      MG_BY_WRITE,
-     {FIELD_KIND, FIELD_NAME, FIELD_PLACE, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_FEE,
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_KIND, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_FEE,
       FIELD_REFUND, FIELD_SIZE, FIELD_COUNT}},
     {"event",
      "events",
      "Events",
      MG_BY_EVENT,
-     {FIELD_NAME, FIELD_PLACE, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_FEE, FIELD_SIZE,
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_FEE, FIELD_SIZE,
       FIELD_COUNT}},
     {"dependency",
      "dependencies",
      "Dependencies",
      MG_BY_DEPENDENCY,
-     {FIELD_NAME, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_SIZE}},
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_SIZE}},
     {"key",
      "keys",
      "State keys",
      MG_BY_KEY,
-     {FIELD_NAME, FIELD_PLACE, FIELD_OCTAS, FIELD_SHARE, FIELD_GAS, FIELD_FEE, FIELD_REFUND}},
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_FEE, FIELD_REFUND}},
 };
+
+const table_kind *table_kind_of(mg_grouping grouping) {
+    size_t at = 0;
+    while (at < TABLE_KIND_COUNT - 1 && TABLE_KINDS[at].grouping != grouping)
+        at++;
+    return &TABLE_KINDS[at];
+}
 
 static const column COLUMNS[] = {
     [FIELD_KIND] = {"kind", COLUMN_WORDS},
     [FIELD_NAME] = {"name", COLUMN_CODE},
+    [FIELD_CODE] = {"name", COLUMN_CODE},
     [FIELD_PLACE] = {"place", COLUMN_CODE},
     [FIELD_SOURCE] = {"source", COLUMN_CODE},
     [FIELD_COUNT] = {"count", COLUMN_NUMBER},
@@ -143,8 +152,10 @@ static void add_field(grid *g, field which, const mg_row *row, bool by_total) {
         row->function != MG_NONE && strcmp(row->name, v->log->functions[row->function].name) == 0;
     if (which == FIELD_KIND)
         grid_add(g, row->kind);
-    else if (which == FIELD_NAME)
-        grid_add_name(g, row->name, is_code && !*row->place ? link : NO_LINK);
+    else if (which == FIELD_CODE && strcmp(row->kind, "dependency") == 0)
+        grid_add_name(g, view_format(v, "dependency<%s>", row->name), NO_LINK);
+    else if (which == FIELD_NAME || which == FIELD_CODE)
+        grid_add_name(g, row->name, is_code ? (source_link){link.function, MG_NONE} : NO_LINK);
     else if (which == FIELD_PLACE)
         grid_add_linked(g, place_of_row(v, row, is_code), link);
     else if (which == FIELD_SOURCE)
@@ -191,7 +202,7 @@ static void add_category(grid *g, const char *title, const mg_cost *cost, bool h
     grid_add_figure(g, has_gas && factor ? figure_ratio(cost->gas, factor, 6) : (figure){""});
     grid_add_figure(g, field_figure(v, FIELD_OCTAS, &row, false));
     grid_add_figure(g, field_figure(v, FIELD_FIAT, &row, false));
-    grid_add_figure(g, share_of(v, cost));
+    grid_add_figure(g, cost == mg_query_total(v->query) ? (figure){""} : share_of(v, cost));
 }
 
 grid categories_grid(view *v) {
@@ -216,7 +227,7 @@ grid headroom_grid(view *v) {
                                     {"used", COLUMN_NUMBER},
                                     {"limit", COLUMN_NUMBER},
                                     {"headroom", COLUMN_NUMBER},
-                                    {"unit", COLUMN_CODE},
+                                    {"unit", COLUMN_WORDS},
                                     {"share used", COLUMN_SHARE},
                                     {0}};
     grid g = grid_new(v, LIMITS, v->log->headroom_count);

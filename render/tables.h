@@ -8,6 +8,7 @@ typedef enum field {
     FIELD_END,
     FIELD_KIND,
     FIELD_NAME,
+    FIELD_CODE, /* a name among those of code: a dependency is marked as one */
     FIELD_PLACE,
     FIELD_SOURCE,
     FIELD_COUNT,
@@ -38,8 +39,10 @@ enum {
     TABLE_KIND_COUNT = 11
 };
 
-/* The ranking of causes is the first. */
 extern const table_kind TABLE_KINDS[TABLE_KIND_COUNT];
+
+/* The grouping must be that of one of them. */
+const table_kind *table_kind_of(mg_grouping grouping);
 
 /* Never NULL: after a failure it has no rows. */
 const mg_table *table_rows(view *v, const table_kind *kind, bool by_total);

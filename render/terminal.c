@@ -72,14 +72,15 @@ static void write_advice_section(view *v, size_t limit) {
 static void write_summary(view *v) {
     static const field FIELDS[] = {FIELD_OCTAS, FIELD_FIAT,  FIELD_SHARE, FIELD_KIND,
                                    FIELD_NAME,  FIELD_PLACE, FIELD_END};
+    const table_kind *ranking = table_kind_of(MG_BY_CAUSE);
     write_outcome(v);
     grid categories = categories_grid(v);
     buffer_byte(v->out, '\n');
     grid_write_text(&categories);
-    grid causes = table_grid(v, FIELDS, table_rows(v, &TABLE_KINDS[0], false), false,
-                             view_limit(v, SUMMARY_ROWS));
+    grid causes =
+        table_grid(v, FIELDS, table_rows(v, ranking, false), false, view_limit(v, SUMMARY_ROWS));
     causes.omitted = 0;
-    write_section(v, TABLE_KINDS[0].title, causes);
+    write_section(v, ranking->title, causes);
     write_advice_section(v, 1);
 }
 

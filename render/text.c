@@ -1,5 +1,7 @@
 #include "render/text.h"
 
+#include "base/utf8.h"
+
 #include <movegas/render.h>
 
 #define NOT_UTF8 UINT32_MAX
@@ -10,22 +12,16 @@ typedef struct character {
 } character;
 
 static character decode(const char *text) {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    const character stray = {NOT_UTF8, 1};
     const uint8_t *bytes = (const uint8_t *)text;
     if (bytes[0] < 0x80)
         return (character){bytes[0], 1};
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
-        return stray;
-    size_t size = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
+    size_t size = utf8_character_size((mg_bytes){bytes, strnlen(text, 4)});
+    if (size == 0)
+        return (character){NOT_UTF8, 1};
     uint32_t code = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return stray;
+    for (size_t i = 1; i < size; i++)
         code = code << 6 | (bytes[i] & 0x3F);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < LEAST[size] || code > 0x10FFFF || is_surrogate ? stray : (character){code, size};
+    return (character){code, size};
 }
 
 static bool is_control(uint32_t code) {

@@ -169,10 +169,20 @@ class FlameGraph {
     /** @type {Set<Term> | null} */
     this.matches = null;
 
-    this.searchBox = element("input", { type: "search", placeholder: "Search", "aria-label": "Search frames" });
+    this.searchBox = element("input", {
+      type: "search",
+      placeholder: "Search",
+      "aria-label": "Search frames",
+    });
     this.matchNote = element("output", { class: "matched" });
     this.resetButton = element("button", { type: "button", class: "reset" }, "Reset zoom");
-    this.controls = element("div", { class: "controls" }, this.matchNote, this.searchBox, this.resetButton);
+    this.controls = element(
+      "div",
+      { class: "controls" },
+      this.matchNote,
+      this.searchBox,
+      this.resetButton,
+    );
     this.listen();
   }
 
@@ -185,10 +195,13 @@ class FlameGraph {
       const frame = this.frameAt(event);
       if (frame) this.choose(frame);
     });
-    canvas.addEventListener("mouseover", (event) => this.host.onPoint(this.frameAt(event) ?? this.cursor, false));
+    canvas.addEventListener("mouseover", (event) =>
+      this.host.onPoint(this.frameAt(event) ?? this.cursor, false),
+    );
     canvas.addEventListener("mouseleave", () => this.host.onPoint(this.cursor, false));
     canvas.addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) event.preventDefault();
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key))
+        event.preventDefault();
     });
     this.searchBox.addEventListener("input", () => this.search());
     this.resetButton.addEventListener("click", () => this.moveTo(null, null));
@@ -208,7 +221,17 @@ class FlameGraph {
       nextStart[depth - 1] += total;
       nextStart[depth] = start;
       const parent = stack.at(-1) ?? null;
-      const frame = { index, end: rows.length, parent, depth, term: this.terms[term], tone, start, total, extra };
+      const frame = {
+        index,
+        end: rows.length,
+        parent,
+        depth,
+        term: this.terms[term],
+        tone,
+        start,
+        total,
+        extra,
+      };
       stack.push(frame);
       this.frames.push(frame);
     });
@@ -226,7 +249,9 @@ class FlameGraph {
 
   /** @param {Event} event */
   frameAt(event) {
-    const index = /** @type {Element} */ (event.target).closest(".frame")?.getAttribute("data-index");
+    const index = /** @type {Element} */ (event.target)
+      .closest(".frame")
+      ?.getAttribute("data-index");
     return index ? this.frames[Number(index)] : null;
   }
 
@@ -256,7 +281,8 @@ class FlameGraph {
    */
   neighbour(frame, key) {
     if (key === "ArrowUp") return frame.parent;
-    if (key === "ArrowDown") return frame.end > frame.index + 1 ? this.frames[frame.index + 1] : null;
+    if (key === "ArrowDown")
+      return frame.end > frame.index + 1 ? this.frames[frame.index + 1] : null;
     const row = this.frames.filter((other) => other.depth === frame.depth && this.isInView(other));
     return row[row.indexOf(frame) + (key === "ArrowLeft" ? -1 : 1)];
   }
@@ -284,16 +310,22 @@ class FlameGraph {
   search() {
     const query = this.searchBox.value.trim();
     const isMatch = matcher(query);
-    const found = this.terms.filter((term) => query && (isMatch(term.title) || isMatch(term.spellings[0])));
+    const found = this.terms.filter(
+      (term) => query && (isMatch(term.title) || isMatch(term.spellings[0])),
+    );
     const matches = new Set(found);
     let cost = 0;
-    for (let i = 0; i < this.frames.length; ) {
+    for (let i = 0; i < this.frames.length;) {
       const frame = this.frames[i];
       cost += matches.has(frame.term) ? frame.total : 0;
       i = matches.has(frame.term) ? frame.end : i + 1;
     }
     this.matches = query ? matches : null;
-    this.matchNote.textContent = !query ? "" : cost ? `${share(cost, this.graph.total)} matched` : "No match";
+    this.matchNote.textContent = !query
+      ? ""
+      : cost
+        ? `${share(cost, this.graph.total)} matched`
+        : "No match";
     this.draw();
   }
 
@@ -315,7 +347,9 @@ class FlameGraph {
     if (isDiff) {
       const [before, after] = frame.extra;
       const sign = after > before ? "+" : "";
-      const growth = before ? `${sign}${Number(((100 * (after - before)) / before).toPrecision(3))}%` : "new";
+      const growth = before
+        ? `${sign}${Number(((100 * (after - before)) / before).toPrecision(3))}%`
+        : "new";
       return `${sign}${grouped(after - before)} ${unit} (${growth}), from ${grouped(before)} to ${grouped(after)}`;
     }
     let side = frame;
@@ -351,14 +385,36 @@ class FlameGraph {
   }
 
   /**
-   * @param {Term} term
-   * @param {number} width
+   * Its cost, or its change, as briefly as may be.
+   * @param {Frame} frame
    */
-  label(term, width) {
-    const room = Math.floor((width - 2 * this.pixels("inset")) / this.pixels("advance"));
-    const fitting = term.spellings.find((text) => text.length <= room);
-    if (fitting || room < 3) return fitting ?? "";
-    return `${[...(term.spellings.at(-1) ?? "")].slice(0, room - 1).join("")}…`;
+  amount(frame) {
+    const change = frame.extra[1] - frame.extra[0];
+    if (this.graph.isDiff)
+      return change > 0 ? `+${grouped(change)}` : change ? grouped(change) : "";
+    if (!this.graph.isGas || !this.data.scalingFactor) return grouped(frame.total);
+    const gas = frame.total / this.data.scalingFactor;
+    return gas < 0.1 ? gas.toPrecision(2) : gas.toFixed(2);
+  }
+
+  /**
+   * Its longest name that fits, and its cost if there is room left.
+   * @param {Frame} frame
+   * @param {{x: number, y: number, width: number}} box
+   */
+  lettering(frame, box) {
+    const inset = this.pixels("inset");
+    const room = Math.floor((box.width - 2 * inset) / this.pixels("advance"));
+    const { spellings } = frame.term;
+    const cut = () => `${[...(spellings.at(-1) ?? "")].slice(0, room - 1).join("")}…`;
+    const label = spellings.find((text) => text.length <= room) ?? (room < 4 ? "" : cut());
+    if (!label) return [];
+    const y = box.y + this.pixels("baseline");
+    const texts = [drawing("text", { class: "label", x: box.x + inset, y }, label)];
+    const amount = this.amount(frame);
+    const end = { class: "amount", x: box.x + box.width - inset, y, "text-anchor": "end" };
+    if (label.length + 2 + amount.length <= room) texts.push(drawing("text", end, amount));
+    return texts;
   }
 
   /**
@@ -375,10 +431,8 @@ class FlameGraph {
       { class: "frame", "data-index": frame.index },
       drawing("title", {}, `${frame.term.title}\n${this.figures(frame)}`),
       drawing("rect", { x, y, width, height: this.pixels("row") - gap, rx: 2, fill }),
+      ...this.lettering(frame, { x, y, width }),
     );
-    const label = this.label(frame.term, width);
-    const place = { x: x + this.pixels("inset"), y: y + this.pixels("baseline") };
-    if (label) group.append(drawing("text", { class: "label", ...place }, label));
     if (this.matches) group.classList.add(this.matches.has(frame.term) ? "match" : "faded");
     else if (!this.isInView(frame)) group.classList.add("faded");
     group.classList.toggle("cursor", frame === this.cursor);
@@ -398,7 +452,11 @@ class FlameGraph {
     const x = left + width - 2;
     const y = frame.depth * this.pixels("row") - 3;
     const isNearEdge = x + 100 > this.width;
-    const words = { x: isNearEdge ? x - 4 : x + 6, y: bottom - 2, "text-anchor": isNearEdge ? "end" : "start" };
+    const words = {
+      x: isNearEdge ? x - 4 : x + 6,
+      y: bottom - 2,
+      "text-anchor": isNearEdge ? "end" : "start",
+    };
     return drawing(
       "g",
       { class: "stop" },
@@ -411,7 +469,7 @@ class FlameGraph {
   draw() {
     const drawn = document.createDocumentFragment();
     let rows = 0;
-    for (let i = 0; i < this.frames.length; ) {
+    for (let i = 0; i < this.frames.length;) {
       const frame = this.frames[i];
       const span = this.span(frame);
       if (span) {

@@ -28,7 +28,11 @@ const TRACE_ROWS_AT_ONCE = 500;
  * @param {string} text
  */
 function sourceLink(term, text) {
-  return element("a", { href: `#source-${term.code}${term.line < 0 ? "" : `-${term.line}`}` }, text);
+  return element(
+    "a",
+    { href: `#source-${term.code}${term.line < 0 ? "" : `-${term.line}`}` },
+    text,
+  );
 }
 
 /**
@@ -60,11 +64,18 @@ function legendItems(data, frames) {
 function describe(flame, frame) {
   if (!frame) {
     const { omitted } = flame.graph;
-    const note = omitted ? ` The ${grouped(omitted)} smallest frames are counted in their parents.` : "";
-    return [`Click a frame to zoom. Arrow keys move, Enter zooms, Escape resets, / searches, S shows the source.${note}`];
+    const note = omitted
+      ? ` The ${grouped(omitted)} smallest frames are counted in their parents.`
+      : "";
+    return [
+      `Click a frame to zoom. Arrow keys move, Enter zooms, Escape resets, / searches, S shows the source.${note}`,
+    ];
   }
   const link = frame.term.code < 0 ? "" : sourceLink(frame.term, "Show source");
-  return [element("code", {}, frame.term.title), element("span", {}, flame.figures(frame), " ", link)];
+  return [
+    element("code", { title: frame.term.title }, frame.term.spellings[0]),
+    element("span", {}, link, " ", flame.figures(frame)),
+  ];
 }
 
 /**
@@ -96,10 +107,14 @@ function addGraph(data, terms, { section, first, tabs }) {
 
   const views = element("div", { class: "tabs", role: "group", "aria-label": "View" }, ...buttons);
   const toolbar = element("div", { class: "toolbar" }, views, flame.controls);
-  document.getElementById(section)?.append(element("div", { class: "graph" }, toolbar, legend, canvas, details));
+  document
+    .getElementById(section)
+    ?.append(element("div", { class: "graph" }, toolbar, details, canvas, legend));
   open(first);
   flame.resize(canvas.clientWidth);
-  new ResizeObserver(() => requestAnimationFrame(() => flame.resize(canvas.clientWidth))).observe(toolbar);
+  new ResizeObserver(() => requestAnimationFrame(() => flame.resize(canvas.clientWidth))).observe(
+    toolbar,
+  );
 }
 
 /* --- Tables --- */
@@ -115,7 +130,10 @@ function sortBy(head) {
   head.setAttribute("aria-sort", descending ? "descending" : "ascending");
 
   const collator = new Intl.Collator("en", { numeric: true });
-  const rows = [...body.rows].map((row) => ({ row, text: row.cells[head.cellIndex].textContent ?? "" }));
+  const rows = [...body.rows].map((row) => ({
+    row,
+    text: row.cells[head.cellIndex].textContent ?? "",
+  }));
   rows.sort((a, b) => {
     const order = isFigure ? numberIn(a.text) - numberIn(b.text) : collator.compare(a.text, b.text);
     return descending ? -order : order;
@@ -146,8 +164,18 @@ function listingRow(listing, [number, text, count, self, total, octas, isStop], 
 
 /** @param {Listing} listing */
 function listingTable(listing) {
-  const titles = ["count", "self gas", "total gas", "total octas", listing.isSource ? "line" : "offset", ""];
-  const costliest = listing.lines.reduce((most, line) => Math.max(most, Math.abs(numberIn(line[5] ?? ""))), 0);
+  const titles = [
+    "count",
+    "self gas",
+    "total gas",
+    "total octas",
+    listing.isSource ? "line" : "offset",
+    "",
+  ];
+  const costliest = listing.lines.reduce(
+    (most, line) => Math.max(most, Math.abs(numberIn(line[5] ?? ""))),
+    0,
+  );
   const body = element("tbody");
   for (const line of listing.lines) body.append(listingRow(listing, line, costliest));
   const head = element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, title)));
@@ -161,14 +189,20 @@ function addSource(listings) {
   const chooser = element("select", { "aria-label": "Function" });
   for (const { index, name } of listings) chooser.append(element("option", { value: index }, name));
   const note = element("p", { class: "hint" });
-  const panel = element("div", { class: "table", tabindex: 0, role: "region", "aria-label": "Source" });
+  const panel = element("div", {
+    class: "table",
+    tabindex: 0,
+    role: "region",
+    "aria-label": "Source",
+  });
   section.append(chooser, note, panel);
 
   /** @param {string} index */
   function open(index) {
     const listing = listings.find((one) => one.index === Number(index));
     chooser.value = index;
-    note.textContent = listing?.note ?? "This function costs too little to fit in the page: movegas list shows it.";
+    note.textContent =
+      listing?.note ?? "This function costs too little to fit in the page: movegas list shows it.";
     panel.replaceChildren(listing ? listingTable(listing) : "");
   }
 
@@ -188,7 +222,8 @@ function addSource(listings) {
   window.addEventListener("hashchange", () => follow(location.hash));
   // A link to the address that the page has already changes no hash.
   document.addEventListener("click", (event) => {
-    if (/** @type {Element} */ (event.target).closest("a")?.hash === location.hash) follow(location.hash);
+    if (/** @type {Element} */ (event.target).closest("a")?.hash === location.hash)
+      follow(location.hash);
   });
   open(String(listings[0].index));
   follow(location.hash);
@@ -220,14 +255,21 @@ function addTraceRows(parent, rows, terms, first) {
     const opens = rows[i + 1]?.[0] > depth;
     const name = term.code < 0 || opens ? term.spellings[0] : sourceLink(term, term.spellings[0]);
     const cells = [
-      element("span", { title: term.title }, name, count > 1 ? element("i", {}, ` ×${grouped(count)}`) : ""),
+      element(
+        "span",
+        { title: term.title },
+        name,
+        count > 1 ? element("i", {}, ` ×${grouped(count)}`) : "",
+      ),
       element("span", {}, grouped(cost)),
     ];
     if (!opens) {
       parent.append(element("div", { class: "step" }, ...cells));
       continue;
     }
-    const group = parent.appendChild(element("details", {}, element("summary", { class: "step" }, ...cells)));
+    const group = parent.appendChild(
+      element("details", {}, element("summary", { class: "step" }, ...cells)),
+    );
     group.addEventListener("toggle", () => addTraceRows(group, rows, terms, i + 1), { once: true });
   }
 }
@@ -248,7 +290,9 @@ function addTrace(numbers, terms) {
 
 function switchTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = dataset.theme
+    ? dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
 }
 
@@ -256,7 +300,8 @@ function startPage() {
   const data = /** @type {PageData} */ (readData());
   const terms = readTerms(data);
   document.getElementById("theme")?.addEventListener("click", switchTheme);
-  for (const head of document.querySelectorAll("th")) head.addEventListener("click", () => sortBy(head));
+  for (const head of document.querySelectorAll("th"))
+    head.addEventListener("click", () => sortBy(head));
   for (const section of data.graphs) addGraph(data, terms, section);
   addTrace(data.trace, terms);
   addSource(data.listings);

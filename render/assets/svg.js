@@ -8,7 +8,7 @@ function startSvg() {
   const canvas = /** @type {SVGElement} */ (document.querySelector("#frames"));
   const root = /** @type {SVGSVGElement} */ (canvas.ownerSVGElement);
   const leastWidth = Math.min(root.width.baseVal.value, 900);
-  const details = drawing("text", { class: "label", x: data.margin });
+  const details = drawing("text", { class: "note", x: data.margin });
   const hint = "Click a frame to zoom. Arrow keys move, Enter zooms, Escape resets, / searches.";
 
   const flame = new FlameGraph(data, readTerms(data), canvas, {

@@ -5,6 +5,7 @@ e2e_tests = [
   'aptos_files',
   'bad_requests',
   'run_commands',
+  'exports',
 ]
 
 foreach name : e2e_tests

@@ -11,6 +11,7 @@ support_sources = files(
   'program.c',
   'scenarios.c',
   'slots.c',
+  'scenes.c',
 )
 
 support = static_library(
