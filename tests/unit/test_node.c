@@ -122,7 +122,7 @@ static void a_second_run_makes_no_request(void **unused) {
     for (int run = 0; run < 2; run++) {
         assert_string_equal(get_at(4, test_key("A")), "new");
         assert_string_equal(get_at(4, test_key("B")), "absent");
-        assert_int_equal(test_node_take_counts(node).requests, run == 0 ? 4 : 0);
+        assert_int_equal(test_node_take_counts(node).requests, run == 0 ? 6 : 0);
     }
     mg_cache_info info;
     assert_ok(mg_cache_usage(options.cache_dir, &info, &error), error);
@@ -176,7 +176,7 @@ static void modules_are_reused_only_under_an_equal_registry(void **unused) {
     assert_string_equal(get_at(5, module), "code");
     assert_string_equal(get_at(4, module), "code");
     test_node_counts counts = test_node_take_counts(node);
-    assert_true(counts.requests == 1 && counts.module_reads == 0);
+    assert_true(counts.requests == 3 && counts.module_reads == 0);
 
     extend_chain(module, "better code");
     extend_chain(test_registry_key(), "upgrade 1");
@@ -202,7 +202,7 @@ static const struct {
     {{.status = 200}, ATTEMPTS, "malformed"},
     {{.status = 200, .body = "<html>Sign in</html>"}, ATTEMPTS, "malformed"},
     {{.status = 410, .body = API_ERROR("version_pruned")}, 1, "archive node"},
-    {{.status = 404, .body = API_ERROR("version_not_found")}, 1, "check the version"},
+    {{.status = 404, .body = API_ERROR("version_not_found")}, ATTEMPTS, "check the version"},
     {{.status = 404, .body = API_ERROR("web_framework_error")}, 1, "does not serve"},
     {{.status = 404}, 1, "state_values/raw"},
     {{.status = 403, .body = API_ERROR("api_disabled")}, 1, "state_values/raw"},
@@ -216,7 +216,7 @@ static const struct {
     {{.status = 404,
       .headers = "X-Aptos-Ledger-Version: 3\r\n",
       .body = API_ERROR("state_value_not_found")},
-     1,
+     ATTEMPTS,
      "its latest is 3"},
 };
 
@@ -224,14 +224,12 @@ static void no_failure_is_taken_or_cached_as_absence(void **unused) {
     (void)unused;
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
         options.cache_dir = test_folder();
-        options.timeout_ms = 0;
-        mg_state_close(open_at(4));
-        test_node_take_counts(node);
-        options.timeout_ms = failures[i].fault.delay_ms ? 50 : 0;
-        test_node_set(node, (test_node_settings){.fault = failures[i].fault});
-        traffic = (mg_node_traffic){0};
+        options.timeout_ms = failures[i].fault.delay_ms ? 300 : 0;
+        test_fault fault = failures[i].fault;
+        fault.match = RAW;
+        test_node_set(node, (test_node_settings){.fault = fault});
         check_unreadable(4, test_key("A"), failures[i].advice);
-        assert_int_equal(traffic.requests, failures[i].attempts);
+        assert_int_equal(test_node_take_counts(node).faults, failures[i].attempts);
         test_node_set(node, (test_node_settings){0});
         options.offline = true;
         check_unreadable(4, test_key("A"), "not in the cache");
@@ -286,13 +284,32 @@ static void versions_and_chains_that_the_node_lacks(void **unused) {
     assert_contains(error.message, "chain id 4, not 1");
 }
 
-static void a_reset_network_is_not_served_from_the_cache(void **unused) {
-    (void)unused;
-    assert_string_equal(get_at(LATEST, test_key("A")), "new");
+static void reset_network(const char *value) {
     session = test_session(LOCAL_CHAIN);
     for (int i = 0; i < 4; i++)
-        extend_chain(test_key("A"), "after the reset");
-    assert_string_equal(get_at(LATEST, test_key("A")), "after the reset");
+        extend_chain(test_key("A"), value);
+}
+
+static void a_reset_network_is_never_mixed_with_the_cache(void **unused) {
+    (void)unused;
+    const char *fork = test_folder();
+    mg_state *state = open_at(LATEST);
+    assert_string_equal(test_get(state, test_key("A")), "new");
+    assert_ok(mg_session_create(fork, state, &error), error);
+    mg_state_close(state);
+    reset_network("second");
+    assert_string_equal(get_at(LATEST, test_key("A")), "second");
+    assert_null(mg_state_open_session(fork, &options, &error));
+    assert_contains(error.message, "was reset");
+
+    reset_network("third");
+    state = open_at(4);
+    test_get(state, test_key("A"));
+    mg_state_slot slot;
+    assert_false(mg_state_read(state, test_key("B"), &slot, &error));
+    assert_contains(error.message, "was reset");
+    mg_state_close(state);
+    assert_string_equal(get_at(4, test_key("A")), "third");
 }
 
 static void check_lacks_secret(const char *path) {
@@ -313,7 +330,8 @@ static void the_key_goes_to_the_node_alone(void **unused) {
     check_lacks_secret(test_path(fork, "session.db"));
     check_lacks_secret(test_path(options.cache_dir, "nodes.db"));
 
-    test_node_fail(node, .status = 401, .body = "{\"message\":\"bad key " SECRET "\"}");
+    test_node_fail(node, .match = RAW, .status = 401,
+                   .body = "{\"message\":\"bad key " SECRET "\"}");
     check_unreadable(4, test_key("B"), "check the API key");
     assert_lacks(error.message, SECRET);
 
@@ -407,7 +425,7 @@ int main(void) {
         node_test(retry_after_is_heeded),
         node_test(a_failed_hint_is_not_an_answer),
         node_test(versions_and_chains_that_the_node_lacks),
-        node_test(a_reset_network_is_not_served_from_the_cache),
+        node_test(a_reset_network_is_never_mixed_with_the_cache),
         node_test(the_key_goes_to_the_node_alone),
         node_test(a_session_keeps_changes_over_a_pinned_version),
         node_test(an_unusable_cache_is_named_or_passed_by),

@@ -22,7 +22,8 @@ static const database_format session_format = {
     .name = "session",
     .id = 0x4D475353, /* "MGSS" */
     .version = 1,
-    .schema = "CREATE TABLE origin (version INTEGER NOT NULL, node_url BLOB, chain_id INTEGER);"
+    .schema = "CREATE TABLE origin (version INTEGER NOT NULL, node_url BLOB, chain_id INTEGER,"
+              " fingerprint BLOB);"
               "CREATE TABLE slots (key BLOB NOT NULL, version INTEGER NOT NULL, value BLOB,"
               " UNIQUE (key, version));"
               "CREATE TABLE steps (version INTEGER PRIMARY KEY, hash BLOB, sender BLOB,"
@@ -230,13 +231,14 @@ static bool copy_origin(database *db, const char *folder, mg_state *origin, mg_e
     if (!is_blank)
         return error_set(error, MG_ERROR_ARGUMENT,
                          "%s already holds a session: remove it, or name another folder", folder);
-    const mg_node_options *node = state_node(origin);
+    const state_origin *node = state_node(origin);
+    mg_bytes fingerprint = node ? (mg_bytes){node->fingerprint, MG_STATE_HASH_SIZE} : (mg_bytes){0};
     slot_store store = {db, node ? node->ledger_version : 0};
     return database_lay_out(db, error) &&
            database_run(db,
-                        SQL("INSERT INTO origin VALUES (?, ?, ?)", db_number(store.version),
+                        SQL("INSERT INTO origin VALUES (?, ?, ?, ?)", db_number(store.version),
                             db_optional(text_bytes(node ? node->url : "")),
-                            db_number(node ? node->chain_id : 0)),
+                            db_number(node ? node->chain_id : 0), db_optional(fingerprint)),
                         error) &&
            state_each_local(origin, store_slot, &store, error);
 }
@@ -264,7 +266,14 @@ static bool open_base(session *chain, const database_row *origin, const mg_node_
     options.chain_id = (uint8_t)origin->columns[2].number;
     chain->base = mg_state_open_node(&options, error);
     free(url);
-    return chain->base != NULL;
+    if (!chain->base)
+        return false;
+    mg_bytes then = origin->columns[3].bytes;
+    return then.size != MG_STATE_HASH_SIZE ||
+           !fingerprints_conflict(then.data, state_node(chain->base)->fingerprint) ||
+           error_set(error, MG_ERROR_NOT_FOUND,
+                     "the session's network was reset (%s): make the session anew",
+                     chain->base->source.description);
 }
 
 static bool load(session *chain, const char *folder, const mg_node_options *node, mg_error *error) {
@@ -277,8 +286,8 @@ static bool load(session *chain, const char *folder, const mg_node_options *node
                          "the session in %s was never finished: run `movegas session init` again",
                          folder);
     database_row origin;
-    if (!database_get(chain->db, SQL("SELECT version, node_url, chain_id FROM origin"), &origin,
-                      error))
+    if (!database_get(chain->db, SQL("SELECT version, node_url, chain_id, fingerprint FROM origin"),
+                      &origin, error))
         return false;
     if (!origin.found)
         return database_damaged(chain->db, error);

@@ -128,7 +128,13 @@ uint64_t mg_state_code_revision(const mg_state *state) {
     return state->code_revision;
 }
 
-const mg_node_options *state_node(const mg_state *state) {
+bool fingerprints_conflict(const uint8_t *a, const uint8_t *b) {
+    static const uint8_t unknown[MG_STATE_HASH_SIZE];
+    return memcmp(a, unknown, sizeof unknown) != 0 && memcmp(b, unknown, sizeof unknown) != 0 &&
+           memcmp(a, b, sizeof unknown) != 0;
+}
+
+const state_origin *state_node(const mg_state *state) {
     while (state->base)
         state = state->base;
     return state->node;

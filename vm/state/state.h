@@ -11,6 +11,17 @@ enum {
     STATE_MAX_LAYERS = 256
 };
 
+/* What it takes to open a fullnode's state again, and to know it for the same. */
+typedef struct state_origin {
+    const char *url;
+    uint64_t ledger_version;
+    uint8_t chain_id;
+    uint8_t fingerprint[MG_STATE_HASH_SIZE]; /* of the first block; zeros if it is not known */
+} state_origin;
+
+/* Whether two fingerprints are both known, and are of different histories. */
+bool fingerprints_conflict(const uint8_t *a, const uint8_t *b);
+
 struct mg_state {
     mg_state_source source; /* its description is ours, and its ledger version is kept current */
     atomic_size_t holders;
@@ -21,8 +32,7 @@ struct mg_state {
     /* A layer holds changes over `base`. Its `source.each` lists only those, deletions too. */
     mg_state *base;
     unsigned depth;
-    /* Lets the node's state be opened again; NULL for any other state. */
-    const mg_node_options *node;
+    const state_origin *node; /* NULL unless it is a fullnode's */
 };
 
 /* As mg_state_open, for a layer, which then holds on to `base` (or NULL). */
@@ -30,8 +40,8 @@ mg_state *state_open_layer(const mg_state_source *source, mg_state *base, mg_err
 /* One more mg_state_close is then needed. Returns `state`. */
 mg_state *state_hold(mg_state *state);
 
-/* The options of the fullnode under all of the layers, or NULL. */
-const mg_node_options *state_node(const mg_state *state);
+/* The fullnode under all of the layers, or NULL. */
+const state_origin *state_node(const mg_state *state);
 /* As mg_state_each, but a fullnode counts as empty and deleted slots are visited too. */
 bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *context, mg_error *error);
 

@@ -213,7 +213,7 @@ static bool settle(const node_client *client, node_request *request, uint32_t at
                      outcome.error.message, note);
 }
 
-static bool perform(node_client *client, http_exchange *const *exchanges, size_t count,
+static bool perform(node_client *client, http_exchange *const *exchanges, size_t count, size_t room,
                     mg_error *error) {
     const endpoint *where = &client->where;
     if (!client->http)
@@ -223,10 +223,18 @@ static bool perform(node_client *client, http_exchange *const *exchanges, size_t
         client->options.traffic->requests += count;
         client->options.traffic->round_trips++;
     }
-    return client->http && http_perform(client->http, exchanges, count, error);
+    return client->http && http_perform(client->http, exchanges, count, room, error);
 }
 
-static bool ask_together(node_client *client, node_request *requests, size_t count,
+/* What the replies that we hold leave of the limit. */
+static size_t room_beside(const node_request *requests, size_t count, size_t room) {
+    for (size_t i = 0; i < count; i++)
+        if (requests[i].verdict != NODE_UNASKED)
+            room -= requests[i].exchange.reply.body.size;
+    return room;
+}
+
+static bool ask_together(node_client *client, node_request *requests, size_t count, size_t room,
                          mg_error *error) {
     uint64_t backoff_ms = client->options.backoff_ms;
     uint64_t wait_ms = 0;
@@ -240,7 +248,7 @@ static bool ask_together(node_client *client, node_request *requests, size_t cou
             return true;
         if (wait_ms)
             pause_for(wait_ms);
-        if (!perform(client, exchanges, open, error))
+        if (!perform(client, exchanges, open, room_beside(requests, count, room), error))
             return false;
         wait_ms = backoff_ms;
         backoff_ms = backoff_ms < MAX_WAIT_MS / 2 ? backoff_ms * 2 : MAX_WAIT_MS;
@@ -254,10 +262,21 @@ static bool ask_together(node_client *client, node_request *requests, size_t cou
 }
 
 bool client_ask(node_client *client, node_request *requests, size_t count, mg_error *error) {
+    if (!client_verify_cache(client, error))
+        return false;
     for (size_t start = 0; start < count; start += HTTP_MAX_PARALLEL) {
         size_t size = count - start < HTTP_MAX_PARALLEL ? count - start : HTTP_MAX_PARALLEL;
-        if (!ask_together(client, requests + start, size, error))
+        size_t room = room_beside(requests, start, HTTP_MAX_REPLY_SIZE);
+        if (!ask_together(client, requests + start, size, room, error))
             return false;
     }
     return true;
+}
+
+void client_insist(node_client *client, node_request *request) {
+    if (request->verdict != NODE_FAILED && request->verdict != NODE_UNASKED)
+        return;
+    request->verdict = NODE_UNASKED;
+    request->is_required = true;
+    client_ask(client, request, 1, NULL);
 }

@@ -168,6 +168,7 @@ static bool get_entry(node_cache *cache, const database_query *query, cache_entr
     database_row row;
     if (!database_get(cache->db, query, &row, error))
         return false;
+    cache->has_served |= row.found;
     *entry = (cache_entry){row.found, row.columns[0].bytes};
     return true;
 }
@@ -292,6 +293,7 @@ bool cache_get_record(node_cache *cache, uint64_t version, cache_record *record,
                           db_chain(cache), db_number(version)),
                       &row, error))
         return false;
+    cache->has_served |= row.found;
     *record = (cache_record){row.columns[0].bytes, row.columns[1].kind == DATABASE_NUMBER,
                              (uint32_t)row.columns[1].number};
     return true;
@@ -315,6 +317,7 @@ bool cache_find_hash(node_cache *cache, mg_bytes hash, bool *found, uint64_t *ve
                           db_bytes(hash), db_chain(cache)),
                       &row, error))
         return false;
+    cache->has_served |= row.found;
     *found = row.found;
     *version = row.columns[0].number;
     return true;

@@ -20,6 +20,7 @@ typedef struct cache_chain {
 typedef struct node_cache {
     database *db;
     cache_chain chain;
+    bool has_served;                 /* some lookup has found something */
     uint8_t url_digest[DIGEST_SIZE]; /* the URL itself may hold a key */
 } node_cache;
 

@@ -3,6 +3,7 @@
 
 #include "base/bcs.h"
 #include "base/json.h"
+#include "vm/state/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -60,17 +61,34 @@ static bool check_ledger_info(const node_request *request, mg_error *error) {
     return ledger_info_of(request, &info, error);
 }
 
-/* A local network keeps its chain id when it is reset, but its first block differs. */
-static bool take_fingerprint(node_client *client, node_request *first_block,
-                             uint8_t fingerprint[DIGEST_SIZE], mg_error *error) {
-    if (first_block->verdict == NODE_FAILED || first_block->verdict == NODE_UNASKED) {
-        first_block->verdict = NODE_UNASKED;
-        first_block->is_required = true;
-        if (!client_ask(client, first_block, 1, error))
-            return false;
-    }
+/* A local network keeps its chain id when it is reset, but its first block differs. Where the node
+ * will not show that block, the chain id has to do. */
+static void take_fingerprint(node_client *client, node_request *first_block,
+                             uint8_t fingerprint[DIGEST_SIZE]) {
+    client_insist(client, first_block);
     if (first_block->verdict == NODE_FOUND)
         digest_sha3_256(request_body(first_block), fingerprint);
+}
+
+/* A cache that turns out to be read-only or full gives way to a private one. */
+static bool note_chain(node_client *client, uint8_t chain_id,
+                       const uint8_t fingerprint[DIGEST_SIZE], mg_error *error) {
+    node_cache *cache = &client->cache;
+    uint64_t now = (uint64_t)time(NULL);
+    mg_error cause;
+    if (cache_confirm(cache, chain_id, fingerprint, now, &cause))
+        return true;
+    if (cause.code != MG_ERROR_IO)
+        return error_set(error, cause.code, "%s", cause.message);
+    node_cache private_cache;
+    if (!cache_open(&private_cache, NULL, false, client->where.url, error) ||
+        !cache_confirm(&private_cache, chain_id, fingerprint, now, error)) {
+        database_close(private_cache.db);
+        return false;
+    }
+    database_close(cache->db);
+    private_cache.has_served = cache->has_served;
+    *cache = private_cache;
     return true;
 }
 
@@ -87,8 +105,9 @@ static bool confirm_chain(node_client *client, node_request requests[2], mg_erro
                          client->where.origin, info.chain_id, expected);
     uint8_t chain_id = (uint8_t)info.chain_id;
     uint8_t fingerprint[DIGEST_SIZE] = {0};
-    if ((!is_permanent(chain_id) && !take_fingerprint(client, &requests[1], fingerprint, error)) ||
-        !cache_confirm(&client->cache, chain_id, fingerprint, (uint64_t)time(NULL), error))
+    if (!is_permanent(chain_id))
+        take_fingerprint(client, &requests[1], fingerprint);
+    if (!note_chain(client, chain_id, fingerprint, error))
         return false;
     client->options.chain_id = chain_id;
     client->latest = info.version;
@@ -97,14 +116,27 @@ static bool confirm_chain(node_client *client, node_request requests[2], mg_erro
 }
 
 static bool ask_node(node_client *client, mg_error *error) {
+    bool trusted = client->trusts_cache;
+    cache_chain before = client->cache.chain;
+    client->trusts_cache = false;
     node_request requests[2] = {
         {.exchange.path = "", .check = check_ledger_info, .is_required = true},
-        {.exchange.path = "/transactions/by_version/1", .version = 1, .may_decline = true},
+        {.exchange.path = "/transactions/by_version/1", .version = 1},
     };
     bool confirmed = confirm_chain(client, requests, error);
     request_free(&requests[0]);
     request_free(&requests[1]);
+    client->trusts_cache = trusted && !confirmed;
+    if (confirmed && trusted && client->cache.has_served &&
+        fingerprints_conflict(before.fingerprint, client->cache.chain.fingerprint))
+        return error_set(error, MG_ERROR_IO,
+                         "the network at %s was reset, and its cache is now dropped: run it again",
+                         client->where.origin);
     return confirmed;
+}
+
+bool client_verify_cache(node_client *client, mg_error *error) {
+    return !client->trusts_cache || ask_node(client, error);
 }
 
 bool client_learn_latest(node_client *client, mg_error *error) {
@@ -135,6 +167,7 @@ static bool identify_chain(node_client *client, bool needs_latest, mg_error *err
         client->cache.chain = (cache_chain){0}; /* nothing is found, so each read names its key */
     else
         client->options.chain_id = known->chain_id;
+    client->trusts_cache = !is_permanent(known->chain_id);
     return !needs_latest || client_learn_latest(client, error);
 }
 

@@ -15,6 +15,7 @@ typedef struct node_client {
     mg_node_options options; /* with the defaults filled in; its strings are `where`'s */
     node_cache cache;
     http_client *http; /* NULL until the first request */
+    bool trusts_cache; /* the network may have been reset, and the node has not been asked */
     bool has_latest;
     uint64_t latest;  /* the node's newest version, if it was asked */
     uint64_t horizon; /* the last version that the caller expects to read */
@@ -32,6 +33,9 @@ void client_release(node_client *client);
 
 /* Sets `latest`. Offline, it is the version that a run last took as the latest. */
 bool client_learn_latest(node_client *client, mg_error *error);
+/* Comes before any request, so that a run never mixes what was cached before a network's reset
+ * with what is fetched after it. */
+bool client_verify_cache(node_client *client, mg_error *error);
 /* Refuses a version that no chain will reach. */
 bool client_check_version(uint64_t version, mg_error *error);
 
@@ -56,6 +60,9 @@ typedef struct node_request {
 /* Makes the requests side by side, and repeats the required ones a bounded number of times. False
  * if one of those fails. Free each body with request_free, whatever the outcome. */
 bool client_ask(node_client *client, node_request *requests, size_t count, mg_error *error);
+
+/* Gives a request that is not required the attempts of one that is, unless it has its answer. */
+void client_insist(node_client *client, node_request *request);
 
 static inline mg_bytes request_body(const node_request *request) {
     return buffer_bytes(&request->exchange.reply.body);

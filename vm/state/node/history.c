@@ -122,12 +122,7 @@ static bool fetch_window(node_client *client, window *round, buffer *out, cache_
     if (!client_ask(client, round->requests, round->count, error))
         return false;
     /* Few transactions depend on their place, so a node that keeps failing here is put up with. */
-    node_request *places = &round->requests[0];
-    if (places->verdict == NODE_FAILED) {
-        places->verdict = NODE_UNASKED;
-        places->is_required = true;
-        client_ask(client, places, 1, NULL);
-    }
+    client_insist(client, &round->requests[0]);
     database *db = client->cache.db;
     if (database_begin(db, NULL))
         database_end(db, store_window(&client->cache, round, NULL), NULL);

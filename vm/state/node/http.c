@@ -77,10 +77,11 @@ void http_close(http_client *client) {
 static size_t take_body(char *data, size_t one, size_t size, void *context) {
     (void)one;
     http_reply *reply = context;
-    if (size > HTTP_MAX_REPLY_SIZE - reply->body.size) {
+    if (size > *reply->room) {
         reply->failure = HTTP_TOO_LARGE;
         return 0;
     }
+    *reply->room -= size;
     buffer_add(&reply->body, data, size);
     return reply->body.failed ? 0 : size;
 }
@@ -175,14 +176,15 @@ static bool await_all(http_client *client) {
     return whole;
 }
 
-bool http_perform(http_client *client, http_exchange *const *exchanges, size_t count,
+bool http_perform(http_client *client, http_exchange *const *exchanges, size_t count, size_t room,
                   mg_error *error) {
     const curl_library *curl = &client->curl;
     CURL *handles[HTTP_MAX_PARALLEL] = {0};
     bool going = true;
     for (size_t i = 0; going && i < count; i++) {
         buffer_free(&exchanges[i]->reply.body);
-        exchanges[i]->reply = (http_reply){.failure = HTTP_CUT, .cause = "it never ended"};
+        exchanges[i]->reply =
+            (http_reply){.failure = HTTP_CUT, .cause = "it never ended", .room = &room};
         handles[i] = curl->easy_init();
         going = handles[i] && configure(client, handles[i], exchanges[i]) &&
                 curl->multi_add_handle(client->multi, handles[i]) == CURLM_OK;
@@ -192,5 +194,7 @@ bool http_perform(http_client *client, http_exchange *const *exchanges, size_t c
         curl->multi_remove_handle(client->multi, handles[i]);
         curl->easy_cleanup(handles[i]);
     }
+    for (size_t i = 0; i < count; i++)
+        exchanges[i]->reply.room = NULL;
     return going || error_memory(error);
 }

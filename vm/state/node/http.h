@@ -29,6 +29,7 @@ typedef struct http_reply {
     const char *cause; /* of a failure, in libcurl's words */
     long status;
     buffer body;
+    size_t *room; /* while it arrives: what is left for it and the others */
     uint64_t retry_after_seconds;
     http_number chain_id, ledger_version, oldest_version;
 } http_reply;
@@ -46,9 +47,9 @@ http_client *http_open(const char *base_url, bool is_loopback, const char *api_k
                        uint32_t timeout_ms, mg_error *error);
 void http_close(http_client *client);
 
-/* Makes each of at most HTTP_MAX_PARALLEL exchanges once, and replaces its reply. False only for a
- * fault on our side. */
-bool http_perform(http_client *client, http_exchange *const *exchanges, size_t count,
+/* Makes each of at most HTTP_MAX_PARALLEL exchanges once, and replaces its reply. Together the
+ * bodies may take `room` bytes. False only for a fault on our side. */
+bool http_perform(http_client *client, http_exchange *const *exchanges, size_t count, size_t room,
                   mg_error *error);
 
 #endif

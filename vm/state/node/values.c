@@ -22,7 +22,7 @@ enum {
 
 typedef struct node_state {
     node_client *client;
-    mg_node_options origin;
+    state_origin origin;
     slot_map read;             /* all that was handed out, in that order */
     const slot_entry *scanned; /* the last entry whose imports were hinted */
     slot_map hints;
@@ -270,10 +270,8 @@ mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error
         return NULL;
     }
     state->client = client_hold(client);
-    state->origin = (mg_node_options){.url = client->where.url,
-                                      .has_ledger_version = true,
-                                      .ledger_version = version,
-                                      .chain_id = client->options.chain_id};
+    state->origin = (state_origin){client->where.url, version, client->options.chain_id, {0}};
+    memcpy(state->origin.fingerprint, client->cache.chain.fingerprint, DIGEST_SIZE);
     char description[sizeof client->where.origin + 64];
     snprintf(description, sizeof description, "fullnode %s at version %" PRIu64,
              client->where.origin, version);
