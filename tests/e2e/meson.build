@@ -4,6 +4,7 @@ e2e_tests = [
   'publishing',
   'aptos_files',
   'bad_requests',
+  'replay',
   'run_commands',
   'exports',
 ]

@@ -16,7 +16,9 @@ unit_tests = [
   'query',
   'file',
   'json',
+  'ledger',
   'node',
+  'session',
   'state',
 ]
 

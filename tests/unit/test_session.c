@@ -147,6 +147,28 @@ static void other_files_are_refused(void **unused) {
     check_refused(folder, MG_ERROR_UNSUPPORTED, "newer movegas");
 }
 
+/* The files of the first formats, which every later release must open. */
+static void the_first_formats_still_open(void **unused) {
+    (void)unused;
+    const char *folder = test_folder();
+    test_write(test_path(folder, "session.db"),
+               test_read(test_source_path("tests/formats/session-1.db")));
+    mg_ledger *ledger = mg_ledger_open_session(folder, NULL, &error);
+    assert_ok(ledger, error);
+    mg_case *cases[] = {mg_ledger_find(ledger, "2", &error),
+                        mg_case_open(test_source_path("tests/formats/case-1.case"), &error)};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_ok(cases[i], error);
+        const mg_case_info *info = mg_case_describe(cases[i]);
+        assert_true(info->version == 2 && info->gas_used == 7 && info->success);
+        assert_string_equal(info->transaction->function, "bump");
+        assert_string_equal(test_get(info->state, test_key("A")), "before");
+        assert_string_equal(test_get(info->state, test_key("B")), "absent");
+        mg_case_free(cases[i]);
+    }
+    mg_ledger_close(ledger);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keeps_changes_and_every_version),
@@ -154,6 +176,7 @@ int main(void) {
         cmocka_unit_test(two_processes_lose_no_update),
         cmocka_unit_test(a_killed_process_leaves_whole_commits),
         cmocka_unit_test(other_files_are_refused),
+        cmocka_unit_test(the_first_formats_still_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
