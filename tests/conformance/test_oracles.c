@@ -272,9 +272,8 @@ static void first_transfer_on_devnet_matches(void **state) {
     assert_int_equal(fees.total_charge_gas_units, 10339);
 }
 
-/* 2026-04-02: an account in use pays itself one octa. The chain's execution gas was 49, and ours
- * is 55 for no known reason, so that figure is not compared: see docs/gas-model.md. */
-static void coin_transfer_on_devnet_matches_in_io_and_storage(void **state) {
+/* 2026-04-02: an account in use pays itself one octa. It reads a table item twice. */
+static void coin_transfer_on_devnet_matches(void **state) {
     (void)state;
     mg_chain *chain = test_chain("devnet-2026-04.blob", NULL);
     test_fund(chain, SENDER, 10 * TEST_APT);
@@ -283,8 +282,10 @@ static void coin_transfer_on_devnet_matches_in_io_and_storage(void **state) {
         test_call(SENDER, "0x1::coin::transfer", MG_LIST("address:" SENDER, "u64:1"));
     require(mg_transaction_add_type_argument(call, "0x1::aptos_coin::AptosCoin", NULL, NULL));
     mg_fee_statement fees = fees_when_encrypted(chain, call);
+    assert_int_equal(fees.execution_gas_units, 49);
     assert_int_equal(fees.io_gas_units, 52);
     assert_int_equal(fees.storage_fee_octas, 0);
+    assert_int_equal(fees.total_charge_gas_units, 100);
 }
 
 int main(void) {
@@ -292,7 +293,7 @@ int main(void) {
         cmocka_unit_test(mainnet_transfer_matches_row_for_row),
         cmocka_unit_test(set_message_matches_row_for_row),
         cmocka_unit_test(first_transfer_on_devnet_matches),
-        cmocka_unit_test(coin_transfer_on_devnet_matches_in_io_and_storage),
+        cmocka_unit_test(coin_transfer_on_devnet_matches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

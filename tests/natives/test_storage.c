@@ -6,7 +6,7 @@
 #define SECOND_HANDLE "83d204c37efaf823afc8a531248f590a62ba7ea9fe811b9f3b0618bd22cd9d7f"
 
 enum {
-    USE = 44110 + 2 * 360 + 3023850, /* of an item whose key has two bytes */
+    USE = 44110 + 2 * 360, /* of an item whose key has two bytes */
     FIRST_TOUCH = 3023850,
     PAGE = 4096 * 1510,
 };

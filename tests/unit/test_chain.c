@@ -381,6 +381,22 @@ static void options_reach_move_code_and_are_named(void **state) {
     mg_chain_close(chain);
 }
 
+static void a_committed_change_of_flags_takes_effect(void **state) {
+    (void)state;
+    mg_error error;
+    mg_chain *chain = test_chain(NULL, NULL);
+    mg_transaction *call = test_call(ALICE, "0x1::features::change_feature_flags_internal",
+                                     MG_LIST("address:0x1", "u64:[]", "u64:[94]"));
+    assert_string_equal(
+        json_of(mg_chain_call(chain, call, &(mg_run_options){.keep = true}, &error), &error), "[]");
+    mg_transaction_free(call);
+    call = test_transfer(ALICE, "0xb0b", 5);
+    call->is_orderless = true;
+    assert_contains(test_refusal(chain, call), "takes no orderless transactions");
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+}
+
 static uint64_t roll(uint64_t seed) {
     mg_chain *chain = test_chain(NULL, &(mg_chain_options){.seed = seed});
     /* The metadata marks `roll` with #[randomness]. */
@@ -420,6 +436,7 @@ int main(void) {
         cmocka_unit_test(the_clock_moves_only_when_asked),
         cmocka_unit_test(loaded_code_follows_the_state),
         cmocka_unit_test(options_reach_move_code_and_are_named),
+        cmocka_unit_test(a_committed_change_of_flags_takes_effect),
         cmocka_unit_test(randomness_follows_the_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

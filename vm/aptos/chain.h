@@ -176,6 +176,8 @@ void ap_write_builtin_key(buffer *out);
 
 /* Brings the schedule, the rules and the VM up to date with the state. */
 bool ap_environment_refresh(mg_chain *chain, mg_error *error);
+/* Notes that the run's own changes are in the state now. Never throws. */
+void ap_environment_committed(mg_chain *chain);
 /* Makes a VM for the environment's schedule and rules. */
 bool ap_environment_start(mg_chain *chain, mg_error *error);
 void ap_environment_free(mg_chain *chain);

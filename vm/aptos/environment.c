@@ -307,6 +307,16 @@ bool ap_environment_refresh(mg_chain *chain, mg_error *error) {
     return true;
 }
 
+/* The VM has the modules that the run published, and all configuration is in resources at 0x1. */
+void ap_environment_committed(mg_chain *chain) {
+    chain->environment.code_revision = mg_state_code_revision(chain->state);
+    for (const ap_slot *slot = chain->ledger.slots; slot; slot = slot->hh.next)
+        if ((slot->prepared || slot->billing != AP_UNTOUCHED) && slot->parts.kind == KEY_RESOURCE &&
+            address_equal(&slot->parts.address, &framework))
+            return;
+    chain->environment.revision = mg_state_revision(chain->state);
+}
+
 void ap_environment_free(mg_chain *chain) {
     ap_environment *environment = &chain->environment;
     stop_vm(chain);

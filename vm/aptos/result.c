@@ -256,6 +256,5 @@ void ap_commit(mg_chain *chain) {
     if ((preparation.write_count > 0 && !mg_state_commit(chain->state, &preparation, &error)) ||
         !mg_state_commit(chain->state, &commit, &error))
         mv_refuse_error(chain->context.vm, &error);
-    /* The VM has the modules that this run published. */
-    chain->environment.code_revision = mg_state_code_revision(chain->state);
+    ap_environment_committed(chain);
 }

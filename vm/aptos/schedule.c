@@ -80,6 +80,16 @@ static bool take_prices(ap_schedule *schedule, mg_error *error) {
     return !failed || error_memory(error);
 }
 
+/* The chain ignores what the schedule says of a table item's load, and prices it as any read. */
+static void derive_prices(uint64_t prices[AP_GAS_COUNT]) {
+    prices[AP_GAS_TABLE_COMMON_LOAD_BASE] = 0;
+    prices[AP_GAS_TABLE_COMMON_LOAD_BASE_NEW] = prices[AP_GAS_TXN_STORAGE_IO_PER_STATE_SLOT_READ];
+    prices[AP_GAS_TABLE_COMMON_LOAD_PER_BYTE] = prices[AP_GAS_TXN_STORAGE_IO_PER_STATE_BYTE_READ];
+    prices[AP_GAS_TABLE_COMMON_LOAD_FAILURE] = 0;
+    if (prices[AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR] == 0)
+        prices[AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR] = 1;
+}
+
 static bool resolve(ap_schedule *schedule, mg_error *error) {
     if (schedule->version < AP_OLDEST_GAS_VERSION)
         return error_set(error, MG_ERROR_UNSUPPORTED,
@@ -92,8 +102,7 @@ static bool resolve(ap_schedule *schedule, mg_error *error) {
             return error_set(error, MG_ERROR_FORMAT,
                              "the gas schedule lacks %s, which gas version %" PRIu64 " needs",
                              parameters[i].key, schedule->version);
-    if (schedule->prices[AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR] == 0)
-        schedule->prices[AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR] = 1;
+    derive_prices(schedule->prices);
     return true;
 }
 

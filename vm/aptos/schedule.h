@@ -29,7 +29,7 @@ typedef enum ap_gas {
 /* Start from `{0}`. */
 typedef struct ap_schedule {
     uint64_t version;
-    uint64_t prices[AP_GAS_COUNT]; /* 0 where this version has no such parameter */
+    uint64_t prices[AP_GAS_COUNT]; /* as the chain applies them; 0 where it has none */
     bool present[AP_GAS_COUNT];
     mg_gas_parameter *entries; /* as the source lists them, unknown ones included */
     size_t entry_count;
