@@ -25,6 +25,7 @@ sources += files(
   'value_size.c',
 )
 libraries += dependency('gmp')
+subdir('bare')
 subdir('format')
 subdir('translate')
 subdir('verify')

@@ -1,0 +1,4 @@
+sources += files(
+  'host.c',
+  'run.c',
+)
