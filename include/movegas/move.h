@@ -1,9 +1,11 @@
-/* The bare VM: Move with hooks, and no rule of Aptos. It is for other Move-style chains, which bring
- * their own prices, natives and storage. Hooks and the profiler work on it as they do on a chain.
+/* The bare VM: Move with hooks, and no rule of Aptos. It is for other Move-style chains, which
+ * bring their own prices, natives and storage. Hooks and the profiler work on it as they do on a
+ * chain.
  *
  *     mg_vm *vm = mg_vm_new(&(mg_vm_options){.prices = prices, .price_count = n}, &error);
  *     mg_vm_add_module(vm, bytecode, &error);
- *     const mg_vm_outcome *outcome = mg_vm_call(vm, &(mg_vm_request){.function = "0x42::m::f"}, &error);
+ *     const mg_vm_outcome *outcome = mg_vm_call(vm, &(mg_vm_request){.function = "0x42::m::f"},
+ * &error);
  *
  * Values cross this interface as BCS, and types as text. */
 #ifndef MOVEGAS_MOVE_H

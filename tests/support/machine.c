@@ -6,7 +6,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_PRICES = 512 };
+enum {
+    MAX_PRICES = 512
+};
 
 typedef struct price_list {
     mg_gas_parameter prices[MAX_PRICES];
@@ -24,8 +26,9 @@ static void add_price(price_list *list, const char *before, const char *name, co
 /* Opcodes that share a price get that of the one with the lowest encoding. */
 static void list_prices(price_list *list) {
     static const mg_gas_parameter widths[] = {
-        {"bool", 1}, {"u8", 1},  {"u16", 2}, {"u32", 4}, {"u64", 8},   {"u128", 16}, {"u256", 32},
-        {"i8", 1},   {"i16", 2}, {"i32", 4}, {"i64", 8}, {"i128", 16}, {"i256", 32}, {"address", 32},
+        {"bool", 1},  {"u8", 1},    {"u16", 2},   {"u32", 4},      {"u64", 8},
+        {"u128", 16}, {"u256", 32}, {"i8", 1},    {"i16", 2},      {"i32", 4},
+        {"i64", 8},   {"i128", 16}, {"i256", 32}, {"address", 32},
     };
     static const char *const containers[] = {"struct", "vector", "closure", "reference"};
     for (unsigned opcode = MG_OPCODE_LIMIT; opcode-- > 0;) {
@@ -91,7 +94,8 @@ static void on_block(void *user, const mg_path *path, const mg_block *block) {
 
 static void on_native(void *user, const mg_path *path, uint64_t input_size, uint64_t cost) {
     watcher *seen = user;
-    buffer_format(&seen->steps, "%s(%" PRIu64 ")=%" PRIu64 " ", path->function->name, input_size, cost);
+    buffer_format(&seen->steps, "%s(%" PRIu64 ")=%" PRIu64 " ", path->function->name, input_size,
+                  cost);
     seen->stepped += cost;
 }
 
@@ -163,7 +167,8 @@ static machine_run run_once(mg_vm *vm, mg_vm_request request, const mg_hooks *ho
     }
     buffer changes = {0};
     for (size_t i = 0; i < outcome->change_count; i++) {
-        buffer_format(&changes, "%s %s=", kinds[outcome->changes[i].kind], outcome->changes[i].type);
+        buffer_format(&changes, "%s %s=", kinds[outcome->changes[i].kind],
+                      outcome->changes[i].type);
         hex_write(&changes, outcome->changes[i].data);
         buffer_text(&changes, ";");
     }

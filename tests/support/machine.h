@@ -35,8 +35,8 @@ typedef struct machine_run {
     uint64_t peak_memory;
 } machine_run;
 
-/* Runs the request with no hooks, with counting alone, with block hooks and step by step, and checks
- * that outcomes, steps and tallies agree and add up. */
+/* Runs the request with no hooks, with counting alone, with block hooks and step by step, and
+ * checks that outcomes, steps and tallies agree and add up. */
 machine_run machine_call(mg_vm *vm, mg_vm_request request);
 /* The same for 0x42::m::NAME, with no arguments. */
 machine_run machine_call_named(mg_vm *vm, const char *name);

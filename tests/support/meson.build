@@ -5,6 +5,7 @@ support_sources = files(
   'feed.c',
   'chain.c',
   'files.c',
+  'machine.c',
   'node.c',
   'node_routes.c',
   'packages.c',

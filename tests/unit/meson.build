@@ -20,6 +20,10 @@ unit_tests = [
   'node',
   'session',
   'state',
+  'vm_charges',
+  'vm_differential',
+  'vm_integers',
+  'vm_language',
 ]
 
 foreach name : unit_tests

@@ -19,8 +19,9 @@ static void a_frame_pays_for_the_types_of_its_locals(void **state) {
 static void a_generic_call_pays_for_its_type_arguments_once(void **state) {
     (void)state;
     /* 156 + 11 for the type argument + 5 for the local */
-    assert_string_equal(run_main(MODULE "fun f<T>() { let x: T; ret }"
-                                        "fun main() { call f<vector<u8>>; call f<vector<u8>>; ret }")
+    assert_string_equal(run_main(MODULE
+                                 "fun f<T>() { let x: T; ret }"
+                                 "fun main() { call f<vector<u8>>; call f<vector<u8>>; ret }")
                             .steps,
                         "0:create_ty=14 0:call_generic=172 -1:create_ty=14 0:ret=102 "
                         "1:call_generic=172 -1:create_ty=14 0:ret=102 2:ret=102 ");
@@ -66,15 +67,16 @@ static void copies_and_comparisons_pay_by_abstract_size(void **state) {
 
 static void an_abort_message_pays_by_the_byte(void **state) {
     (void)state;
-    machine_run run =
-        run_main(MODULE "const M: vector<u8> = \"four\" fun main() { ld_u64 9; ld_const M; abort_msg }");
+    machine_run run = run_main(
+        MODULE "const M: vector<u8> = \"four\" fun main() { ld_u64 9; ld_const M; abort_msg }");
     assert_string_equal(run.steps, "0:ld_u64=106 1:create_ty=14 1:ld_const=122 2:abort_msg=216 ");
     assert_int_equal(run.code, 9);
 }
 
 static void an_error_inside_a_block_is_charged_up_to_itself(void **state) {
     (void)state;
-    machine_run run = run_main(MODULE "fun main(): u8 { ld_u8 255; ld_u8 1; add; ld_u8 1; add; ret }");
+    machine_run run =
+        run_main(MODULE "fun main(): u8 { ld_u8 255; ld_u8 1; add; ld_u8 1; add; ret }");
     assert_string_equal(run.steps, "0:ld_u8=149 1:ld_u8=149 2:add=122 ");
     assert_int_equal(run.offset, 2);
 }
@@ -82,7 +84,8 @@ static void an_error_inside_a_block_is_charged_up_to_itself(void **state) {
 static void running_out_takes_the_rest_unless_an_error_comes_first(void **state) {
     (void)state;
     mg_vm *vm = machine_new(MODULE "fun main(): u8 { ld_u8 255; ld_u8 1; add; ld_u8 1; add; ret }");
-    machine_run run = machine_call(vm, (mg_vm_request){.function = "0x42::m::main", .gas_limit = 419});
+    machine_run run =
+        machine_call(vm, (mg_vm_request){.function = "0x42::m::main", .gas_limit = 419});
     assert_string_equal(run.status, "OUT_OF_GAS");
     assert_int_equal(run.execution, 419);
     assert_int_equal(run.offset, 2);

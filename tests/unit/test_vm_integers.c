@@ -10,9 +10,9 @@ typedef struct integer_type {
 } integer_type;
 
 static const integer_type TYPES[] = {
-    {"u8", 8, false},   {"u16", 16, false},   {"u32", 32, false},   {"u64", 64, false},
-    {"u128", 128, false}, {"u256", 256, false}, {"i8", 8, true},      {"i16", 16, true},
-    {"i32", 32, true},  {"i64", 64, true},    {"i128", 128, true},  {"i256", 256, true},
+    {"u8", 8, false},     {"u16", 16, false},   {"u32", 32, false},  {"u64", 64, false},
+    {"u128", 128, false}, {"u256", 256, false}, {"i8", 8, true},     {"i16", 16, true},
+    {"i32", 32, true},    {"i64", 64, true},    {"i128", 128, true}, {"i256", 256, true},
 };
 static const integer_type BOOL = {"bool", 8, false};
 
@@ -38,7 +38,8 @@ static mg_bytes encode(const integer_type *type, const mpz_t value, uint8_t byte
 static void pick(test_random *random, const integer_type *type, mpz_t value) {
     do {
         unsigned shape = (unsigned)test_random_below(random, 4);
-        uint64_t bits = shape == 0 ? type->bits - type->is_signed : test_random_below(random, type->bits);
+        uint64_t bits =
+            shape == 0 ? type->bits - type->is_signed : test_random_below(random, type->bits);
         mpz_set_ui(value, 0);
         if (shape < 2)
             mpz_setbit(value, bits);
@@ -52,7 +53,25 @@ static void pick(test_random *random, const integer_type *type, mpz_t value) {
     } while (!fits(type, value));
 }
 
-enum operation { ADD, SUB, MUL, DIV, MOD, LT, GT, LE, GE, EQ, NEQ, AND, OR, XOR, SHL, SHR, OPERATIONS };
+enum operation {
+    ADD,
+    SUB,
+    MUL,
+    DIV,
+    MOD,
+    LT,
+    GT,
+    LE,
+    GE,
+    EQ,
+    NEQ,
+    AND,
+    OR,
+    XOR,
+    SHL,
+    SHR,
+    OPERATIONS
+};
 static const char *const NAMES[] = {"add", "sub", "mul", "div",     "mod",    "lt",  "gt",  "le",
                                     "ge",  "eq",  "neq", "bit_and", "bit_or", "xor", "shl", "shr"};
 
@@ -92,8 +111,9 @@ static void check(mg_vm *vm, const char *function, const mg_bytes *arguments, si
         &error);
     assert_ok(outcome, error);
     uint8_t bytes[32];
-    if (expected ? !outcome->success || !bytes_equal(outcome->results[0], encode(type, expected, bytes))
-                 : strcmp(outcome->status, "ARITHMETIC_ERROR") != 0)
+    if (expected
+            ? !outcome->success || !bytes_equal(outcome->results[0], encode(type, expected, bytes))
+            : strcmp(outcome->status, "ARITHMETIC_ERROR") != 0)
         FAIL("%s is wrong (%s) for %s", function, outcome->status, what);
 }
 
@@ -116,7 +136,8 @@ static void write_forms(buffer *out, enum operation operation, const char *type,
     }
 }
 
-static void check_operation(test_random *random, enum operation operation, const integer_type *type) {
+static void check_operation(test_random *random, enum operation operation,
+                            const integer_type *type) {
     const integer_type *right = operation >= SHL ? &TYPES[0] : type;
     mpz_t a, b, result; /* NOLINT(readability-isolate-declaration) */
     mpz_inits(a, b, result, NULL);

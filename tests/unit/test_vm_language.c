@@ -12,12 +12,13 @@ static machine_run run_main(const char *module) {
 
 static void a_copied_local_keeps_its_value_when_the_local_changes(void **state) {
     (void)state;
-    assert_string_equal(run_main(MODULE "fun bump(r: &mut u8) { ld_u8 9; move_loc r; write_ref; ret }"
-                                        "fun main(): (u8, u8, u8, u8) { let x: u8\n"
-                                        " ld_u8 1; st_loc x; copy_loc x\n"
-                                        " ld_u8 2; st_loc x; imm_borrow_loc x; read_ref\n"
-                                        " ld_u8 3; mut_borrow_loc x; write_ref; copy_loc x\n"
-                                        " mut_borrow_loc x; call bump; move_loc x; ret }")
+    assert_string_equal(run_main(MODULE
+                                 "fun bump(r: &mut u8) { ld_u8 9; move_loc r; write_ref; ret }"
+                                 "fun main(): (u8, u8, u8, u8) { let x: u8\n"
+                                 " ld_u8 1; st_loc x; copy_loc x\n"
+                                 " ld_u8 2; st_loc x; imm_borrow_loc x; read_ref\n"
+                                 " ld_u8 3; mut_borrow_loc x; write_ref; copy_loc x\n"
+                                 " mut_borrow_loc x; call bump; move_loc x; ret }")
                             .results,
                         "01 02 03 09");
 }
@@ -48,11 +49,12 @@ static void copies_are_deep(void **state) {
 static void vectors_pack_swap_pop_and_unpack(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(MODULE "const V: vector<u32> = [1, 2, 3]"
-                        "fun main(): (u32, u64, u32, u32) { let v: vector<u32>\n"
-                        " ld_const V; st_loc v; mut_borrow_loc v; ld_u64 0; ld_u64 2; vec_swap <u32>\n"
-                        " mut_borrow_loc v; vec_pop_back <u32>; imm_borrow_loc v; vec_len <u32>\n"
-                        " move_loc v; vec_unpack <u32> 2; ret }")
+        run_main(MODULE
+                 "const V: vector<u32> = [1, 2, 3]"
+                 "fun main(): (u32, u64, u32, u32) { let v: vector<u32>\n"
+                 " ld_const V; st_loc v; mut_borrow_loc v; ld_u64 0; ld_u64 2; vec_swap <u32>\n"
+                 " mut_borrow_loc v; vec_pop_back <u32>; imm_borrow_loc v; vec_len <u32>\n"
+                 " move_loc v; vec_unpack <u32> 2; ret }")
             .results,
         "01000000 0200000000000000 03000000 02000000");
 }
@@ -99,13 +101,14 @@ static void the_wrong_variant_is_charged_as_found_and_fails(void **state) {
 static void closures_merge_captured_and_given_arguments(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(MODULE "fun f(a: u128, b: u8, c: vector<u8>, d: u16): (u128, u8, vector<u8>, u16) {\n"
-                        " move_loc a; move_loc b; move_loc c; move_loc d; ret }"
-                        "fun main(): (u128, u8, vector<u8>, u16) {\n"
-                        " let g: |u8, u16|(u128, u8, vector<u8>, u16) has copy, drop\n"
-                        " ld_u128 1; ld_u8 3; vec_pack <u8> 1; pack_closure f 0b0101; st_loc g\n"
-                        " ld_u8 2; ld_u16 4; copy_loc g\n"
-                        " call_closure <|u8, u16|(u128, u8, vector<u8>, u16)>; ret }")
+        run_main(MODULE
+                 "fun f(a: u128, b: u8, c: vector<u8>, d: u16): (u128, u8, vector<u8>, u16) {\n"
+                 " move_loc a; move_loc b; move_loc c; move_loc d; ret }"
+                 "fun main(): (u128, u8, vector<u8>, u16) {\n"
+                 " let g: |u8, u16|(u128, u8, vector<u8>, u16) has copy, drop\n"
+                 " ld_u128 1; ld_u8 3; vec_pack <u8> 1; pack_closure f 0b0101; st_loc g\n"
+                 " ld_u8 2; ld_u16 4; copy_loc g\n"
+                 " call_closure <|u8, u16|(u128, u8, vector<u8>, u16)>; ret }")
             .results,
         "01000000000000000000000000000000 02 0103 0400");
 }
@@ -119,7 +122,8 @@ static void a_stored_closure_reads_back_and_runs(void **state) {
                " imm_borrow_loc f; imm_borrow_loc f; eq; pop\n"
                " ld_u8 2; move_loc f; call_closure <|u8|(u8)>; ld_true; ret }");
     machine_run made = machine_call_named(vm, "make");
-    assert_string_equal(made.results, test_format("070100%062d42016d036164640001000000000000000105", 0));
+    assert_string_equal(made.results,
+                        test_format("070100%062d42016d036164640001000000000000000105", 0));
     uint8_t bytes[] = {7, 1, 0, [34] = 0x42, 1, 'm', 3, 'a', 'd', 'd', 0, 1, [50] = 1, 5};
     mg_vm_request request = {.function = "0x42::m::apply",
                              .arguments = &(mg_bytes){bytes, sizeof bytes},
@@ -144,14 +148,15 @@ static bool read_counter(void *user, const mg_address *address, const char *type
 static void only_a_write_makes_a_resource_dirty(void **state) {
     (void)state;
     const char *const modules[] = {
-        MODULE "const ONE: address = @0x1 const TWO: address = @0x2 struct C has key, drop { n: u8 }"
-               "fun look() acquires C { ld_const ONE; mut_borrow_global C; pop\n"
-               " ld_const ONE; exists C; pop; ret }"
-               "fun same() acquires C { ld_u8 5; ld_const ONE; mut_borrow_global C\n"
-               " mut_borrow_field C.n; write_ref; ret }"
-               "fun take() acquires C { ld_const ONE; move_from C; pop; ret }"
-               "fun miss() acquires C { ld_const TWO; move_from C; pop; ret }"
-               "fun give(s: &signer) { move_loc s; ld_u8 1; pack C; move_to C; ret }",
+        MODULE
+        "const ONE: address = @0x1 const TWO: address = @0x2 struct C has key, drop { n: u8 }"
+        "fun look() acquires C { ld_const ONE; mut_borrow_global C; pop\n"
+        " ld_const ONE; exists C; pop; ret }"
+        "fun same() acquires C { ld_u8 5; ld_const ONE; mut_borrow_global C\n"
+        " mut_borrow_field C.n; write_ref; ret }"
+        "fun take() acquires C { ld_const ONE; move_from C; pop; ret }"
+        "fun miss() acquires C { ld_const TWO; move_from C; pop; ret }"
+        "fun give(s: &signer) { move_loc s; ld_u8 1; pack C; move_to C; ret }",
         NULL};
     mg_vm *vm = machine_with(&(mg_vm_options){.read_resource = read_counter}, modules);
     machine_run look = machine_call_named(vm, "look");
@@ -171,14 +176,15 @@ static void only_a_write_makes_a_resource_dirty(void **state) {
 
 static void a_reentered_module_cannot_touch_its_resources(void **state) {
     (void)state;
-    mg_vm *vm = machine_new(
-        "module 0x42::other public fun run(f: ||() has drop) { move_loc f; call_closure <||()>; ret }",
-        MODULE "use fun 0x42::other::run(||() has drop) const A: address = @0x1\n"
-               "struct C has key { n: u8 } fun idle() { ret }"
-               "fun peek() { ld_const A; exists C; pop; ret }"
-               "fun harmless() { pack_closure idle 0; call run; call peek; ret }"
-               "fun touches() { pack_closure peek 0; call run; ret }"
-               "module_lock fun locked() { call harmless; ret }");
+    mg_vm *vm =
+        machine_new("module 0x42::other public fun run(f: ||() has drop) { move_loc f; "
+                    "call_closure <||()>; ret }",
+                    MODULE "use fun 0x42::other::run(||() has drop) const A: address = @0x1\n"
+                           "struct C has key { n: u8 } fun idle() { ret }"
+                           "fun peek() { ld_const A; exists C; pop; ret }"
+                           "fun harmless() { pack_closure idle 0; call run; call peek; ret }"
+                           "fun touches() { pack_closure peek 0; call run; ret }"
+                           "module_lock fun locked() { call harmless; ret }");
     assert_string_equal(machine_call_named(vm, "touches").status, "RUNTIME_DISPATCH_ERROR");
     assert_string_equal(machine_call_named(vm, "locked").status, "RUNTIME_DISPATCH_ERROR");
     assert_string_equal(machine_call_named(vm, "harmless").status, "EXECUTED");
@@ -229,11 +235,12 @@ static void a_type_that_is_too_deep_fails_only_when_reached(void **state) {
 static void closures_nested_too_deeply_fail_without_recursing(void **state) {
     (void)state;
     machine_run run = run_main(
-        MODULE "fun idle() { ret } fun wrap(f: ||() has drop) { ret }"
-               "fun main() { let f: ||() has drop; let i: u64\n"
-               " pack_closure idle 0; st_loc f; ld_u64 0; st_loc i\n"
-               " again: move_loc f; pack_closure wrap 1; st_loc f\n"
-               " move_loc i; ld_u64 1; add; st_loc i; copy_loc i; ld_u64 2000; lt; br_true again; ret }");
+        MODULE
+        "fun idle() { ret } fun wrap(f: ||() has drop) { ret }"
+        "fun main() { let f: ||() has drop; let i: u64\n"
+        " pack_closure idle 0; st_loc f; ld_u64 0; st_loc i\n"
+        " again: move_loc f; pack_closure wrap 1; st_loc f\n"
+        " move_loc i; ld_u64 1; add; st_loc i; copy_loc i; ld_u64 2000; lt; br_true again; ret }");
     assert_string_equal(run.status, "VM_MAX_VALUE_DEPTH_REACHED");
 }
 
@@ -266,8 +273,8 @@ static void natives_charge_return_and_abort(void **state) {
                                           "fun odd(): u8 { ld_u8 7; call halve; ret }",
                                    NULL};
     mg_native native = {test_format("0x%062d42::m::halve", 0), halve};
-    mg_vm *vm =
-        machine_with(&(mg_vm_options){.natives = &native, .native_count = 1, .user = &result}, modules);
+    mg_vm *vm = machine_with(
+        &(mg_vm_options){.natives = &native, .native_count = 1, .user = &result}, modules);
     machine_run even = machine_call_named(vm, "even");
     assert_string_equal(even.results, "03");
     assert_string_equal(even.steps, "0:ld_u8=149 1:call=120 halve(40)=1000 2:ret=102 ");
@@ -294,8 +301,10 @@ static void wrong_requests_are_named(void **state) {
         {{.function = "0x42::n::f"}, "there is no module"},
         {{.function = "f"}, "the function's name"},
         {{.function = "0x42::m::f"}, "takes 1 type arguments, not 0"},
-        {{"0x42::m::f", .type_arguments = types + 1, .type_argument_count = 1}, "lacks the ability copy"},
-        {{"0x42::m::f", .type_arguments = types, .type_argument_count = 1}, "takes 1 arguments, not 0"},
+        {{"0x42::m::f", .type_arguments = types + 1, .type_argument_count = 1},
+         "lacks the ability copy"},
+        {{"0x42::m::f", .type_arguments = types, .type_argument_count = 1},
+         "takes 1 arguments, not 0"},
     };
     mg_error error;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -18,7 +18,8 @@ static const char *session_text(mv_vm *core, mg_bytes text) {
 static void find_function(mv_vm *core, bare_run *run) {
     const mg_vm_request *request = run->request;
     mg_error error;
-    const mv_type **types = mv_session_memory(core, request->type_argument_count * sizeof(mv_type *));
+    const mv_type **types =
+        mv_session_memory(core, request->type_argument_count * sizeof(mv_type *));
     for (size_t i = 0; i < request->type_argument_count; i++) {
         if (!tag_parse(request->type_arguments[i], &run->tag, &error))
             mv_refuse_error(core, &error);
@@ -61,7 +62,8 @@ static void prepare(mv_vm *core, void *user) {
         if (!decode(core, parameters->members[i].type, run->request->arguments[i],
                     mv_member_at(parameters, run->arguments, i)))
             mv_refuse(core, MG_ERROR_ARGUMENT, "argument %u of %s is not a %s", i + 1,
-                      run->function->info.full_name, mv_type_text(core, parameters->members[i].type));
+                      run->function->info.full_name,
+                      mv_type_text(core, parameters->members[i].type));
 }
 
 static void collect_changes(mv_vm *core, mg_vm_outcome *outcome) {
@@ -99,7 +101,8 @@ static void execute(mv_vm *core, void *user) {
 static void name_failed_function(mv_vm *core, void *user) {
     mg_vm_outcome *outcome = user;
     if (core->failure.function)
-        outcome->function = mv_function_info(core, (mv_function *)core->failure.function)->full_name;
+        outcome->function =
+            mv_function_info(core, (mv_function *)core->failure.function)->full_name;
 }
 
 static uint64_t in_gas_units(const mg_vm *vm, uint64_t internal) {
@@ -161,7 +164,8 @@ const mg_vm_outcome *mg_vm_call(mg_vm *vm, const mg_vm_request *request, mg_erro
             return &vm->outcome;
         vm->outcome.code = core->failure.code;
         vm->outcome.offset = core->failure.offset;
-        if (core->failure.kind != MV_REFUSED && mv_protect(core, name_failed_function, &vm->outcome))
+        if (core->failure.kind != MV_REFUSED &&
+            mv_protect(core, name_failed_function, &vm->outcome))
             return &vm->outcome;
     }
     const mg_error *cause = &core->failure.error;

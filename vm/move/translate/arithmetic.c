@@ -94,7 +94,7 @@ static bool feeds_branch(const translator *t) {
 /* Pushes left < right or left == right, or the opposite. */
 static void compare_words(translator *t, bool for_order, operand left, operand right,
                           bool negated) {
-    if (!feeds_branch(t)) {
+    if (t->stepped || !feeds_branch(t)) {
         if (for_order && negated)
             exchange(&left, &right);
         mv_op op = {.code = for_order ? (negated ? OP_LESS_OR_EQUAL : OP_LESS)

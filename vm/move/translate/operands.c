@@ -77,6 +77,13 @@ void tr_spill_local(translator *t, int local) {
             settle(t, &t->stack[i]);
 }
 
+void tr_spill_all(translator *t) {
+    for (uint32_t i = 0; i < t->height; i++) {
+        settle(t, &t->stack[i]);
+        t->stack[i].producer = 0;
+    }
+}
+
 void tr_spill_borrowed(translator *t) {
     for (uint32_t i = 0; i < t->height; i++)
         if (t->stack[i].local != NO_LOCAL && t->local_infos[t->stack[i].local].mutably_borrowed)

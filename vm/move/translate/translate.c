@@ -130,6 +130,8 @@ static int64_t translate_basic_block(translator *t) {
         default:
             translate_straight(t);
         }
+        if (t->stepped)
+            tr_spill_all(t);
         if (t->stepped && t->height > height)
             tr_emit(t, (mv_op){.code = OP_CHECK_HEIGHT, .a = t->height});
         if (t->is_leader[t->offset + 1])
@@ -153,7 +155,7 @@ static void translate_run(mv_vm *vm __attribute__((unused)), void *user) {
     if (t->op_count == 1)
         tr_start_frame(t);
     int64_t next = translate_basic_block(t);
-    for (uint32_t budget = MAX_REPEATED; next >= 0 && fits_in(t, (uint32_t)next, &budget);) {
+    for (uint32_t budget = t->stepped ? 0 : MAX_REPEATED; next >= 0 && fits_in(t, (uint32_t)next, &budget);) {
         t->offset = (uint32_t)next;
         next = translate_basic_block(t);
     }

@@ -132,6 +132,9 @@ uint32_t tr_gather(translator *t, size_t count);
 /* Puts in their places the values that lie in this local, or in any that a write could reach. */
 void tr_spill_local(translator *t, int local);
 void tr_spill_borrowed(translator *t);
+/* Stepped code does this after each instruction. It then works as a plain stack machine does, and
+ * so is a check on the other form. */
+void tr_spill_all(translator *t);
 
 /* --- locals.c --- */
 
