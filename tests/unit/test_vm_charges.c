@@ -62,7 +62,7 @@ static void copies_and_comparisons_pay_by_abstract_size(void **state) {
     assert_sizes("vector<u64>", "ld_u64 1; ld_u64 2; vec_pack <u64> 2", 56, 56);
     assert_sizes("vector<u16>", "ld_u16 1; ld_u16 2; vec_pack <u16> 2", 44, 120);
     assert_sizes("vector<P>", "ld_u8 1; ld_u256 1; pack P; vec_pack <P> 1", 160, 160);
-    assert_sizes("||() has copy, drop", "ld_u8 1; pack_closure f 1", 80, 80);
+    assert_sizes("||() has copy + drop", "ld_u8 1; pack_closure f 1", 80, 80);
 }
 
 static void an_abort_message_pays_by_the_byte(void **state) {

@@ -105,7 +105,7 @@ static void closures_merge_captured_and_given_arguments(void **state) {
                  "fun f(a: u128, b: u8, c: vector<u8>, d: u16): (u128, u8, vector<u8>, u16) {\n"
                  " move_loc a; move_loc b; move_loc c; move_loc d; ret }"
                  "fun main(): (u128, u8, vector<u8>, u16) {\n"
-                 " let g: |u8, u16|(u128, u8, vector<u8>, u16) has copy, drop\n"
+                 " let g: |u8, u16|(u128, u8, vector<u8>, u16) has copy + drop\n"
                  " ld_u128 1; ld_u8 3; vec_pack <u8> 1; pack_closure f 0b0101; st_loc g\n"
                  " ld_u8 2; ld_u16 4; copy_loc g\n"
                  " call_closure <|u8, u16|(u128, u8, vector<u8>, u16)>; ret }")
@@ -117,8 +117,8 @@ static void a_stored_closure_reads_back_and_runs(void **state) {
     (void)state;
     mg_vm *vm = machine_new(
         MODULE "public fun add(a: u8, b: u8): u8 { move_loc a; move_loc b; add; ret }"
-               "fun make(): (|u8|(u8) has drop, store) { ld_u8 5; pack_closure add 0b01; ret }"
-               "fun apply(f: |u8|(u8) has drop, store): (u8, bool) {\n"
+               "fun make(): (|u8|(u8) has drop + store) { ld_u8 5; pack_closure add 0b01; ret }"
+               "fun apply(f: |u8|(u8) has drop + store): (u8, bool) {\n"
                " imm_borrow_loc f; imm_borrow_loc f; eq; pop\n"
                " ld_u8 2; move_loc f; call_closure <|u8|(u8)>; ld_true; ret }");
     machine_run made = machine_call_named(vm, "make");

@@ -155,7 +155,8 @@ static void translate_run(mv_vm *vm __attribute__((unused)), void *user) {
     if (t->op_count == 1)
         tr_start_frame(t);
     int64_t next = translate_basic_block(t);
-    for (uint32_t budget = t->stepped ? 0 : MAX_REPEATED; next >= 0 && fits_in(t, (uint32_t)next, &budget);) {
+    for (uint32_t budget = t->stepped ? 0 : MAX_REPEATED;
+         next >= 0 && fits_in(t, (uint32_t)next, &budget);) {
         t->offset = (uint32_t)next;
         next = translate_basic_block(t);
     }
