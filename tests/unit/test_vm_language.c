@@ -116,7 +116,7 @@ static void closures_merge_captured_and_given_arguments(void **state) {
 static void a_stored_closure_reads_back_and_runs(void **state) {
     (void)state;
     mg_vm *vm = machine_new(
-        MODULE "public fun add(a: u8, b: u8): u8 { move_loc a; move_loc b; add; ret }"
+        MODULE "public persistent fun add(a: u8, b: u8): u8 { move_loc a; move_loc b; add; ret }"
                "fun make(): (|u8|(u8) has drop + store) { ld_u8 5; pack_closure add 0b01; ret }"
                "fun apply(f: |u8|(u8) has drop + store): (u8, bool) {\n"
                " imm_borrow_loc f; imm_borrow_loc f; eq; pop\n"
@@ -256,6 +256,15 @@ static void a_missing_module_fails_at_the_call_and_can_be_added(void **state) {
     mg_vm_free(vm);
 }
 
+static void a_module_cannot_claim_abilities_for_an_imported_struct(void **state) {
+    (void)state;
+    mg_vm *vm = machine_new("module 0x42::coin struct Coin { n: u64 }",
+                            MODULE "use struct 0x42::coin::Coin has copy, drop\n"
+                                   "fun main() { let c: Coin; ret }");
+    assert_string_equal(machine_call_named(vm, "main").status, "TYPE_MISMATCH");
+    mg_vm_free(vm);
+}
+
 static void halve(void *user, mg_native_call *call) {
     uint8_t *result = user;
     *result = call->arguments[0].data[0] / 2;
@@ -335,6 +344,7 @@ int main(void) {
         cmocka_unit_test(a_type_that_is_too_deep_fails_only_when_reached),
         cmocka_unit_test(closures_nested_too_deeply_fail_without_recursing),
         cmocka_unit_test(a_missing_module_fails_at_the_call_and_can_be_added),
+        cmocka_unit_test(a_module_cannot_claim_abilities_for_an_imported_struct),
         cmocka_unit_test(natives_charge_return_and_abort),
         cmocka_unit_test(wrong_requests_are_named),
     };

@@ -130,6 +130,17 @@ const mv_type **mv_instantiate_all(mv_vm *vm, mv_unit *unit, const mv_signature 
     return types;
 }
 
+/* The verifier believes what a module says of another's struct, such as its abilities. The chain's
+ * own modules are believed here too, so that naming a type does not cost a read of its module. */
+static void check_import(mv_vm *vm, mv_unit *importer, uint16_t handle, mv_unit *exporter) {
+    uint16_t definition;
+    mv_rejection rejection;
+    if (importer != exporter && (!importer->is_free || importer->module->is_script) &&
+        !mv_check_struct_link(importer->module, handle, mv_unit_load(vm, exporter), &definition,
+                              &rejection))
+        mv_fail_rejected(vm, &rejection);
+}
+
 const mv_type *mv_instantiate(mv_vm *vm, mv_unit *unit, const mv_token *token,
                               const mv_type *const *arguments) {
     if (token->kind <= MV_SIGNER)
@@ -143,8 +154,9 @@ const mv_type *mv_instantiate(mv_vm *vm, mv_unit *unit, const mv_token *token,
     if (token->kind == MV_FUNCTION)
         return mv_function_type(vm, parts, token->count, children.count, token->abilities);
     const mv_struct_handle *handle = &mv_unit_load(vm, unit)->struct_handles[token->index];
-    return mv_struct_type(vm, mv_unit_import(vm, unit, handle->module), handle->name, parts,
-                          children.count);
+    mv_unit *owner = mv_unit_import(vm, unit, handle->module);
+    check_import(vm, unit, token->index, owner);
+    return mv_struct_type(vm, owner, handle->name, parts, children.count);
 }
 
 const mv_type *mv_check_type_size(mv_vm *vm, const mv_type *type) {
