@@ -38,7 +38,7 @@ static void refusals_name_the_native(void **state) {
     rig_module("0x2::hash", "native fun sha2_256(vector<u8>): vector<u8>");
     const char *outcome =
         rig_call("0x1::ristretto255_bulletproofs::verify_range_proof_internal", "");
-    assert_contains(outcome, "verify_range_proof_internal: there is no C library");
+    assert_contains(outcome, "verify_range_proof_internal: it has no library");
     assert_contains(rig_call("0x1::hash::md5", ""), "0x1::hash::md5");
     assert_contains(rig_call("0x2::hash::sha2_256", "00"), "0x2::hash::sha2_256");
 }

@@ -2,7 +2,7 @@
 #include "vm/aptos/natives/registry.h"
 
 const ap_native_module ap_bulletproofs_module = {
-    .refusal = "there is no C library for these Bulletproofs",
+    .refusal = "it has no library for these Bulletproofs",
 };
 
 const ap_native_module ap_native_position_module = {

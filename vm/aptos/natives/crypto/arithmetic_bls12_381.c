@@ -1,4 +1,8 @@
 /* The extension field and the three groups of BLS12-381, on blst. */
+#include "vm/aptos/natives/crypto/config.h"
+
+#if HAS_BLST
+
 #include "vm/aptos/natives/crypto/arithmetic.h"
 
 #include <blst.h>
@@ -171,3 +175,5 @@ const ap_arithmetic ap_bls12_381_gt = {
 
 CURVE(1);
 CURVE(2);
+
+#endif

@@ -1,4 +1,8 @@
 /* 0x1::bls12381: keys in G1 and signatures in G2, with proofs of possession. */
+#include "vm/aptos/natives/crypto/config.h"
+
+#if HAS_BLST
+
 #include "vm/aptos/natives/support.h"
 
 #include <blst.h>
@@ -263,3 +267,5 @@ static const ap_native test_natives[] = {
 };
 
 const ap_native_module ap_bls12381_module = {.natives = natives, .test_natives = test_natives};
+
+#endif

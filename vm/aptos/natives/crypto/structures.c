@@ -34,7 +34,7 @@
     }
 
 static const ap_arithmetic bn254_curves = {
-    .refusal = "there is no C library for the curves and pairing of BN254",
+    .refusal = "it has no library for the curves and pairing of BN254",
 };
 
 static const ap_structure structures[] = {

@@ -1,4 +1,8 @@
 /* Stands in for the files that need blst, in a build that lacks it. */
+#include "vm/aptos/natives/crypto/config.h"
+
+#if !HAS_BLST
+
 #include "vm/aptos/natives/crypto/arithmetic.h"
 #include "vm/aptos/natives/registry.h"
 
@@ -9,3 +13,5 @@ const ap_arithmetic ap_bls12_381_fq12 = {.refusal = NO_BLST};
 const ap_arithmetic ap_bls12_381_g1 = {.refusal = NO_BLST};
 const ap_arithmetic ap_bls12_381_g2 = {.refusal = NO_BLST};
 const ap_arithmetic ap_bls12_381_gt = {.refusal = NO_BLST};
+
+#endif
