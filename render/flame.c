@@ -17,11 +17,11 @@ const tone_style TONES[TONE_COUNT] = {
     [TONE_REFUND] = {0x98DB9B, "Refund"},
     [TONE_WAIVED] = {0xDCE1E8, "Covered by a free quota"},
     [TONE_CALLER] = {0xF1E2C8, "Code that caused it"},
-    [TONE_SHRANK_MUCH] = {0x6FB1EE, "Down by 10% or more"},
-    [TONE_SHRANK] = {0xC2DEF8, "Down"},
+    [TONE_SHRANK_MUCH] = {0x6FB1EE, "Cheaper by 10% or more"},
+    [TONE_SHRANK] = {0xC2DEF8, "Cheaper"},
     [TONE_SAME] = {0xE3E5E9, "Unchanged"},
-    [TONE_GREW] = {0xFBCDC2, "Up"},
-    [TONE_GREW_MUCH] = {0xF58B78, "Up by 10% or more"},
+    [TONE_GREW] = {0xFBCDC2, "Dearer"},
+    [TONE_GREW_MUCH] = {0xF58B78, "Dearer by 10% or more"},
 };
 
 bool flame_init(flame *f, view *v, mg_graph graph) {

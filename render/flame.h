@@ -93,6 +93,9 @@ bool flame_invert(flame *f, uint64_t least);
 /* What a frame's share is a share of: the whole, or in a storage graph its side of the bill. */
 uint64_t flame_whole(const flame *f, uint32_t at);
 
+/* What a picture leaves out when it is inverted: callers with less than this part of the whole. */
+#define INVERTED_GRAIN 20000
+
 /* --- The graphs of a log --- */
 
 typedef struct graph_shape {

@@ -3,9 +3,6 @@
 
 #include <stdlib.h>
 
-/* An inverted picture stops at callers that have less than this part of the whole. */
-#define INVERTED_GRAIN 20000
-
 /* The sides of a storage bill. Each has a call tree of its own; execution has just one. */
 typedef enum side {
     SIDE_CHARGED,

@@ -34,10 +34,10 @@ void grid_add_linked(grid *g, const char *text, source_link link) {
 
 void grid_add_name(grid *g, const char *name, source_link link) {
     view *v = g->view;
-    const char *text = mg_query_shorten(v->query, name);
+    const char *text = view_short(v, name);
     if (strlen(text) > NAME_WIDTH)
-        text = mg_query_fold(v->query, name, NAME_WIDTH);
-    add_cell(g, (cell){view_escape(v, text, ESCAPE_PLAIN), strcmp(text, name) ? name : NULL, link});
+        text = view_fold(v, name, NAME_WIDTH);
+    add_cell(g, (cell){text, strcmp(text, name) ? name : NULL, link});
 }
 
 static const cell *cell_at(const grid *g, size_t row, size_t at) {

@@ -1,9 +1,24 @@
 #include "render/json.h"
 
+#define REPORT_VERSION 1
+
+json_t *json_report(view *v) {
+    json_t *root = json_object();
+    json_put_amount(v, root, "report_version", REPORT_VERSION);
+    return root;
+}
+
 json_t *json_text(view *v, const char *text) {
     buffer *valid = view_scratch(v);
     text_escape(valid, text, ESCAPE_UTF8);
     return json_string(buffer_string(valid));
+}
+
+json_t *json_texts(view *v, const char *const *texts, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_push(v, array, json_text(v, texts[i]));
+    return array;
 }
 
 json_t *json_amount(wide amount) {
@@ -28,6 +43,15 @@ json_t *json_cost(view *v, const mg_cost *cost) {
 
 void json_put(view *v, json_t *object, const char *key, json_t *value) {
     view_need(v, json_object_set_new(object, key, value) == 0);
+}
+
+void json_put_amount(view *v, json_t *object, const char *key, wide amount) {
+    json_put(v, object, key, json_amount(amount));
+}
+
+void json_put_text(view *v, json_t *object, const char *key, const char *text) {
+    if (*text)
+        json_put(v, object, key, json_text(v, text));
 }
 
 void json_push(view *v, json_t *array, json_t *value) {

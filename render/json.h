@@ -7,7 +7,11 @@
 
 #include <jansson.h>
 
+/* An object that holds the version of our JSON reports. */
+json_t *json_report(view *v);
+
 json_t *json_text(view *v, const char *text);
+json_t *json_texts(view *v, const char *const *texts, size_t count);
 /* A number; in quotes if it does not fit in 64 signed bits. */
 json_t *json_amount(wide amount);
 /* Octas, for millionths of an octa. */
@@ -16,6 +20,9 @@ json_t *json_octas(wide money);
 json_t *json_cost(view *v, const mg_cost *cost);
 
 void json_put(view *v, json_t *object, const char *key, json_t *value);
+void json_put_amount(view *v, json_t *object, const char *key, wide amount);
+/* Leaves out empty text. */
+void json_put_text(view *v, json_t *object, const char *key, const char *text);
 void json_push(view *v, json_t *array, json_t *value);
 
 typedef enum json_layout {

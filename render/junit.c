@@ -18,12 +18,12 @@ static void write_case(buffer *out, const char *suite, const mg_junit_case *one)
                   ">\n      <properties><property name=\"internal_gas\" value=\"%" PRIu64
                   "\"/></properties>\n",
                   one->gas);
-    const char *element = one->verdict == MG_VERDICT_FAILED    ? "failure"
-                          : one->verdict == MG_VERDICT_SKIPPED ? "skipped"
-                                                               : "system-out";
-    if (one->verdict != MG_VERDICT_PASSED || one->details) {
+    const char *element = one->verdict == MG_JUNIT_FAILED    ? "failure"
+                          : one->verdict == MG_JUNIT_SKIPPED ? "skipped"
+                                                             : "system-out";
+    if (one->verdict != MG_JUNIT_PASSED || one->details) {
         buffer_format(out, "      <%s", element);
-        if (one->verdict != MG_VERDICT_PASSED)
+        if (one->verdict != MG_JUNIT_PASSED)
             write_attribute(out, "message", one->message);
         buffer_byte(out, '>');
         text_escape(out, one->details ? one->details : "", ESCAPE_XML);
@@ -40,8 +40,8 @@ bool mg_render_junit(const char *suite, const mg_junit_case *cases, size_t count
     size_t failures = 0;
     size_t skipped = 0;
     for (size_t i = 0; i < count; i++) {
-        failures += cases[i].verdict == MG_VERDICT_FAILED;
-        skipped += cases[i].verdict == MG_VERDICT_SKIPPED;
+        failures += cases[i].verdict == MG_JUNIT_FAILED;
+        skipped += cases[i].verdict == MG_JUNIT_SKIPPED;
     }
     buffer_text(&out.text,
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");

@@ -1,5 +1,6 @@
-/* A short report for a pull request. Users' text goes in code spans, where it has no meaning. */
+/* A short report for a pull request. */
 #include "render/advice.h"
+#include "render/document.h"
 #include "render/formats.h"
 #include "render/tables.h"
 
@@ -8,11 +9,6 @@
 static void write_code(view *v, const char *lead, const char *text) {
     if (*text)
         buffer_format(v->out, "%s`%s`\n", lead, view_escape(v, text, ESCAPE_MARKDOWN));
-}
-
-static void write_table(view *v, const char *title, grid table) {
-    buffer_format(v->out, "\n#### %s\n\n", title);
-    grid_write_markdown(&table);
 }
 
 static void write_advice(view *v) {
@@ -28,17 +24,15 @@ static void write_advice(view *v) {
 }
 
 void write_markdown_report(view *v) {
+    const document doc = {v, true};
     const table_kind *ranking = table_kind_of(MG_BY_CAUSE);
     write_code(v, "### Gas of ", view_subject(v));
     buffer_format(v->out, "\n**%s gas**, %s\n", figure_count(v->log->gas_used).text,
                   view_money(v, octas_wide(net_charge(v->log))));
     write_code(v, "\n", view_failure(v));
     write_code(v, "\n", view_filter_note(v));
-    write_table(v, "Categories", categories_grid(v));
-    write_table(v, ranking->title, top_grid(v, ranking, false, view_limit(v, USUAL_ROWS)));
+    document_table(&doc, "Categories", categories_grid(v));
+    document_table(&doc, ranking->title, top_grid(v, ranking, false, view_limit(v, USUAL_ROWS)));
     write_advice(v);
-    if (v->log->assumption_count > 0)
-        buffer_text(v->out, "\n#### Assumptions\n\n");
-    for (size_t i = 0; i < v->log->assumption_count; i++)
-        write_code(v, "- ", v->log->assumptions[i]);
+    document_items(&doc, "Assumptions", v->log->assumptions, v->log->assumption_count);
 }

@@ -157,7 +157,7 @@ static void add_stop_mark(picture *p) {
                    .phrases = {{WORDS, words_x, p->height - 2 * PIXEL, LETTERING_ALARM}}});
 }
 
-bool picture_draw(picture *p, const flame *f, caption words) {
+static bool draw(picture *p, const flame *f, caption words) {
     view *v = f->view;
     uint32_t width = v->options.width ? v->options.width : USUAL_WIDTH;
     *p = (picture){.flame = f, .caption = words, .width = (int)(width * PIXEL)};
@@ -179,7 +179,22 @@ bool picture_draw(picture *p, const flame *f, caption words) {
     return view_ok(v);
 }
 
-void picture_free(picture *p) {
-    free(p->shapes);
-    *p = (picture){0};
+void write_pictures(view *v, mg_format format, graph_maker *make, const void *source) {
+    flame graphs[2] = {0};
+    picture pages[2] = {0};
+    size_t count = format == MG_FORMAT_PDF ? 2 : 1;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        caption words;
+        mg_graph graph = count == 1 ? v->options.graph : (mg_graph)i;
+        ok = make(&graphs[i], &words, v, graph, source) && draw(&pages[i], &graphs[i], words);
+    }
+    if (ok && format == MG_FORMAT_PDF)
+        write_pdf(pages, count);
+    else if (ok)
+        (format == MG_FORMAT_SVG ? write_svg : write_png)(pages);
+    for (size_t i = 0; i < count; i++) {
+        free(pages[i].shapes);
+        flame_free(&graphs[i]);
+    }
 }

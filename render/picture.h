@@ -86,9 +86,11 @@ typedef struct picture {
     size_t capacity;
 } picture;
 
-/* Call picture_free in any case. */
-bool picture_draw(picture *p, const flame *f, caption words);
-void picture_free(picture *p);
+/* Lays out one graph of `source` and words its caption. The caller frees the flame in any case. */
+typedef bool graph_maker(flame *f, caption *words, view *v, mg_graph graph, const void *source);
+
+/* Writes the graph that the options ask for as SVG or PNG, or both graphs as PDF. */
+void write_pictures(view *v, mg_format format, graph_maker *make, const void *source);
 
 /* CSS for the text of each lettering. */
 void write_font_styles(buffer *out);

@@ -2,37 +2,24 @@
 #include "render/formats.h"
 #include "render/picture.h"
 
-static bool draw_graph(view *v, mg_graph graph, flame *f, picture *p) {
-    return graph_build(f, v, graph_shape_of(v, graph)) && picture_draw(p, f, caption_of(f));
-}
-
-static void write_picture(view *v, void (*write)(const picture *)) {
-    flame f;
-    picture p = {0};
-    if (draw_graph(v, v->options.graph, &f, &p))
-        write(&p);
-    picture_free(&p);
-    flame_free(&f);
+static bool build_log_graph(flame *f, caption *words, view *v, mg_graph graph, const void *unused) {
+    (void)unused;
+    bool ok = graph_build(f, v, graph_shape_of(v, graph));
+    if (ok)
+        *words = caption_of(f);
+    return ok;
 }
 
 static void write_svg_graph(view *v) {
-    write_picture(v, write_svg);
+    write_pictures(v, MG_FORMAT_SVG, build_log_graph, NULL);
 }
 
 static void write_png_graph(view *v) {
-    write_picture(v, write_png);
+    write_pictures(v, MG_FORMAT_PNG, build_log_graph, NULL);
 }
 
 static void write_pdf_graphs(view *v) {
-    flame graphs[2] = {0};
-    picture pages[2] = {0};
-    if (draw_graph(v, MG_GRAPH_EXEC_IO, &graphs[0], &pages[0]) &&
-        draw_graph(v, MG_GRAPH_STORAGE, &graphs[1], &pages[1]))
-        write_pdf(pages, COUNT_OF(pages));
-    for (size_t i = 0; i < COUNT_OF(pages); i++) {
-        picture_free(&pages[i]);
-        flame_free(&graphs[i]);
-    }
+    write_pictures(v, MG_FORMAT_PDF, build_log_graph, NULL);
 }
 
 static const struct {

@@ -4,41 +4,29 @@
 #include "render/tables.h"
 #include "render/totals.h"
 
-#define REPORT_VERSION 1
-
-static void put_amount(view *v, json_t *object, const char *key, wide amount) {
-    json_put(v, object, key, json_amount(amount));
-}
-
-/* Leaves out what is not known. */
-static void put_text(view *v, json_t *object, const char *key, const char *text) {
-    if (*text)
-        json_put(v, object, key, json_text(v, text));
-}
-
 static void put_place(view *v, json_t *object, uint32_t function, uint32_t line, uint32_t offset) {
     if (function == MG_NONE)
         return;
     const mg_log_function *code = &v->log->functions[function];
-    put_text(v, object, "function", code->name);
-    put_text(v, object, "file", v->log->modules[code->module].file);
+    json_put_text(v, object, "function", code->name);
+    json_put_text(v, object, "file", v->log->modules[code->module].file);
     if (line)
-        put_amount(v, object, "line", line);
+        json_put_amount(v, object, "line", line);
     else if (offset != MG_NONE)
-        put_amount(v, object, "offset", offset);
+        json_put_amount(v, object, "offset", offset);
 }
 
 static void put_transaction(view *v, json_t *root) {
     const mg_gaslog *log = v->log;
-    put_text(v, root, "transaction_hash", log->hash);
-    put_text(v, root, "sender", log->sender);
-    put_text(v, root, "kind", log->kind);
-    put_text(v, root, "function", log->function);
+    json_put_text(v, root, "transaction_hash", log->hash);
+    json_put_text(v, root, "sender", log->sender);
+    json_put_text(v, root, "kind", log->kind);
+    json_put_text(v, root, "function", log->function);
     json_put(v, root, "success", json_boolean(log->failures == 0));
-    put_text(v, root, "vm_status", log->vm_status);
+    json_put_text(v, root, "vm_status", log->vm_status);
     if (*log->stop_phase) {
         json_t *stop = json_object();
-        put_text(v, stop, "phase", log->stop_phase);
+        json_put_text(v, stop, "phase", log->stop_phase);
         if (log->stop.path != MG_NONE) {
             uint32_t function = log->paths[log->stop.path].function;
             put_place(v, stop, function,
@@ -47,53 +35,50 @@ static void put_transaction(view *v, json_t *root) {
         }
         json_put(v, root, "stop", stop);
     }
-    put_amount(v, root, "transactions", log->transactions);
-    put_amount(v, root, "failures", log->failures);
-    put_text(v, root, "state", log->state);
-    put_amount(v, root, "ledger_version", log->ledger_version);
-    put_amount(v, root, "gas_version", log->gas_version);
-    json_t *assumptions = json_array();
-    for (size_t i = 0; i < log->assumption_count; i++)
-        json_push(v, assumptions, json_text(v, log->assumptions[i]));
-    json_put(v, root, "assumptions", assumptions);
+    json_put_amount(v, root, "transactions", log->transactions);
+    json_put_amount(v, root, "failures", log->failures);
+    json_put_text(v, root, "state", log->state);
+    json_put_amount(v, root, "ledger_version", log->ledger_version);
+    json_put_amount(v, root, "gas_version", log->gas_version);
+    json_put(v, root, "assumptions", json_texts(v, log->assumptions, log->assumption_count));
 }
 
 static void put_statement(view *v, json_t *root) {
     const mg_gaslog *log = v->log;
-    put_amount(v, root, "gas_used", log->gas_used);
-    put_amount(v, root, "gas_unit_price", log->gas_unit_price);
-    put_amount(v, root, "gas_scaling_factor", log->gas_scaling_factor);
+    json_put_amount(v, root, "gas_used", log->gas_used);
+    json_put_amount(v, root, "gas_unit_price", log->gas_unit_price);
+    json_put_amount(v, root, "gas_scaling_factor", log->gas_scaling_factor);
     json_t *statement = json_object();
-    put_amount(v, statement, "total_charge_gas_units", log->gas_used);
-    put_amount(v, statement, "execution_gas_units", log->execution_gas_units);
-    put_amount(v, statement, "io_gas_units", log->io_gas_units);
-    put_amount(v, statement, "storage_fee_octas", log->total.amount[MG_CATEGORY_STORAGE_FEE]);
-    put_amount(v, statement, "storage_fee_refund_octas",
-               log->total.amount[MG_CATEGORY_STORAGE_REFUND]);
+    json_put_amount(v, statement, "total_charge_gas_units", log->gas_used);
+    json_put_amount(v, statement, "execution_gas_units", log->execution_gas_units);
+    json_put_amount(v, statement, "io_gas_units", log->io_gas_units);
+    json_put_amount(v, statement, "storage_fee_octas", log->total.amount[MG_CATEGORY_STORAGE_FEE]);
+    json_put_amount(v, statement, "storage_fee_refund_octas",
+                    log->total.amount[MG_CATEGORY_STORAGE_REFUND]);
     json_put(v, root, "fee_statement", statement);
 }
 
 static void put_totals(view *v, json_t *root) {
     const mg_cost *cost = mg_query_total(v->query);
-    put_text(v, root, "focus", v->options.focus ? v->options.focus : "");
-    put_text(v, root, "ignore", v->options.ignore ? v->options.ignore : "");
+    json_put_text(v, root, "focus", v->options.focus ? v->options.focus : "");
+    json_put_text(v, root, "ignore", v->options.ignore ? v->options.ignore : "");
     json_t *gas = json_object();
-    put_amount(v, gas, "total", cost->gas);
+    json_put_amount(v, gas, "total", cost->gas);
     for (int category = 0; category < MG_CATEGORY_STORAGE_FEE; category++)
-        put_amount(v, gas, mg_category_name(category), cost->amount[category]);
+        json_put_amount(v, gas, mg_category_name(category), cost->amount[category]);
     json_put(v, root, "exec_io", gas);
 
     wide fee = cost->amount[MG_CATEGORY_STORAGE_FEE];
     wide refund = cost->amount[MG_CATEGORY_STORAGE_REFUND];
     json_t *storage = json_object();
-    put_amount(v, storage, "fee", fee);
-    put_amount(v, storage, "refund", refund);
-    put_amount(v, storage, "net", fee - refund);
-    put_amount(v, storage, "waived", totals_of(v).waived);
+    json_put_amount(v, storage, "fee", fee);
+    json_put_amount(v, storage, "refund", refund);
+    json_put_amount(v, storage, "net", fee - refund);
+    json_put_amount(v, storage, "waived", totals_of(v).waived);
     json_put(v, root, "storage", storage);
     json_put(v, root, "net_octas", json_octas(money_wide(cost->net)));
     if (v->apt.is_set)
-        put_text(v, root, "net_value", figure_fiat(money_wide(cost->net), &v->apt).text);
+        json_put_text(v, root, "net_value", figure_fiat(money_wide(cost->net), &v->apt).text);
 }
 
 static json_t *limits_json(view *v) {
@@ -101,10 +86,10 @@ static json_t *limits_json(view *v) {
     for (size_t i = 0; i < v->log->headroom_count; i++) {
         const mg_headroom *room = &v->log->headroom[i];
         json_t *limit = json_object();
-        put_text(v, limit, "name", room->name);
-        put_text(v, limit, "unit", room->unit);
-        put_amount(v, limit, "used", room->used);
-        put_amount(v, limit, "limit", room->limit);
+        json_put_text(v, limit, "name", room->name);
+        json_put_text(v, limit, "unit", room->unit);
+        json_put_amount(v, limit, "used", room->used);
+        json_put_amount(v, limit, "limit", room->limit);
         json_push(v, limits, limit);
     }
     return limits;
@@ -116,9 +101,9 @@ static json_t *advice_json(view *v) {
     json_t *items = json_array();
     for (size_t i = 0; advice && i < count; i++) {
         json_t *item = json_object();
-        put_text(v, item, "rule", advice[i].rule);
-        put_text(v, item, "finding", advice[i].finding);
-        put_text(v, item, "remedy", advice[i].remedy);
+        json_put_text(v, item, "rule", advice[i].rule);
+        json_put_text(v, item, "finding", advice[i].finding);
+        json_put_text(v, item, "remedy", advice[i].remedy);
         json_put(v, item, "saving_octas", json_octas(money_wide(advice[i].saving)));
         put_place(v, item, advice[i].function, advice[i].line, advice[i].site.offset);
         json_push(v, items, item);
@@ -132,13 +117,13 @@ static json_t *table_json(view *v, const mg_table *table) {
     for (size_t i = 0; i < table->row_count && i < limit && view_ok(v); i++) {
         const mg_row *row = &table->rows[i];
         json_t *item = json_object();
-        put_text(v, item, "name", row->name);
-        put_text(v, item, "kind", row->kind);
+        json_put_text(v, item, "name", row->name);
+        json_put_text(v, item, "kind", row->kind);
         put_place(v, item, row->function, row->line, row->offset);
-        put_text(v, item, "source", row->text);
-        put_amount(v, item, "count", row->count);
+        json_put_text(v, item, "source", row->text);
+        json_put_amount(v, item, "count", row->count);
         if (row->size)
-            put_amount(v, item, "bytes", row->size);
+            json_put_amount(v, item, "bytes", row->size);
         json_put(v, item, "self", json_cost(v, &row->self));
         json_put(v, item, "total", json_cost(v, &row->total));
         json_push(v, rows, item);
@@ -147,12 +132,11 @@ static json_t *table_json(view *v, const mg_table *table) {
 }
 
 void write_json_report(view *v) {
-    json_t *root = json_object();
-    put_amount(v, root, "report_version", REPORT_VERSION);
+    json_t *root = json_report(v);
     put_transaction(v, root);
     put_statement(v, root);
     put_totals(v, root);
-    put_amount(v, root, "peak_memory", v->log->peak_memory);
+    json_put_amount(v, root, "peak_memory", v->log->peak_memory);
     json_put(v, root, "limits", limits_json(v));
     json_put(v, root, "advice", advice_json(v));
     for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++)

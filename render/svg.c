@@ -76,7 +76,7 @@ void write_svg(const picture *p) {
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                   "viewBox=\"0 0 %d %d\">\n<title>",
                   width, height, width, height);
-    text_escape(out, view_format(v, "%s of %s", p->caption.title, p->caption.subject), ESCAPE_XML);
+    text_escape(out, view_format(v, "%s: %s", p->caption.title, p->caption.subject), ESCAPE_XML);
     buffer_text(out, "</title>\n<style><![CDATA[\n");
     write_font_styles(out);
     buffer_text(out, FLAME_CSS "]]></style>\n");

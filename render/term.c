@@ -86,9 +86,9 @@ const char *const *term_spellings(view *v, term *name) {
     if (name->is_line) {
         spell_line(v, name);
     } else {
-        const char *folded = mg_query_fold(v->query, name->name, FOLD_WIDTH);
+
         name->spellings[0] = view_short(v, name->name);
-        name->spellings[1] = view_escape(v, folded, ESCAPE_PLAIN);
+        name->spellings[1] = view_fold(v, name->name, FOLD_WIDTH);
         name->spellings[2] = without_qualifiers(v, name->spellings[1]);
     }
     return name->spellings;

@@ -1,5 +1,6 @@
 /* Reports and tables as text for a terminal. */
 #include "render/advice.h"
+#include "render/document.h"
 #include "render/formats.h"
 #include "render/tables.h"
 
@@ -8,9 +9,7 @@
 #define PARAGRAPH_WIDTH 100
 
 static void write_section(view *v, const char *title, grid table) {
-    buffer_byte(v->out, '\n');
-    write_heading(v, title);
-    grid_write_text(&table);
+    document_table(&(document){v, false}, title, table);
 }
 
 static void write_filter_note(view *v) {
@@ -106,12 +105,8 @@ void write_text_report(view *v) {
     write_outcome(v);
     write_section(v, "Transaction", facts_grid(v));
     write_section(v, "Fee statement", statement_grid(v));
-    if (v->log->assumption_count > 0) {
-        buffer_byte(v->out, '\n');
-        write_heading(v, "Assumptions");
-    }
-    for (size_t i = 0; i < v->log->assumption_count; i++)
-        write_paragraph(v, "  - ", view_escape(v, v->log->assumptions[i], ESCAPE_PLAIN));
+    document_items(&(document){v, false}, "Assumptions", v->log->assumptions,
+                   v->log->assumption_count);
     write_section(v, "Categories", categories_grid(v));
     write_advice_section(v, view_limit(v, TOP_ROWS));
     for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++)

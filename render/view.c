@@ -57,14 +57,23 @@ static bool open_query(view *v) {
     return v->query != NULL;
 }
 
+static bool refuse_filters(view *v) {
+    if (v->options.focus || v->options.ignore)
+        return error_set(&v->error, MG_ERROR_ARGUMENT, "a comparison cannot be filtered with %s",
+                         v->options.focus ? "--focus" : "--ignore");
+    return true;
+}
+
 bool view_open(view *v, const mg_gaslog *log, const mg_render_options *options,
                const mg_output *output, mg_error *error) {
-    *v = (view){.log = log, .labelled = log};
+    static const mg_gaslog NO_LOG;
+    *v = (view){.log = log ? log : &NO_LOG, .labelled = log};
     if (options)
         v->options = *options;
     const char *apt_price = v->options.apt_price;
-    bool ok = (!apt_price || price_parse(apt_price, &v->apt, &v->error)) && add_labels(v) &&
-              open_query(v) && sink_open(&v->sink, output, &v->error);
+    bool ok = (!apt_price || price_parse(apt_price, &v->apt, &v->error)) &&
+              (log ? add_labels(v) && open_query(v) : refuse_filters(v)) &&
+              sink_open(&v->sink, output, &v->error);
     v->out = &v->sink.text;
     if (!ok)
         view_close(v, error);
@@ -139,7 +148,11 @@ const char *view_escape(view *v, const char *text, escaping style) {
 }
 
 const char *view_short(view *v, const char *text) {
-    return view_escape(v, mg_query_shorten(v->query, text), ESCAPE_PLAIN);
+    return view_escape(v, v->query ? mg_query_shorten(v->query, text) : text, ESCAPE_PLAIN);
+}
+
+const char *view_fold(view *v, const char *text, size_t width) {
+    return view_escape(v, v->query ? mg_query_fold(v->query, text, width) : text, ESCAPE_PLAIN);
 }
 
 size_t view_limit(const view *v, size_t usual) {

@@ -27,7 +27,8 @@ typedef struct view {
     struct term *terms;
 } view;
 
-/* `options` may be NULL. A view must not move, and needs no closing if this fails. */
+/* `options` may be NULL, and so may `log`, for a comparison: the view then has an empty log and no
+ * query. A view must not move, and needs no closing if this fails. */
 bool view_open(view *v, const mg_gaslog *log, const mg_render_options *options,
                const mg_output *output, mg_error *error);
 /* Completes the output unless something failed. */
@@ -66,8 +67,9 @@ const char *view_keep(view *v);
 const char *view_format(view *v, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *view_figure(view *v, figure number);
 const char *view_escape(view *v, const char *text, escaping style);
-/* Plain text with its addresses shortened. */
+/* Plain text with its addresses shortened; and also with types folded, to fit in `width`. */
 const char *view_short(view *v, const char *text);
+const char *view_fold(view *v, const char *text, size_t width);
 
 /* How many rows a table of text may have. */
 size_t view_limit(const view *v, size_t usual);

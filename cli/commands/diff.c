@@ -1,21 +1,24 @@
 #include "cli/display.h"
 
+#include <movegas/diff.h>
+
 static bool run(invocation *cli) {
-    mg_gaslog *before = mg_gaslog_read(cli->operands[0], &cli->error);
-    mg_gaslog *after = before ? mg_gaslog_read(cli->operands[1], &cli->error) : NULL;
+    mg_baseline *before = mg_baseline_open(cli->operands[0], &cli->error);
+    mg_baseline *after = before ? mg_baseline_open(cli->operands[1], &cli->error) : NULL;
+    mg_diff *diff = after ? mg_diff_baselines(before, after, NULL, &cli->error) : NULL;
     display shown;
-    bool ok =
-        after && display_open(cli, &shown) &&
-        mg_render_diff(before, after, shown.format, &shown.options, &shown.output, &cli->error) &&
-        display_finish(cli, &shown);
-    mg_gaslog_free(before);
-    mg_gaslog_free(after);
+    bool ok = diff && display_open(cli, &shown) &&
+              mg_render_diff(diff, shown.format, &shown.options, &shown.output, &cli->error) &&
+              display_finish(cli, &shown);
+    mg_diff_free(diff);
+    mg_baseline_free(before);
+    mg_baseline_free(after);
     return ok;
 }
 
 const command command_diff = {
     .name = "diff",
-    .summary = "Show what changed between two gas logs",
+    .summary = "Show what changed between two gas logs, folders of logs or baselines",
     .details = "Changes are signed, by category, function, line and key. A picture is a "
                "differential flame graph.",
     .operands = "OLD NEW",

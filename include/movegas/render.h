@@ -10,7 +10,10 @@
 
 #include <movegas/base.h>
 
-struct mg_gaslog;
+struct mg_gaslog;    /* gaslog.h */
+struct mg_diff;      /* diff.h */
+struct mg_gate;      /* baseline.h */
+struct mg_repricing; /* reprice.h */
 
 /* Where output goes. Set exactly one of `path`, `write` and `data`. */
 typedef struct mg_output {
@@ -55,7 +58,7 @@ typedef struct mg_render_options {
     bool by_path;   /* put storage, writes and events under the code that caused them */
     bool invert;    /* start from what was charged, and go up to its callers */
 
-    /* POSIX extended regular expressions, matched against the names of functions and slots. */
+    /* POSIX extended regular expressions, matched against the names of functions. */
     const char *focus;  /* keep only the costs whose call path matches */
     const char *ignore; /* drop the costs whose call path matches */
 
@@ -94,9 +97,10 @@ MG_API void mg_profile_files_free(mg_profile_files *files);
 MG_API bool mg_render_summary(const struct mg_gaslog *log, const mg_render_options *options,
                               const mg_output *output, mg_error *error);
 
-/* A table of the costliest rows. `by` is "function" (or NULL), "line", "opcode", "key", or "cause"
- * for the one ranking in net octas. Rows are ordered by their own cost, or with `total` by their
- * cost with all that they call. */
+/* A table of the costliest rows. `by` is "function" (or NULL), "line", "module", "opcode",
+ * "native", "read", "write", "event", "dependency", "key", or "cause" for the one ranking in net
+ * octas. Rows are ordered by their own cost, or with `total` by their cost with all that they call.
+ */
 MG_API bool mg_render_top(const struct mg_gaslog *log, const char *by, bool total,
                           const mg_render_options *options, const mg_output *output,
                           mg_error *error);
@@ -112,7 +116,7 @@ MG_API bool mg_render_calls(const struct mg_gaslog *log, const char *function,
                             const mg_render_options *options, const mg_output *output,
                             mg_error *error);
 
-/* Every step in order; of a summary log, every instruction of each call path, with its count.
+/* Every step in order; of a summary log, the same tree with equal steps summed.
  * `format` is MG_FORMAT_TEXT (an indented tree) or MG_FORMAT_CSV (depth, step, internal_gas). */
 MG_API bool mg_render_trace(const struct mg_gaslog *log, mg_format format,
                             const mg_render_options *options, const mg_output *output,
@@ -122,30 +126,40 @@ MG_API bool mg_render_trace(const struct mg_gaslog *log, mg_format format,
 MG_API bool mg_render_advice(const struct mg_gaslog *log, const mg_render_options *options,
                              const mg_output *output, mg_error *error);
 
-/* The totals of one transaction under two schedules, side by side, by category. */
-MG_API bool mg_render_reprice(const struct mg_gaslog *log, const struct mg_gaslog *repriced,
+/* --- Comparing ---
+ *
+ * These write MG_FORMAT_TEXT, MG_FORMAT_MARKDOWN or MG_FORMAT_JSON. They refuse `focus` and
+ * `ignore`, since what they show has been summed already. */
+
+/* What changed, by category, function, line and key. As MG_FORMAT_SVG, MG_FORMAT_PNG or
+ * MG_FORMAT_PDF it is a differential flame graph. */
+MG_API bool mg_render_diff(const struct mg_diff *diff, mg_format format,
+                           const mg_render_options *options, const mg_output *output,
+                           mg_error *error);
+
+/* The costs under two schedules side by side, by category. */
+MG_API bool mg_render_reprice(const struct mg_repricing *repricing, mg_format format,
                               const mg_render_options *options, const mg_output *output,
                               mg_error *error);
 
-/* --- Comparing --- */
+/* A gate's verdict, with each case that differs from its baseline. */
+MG_API bool mg_render_gate(const struct mg_gate *gate, mg_format format,
+                           const mg_render_options *options, const mg_output *output,
+                           mg_error *error);
 
-/* What changed between two logs: as MG_FORMAT_TEXT, MG_FORMAT_MARKDOWN or MG_FORMAT_JSON, or as a
- * differential flame graph in MG_FORMAT_SVG, MG_FORMAT_PNG or MG_FORMAT_PDF. */
-MG_API bool mg_render_diff(const struct mg_gaslog *before, const struct mg_gaslog *after,
-                           mg_format format, const mg_render_options *options,
-                           const mg_output *output, mg_error *error);
+/* --- JUnit XML --- */
 
-typedef enum mg_verdict {
-    MG_VERDICT_PASSED,
-    MG_VERDICT_FAILED,
-    MG_VERDICT_SKIPPED,
-} mg_verdict;
+typedef enum mg_junit_verdict {
+    MG_JUNIT_PASSED,
+    MG_JUNIT_FAILED,
+    MG_JUNIT_SKIPPED,
+} mg_junit_verdict;
 
 /* The outcome of one test, or of one case of a gate. */
 typedef struct mg_junit_case {
     const char *group; /* JUnit's class name, such as the module; may be NULL */
     const char *name;
-    mg_verdict verdict;
+    mg_junit_verdict verdict;
     const char *message; /* one line on why it failed or was skipped; may be NULL */
     const char *details; /* may be NULL */
     uint64_t gas;        /* in internal units; written as the property "internal_gas" */

@@ -6,7 +6,7 @@ e2e_tests = [
   'bad_requests',
   'replay',
   'run_commands',
-  'exports',
+  'viewers',
 ]
 
 foreach name : e2e_tests

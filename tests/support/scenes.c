@@ -198,3 +198,17 @@ const char *rendered_file(const mg_gaslog *log, mg_format format, const mg_rende
                           const char *name) {
     return test_write(test_path(test_folder(), name), rendered(log, format, options));
 }
+
+char *render_output;
+mg_error render_error;
+
+const char *text_of(bool ok) {
+    assert_ok(ok, render_error);
+    size_t size = 0;
+    for (const char *at = render_output; *at; at++)
+        if (at[0] != ' ' || at[1] != ' ')
+            render_output[size++] = *at;
+    const char *kept = test_copy(render_output, size);
+    mg_free(render_output);
+    return kept;
+}

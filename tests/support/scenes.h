@@ -43,4 +43,11 @@ const char *rendered_text(const mg_gaslog *log, mg_format format, const mg_rende
 const char *rendered_file(const mg_gaslog *log, mg_format format, const mg_render_options *options,
                           const char *name);
 
+/* For the other calls: `text_of(mg_render_top(log, ..., TO_MEMORY))` gives what they wrote, with
+ * each run of spaces made one. */
+extern char *render_output;
+extern mg_error render_error;
+#define TO_MEMORY &(mg_output){.data = &render_output}, &render_error
+const char *text_of(bool ok);
+
 #endif

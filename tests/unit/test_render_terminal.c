@@ -3,22 +3,6 @@
 
 #include <inttypes.h>
 
-static char *written;
-static mg_error failure;
-#define TO_MEMORY &(mg_output){.data = &written}, &failure
-
-/* `text_of(mg_render_...(log, ..., TO_MEMORY))`, with each run of spaces made one. */
-static const char *text_of(bool ok) {
-    assert_ok(ok, failure);
-    size_t size = 0;
-    for (const char *at = written; *at; at++)
-        if (at[0] != ' ' || at[1] != ' ')
-            written[size++] = *at;
-    const char *kept = test_copy(written, size);
-    mg_free(written);
-    return kept;
-}
-
 static const mg_render_options NAMED = {.labels = (const char *const[]){"app=" SHOP},
                                         .label_count = 1};
 
@@ -49,7 +33,7 @@ static void top_names_the_costly_lines(void **state) {
     assert_contains(text, " 3,654,000 400 read_ref\n ... and ");
 
     assert_false(mg_render_top(log, "colour", false, NULL, TO_MEMORY));
-    assert_contains(failure.message, "no table by 'colour': use one of cause, function, line");
+    assert_contains(render_error.message, "no table by 'colour': use one of cause, function, line");
     mg_gaslog_free(log);
 }
 
@@ -57,10 +41,10 @@ static void a_table_keeps_to_the_width_of_the_terminal(void **state) {
     (void)state;
     mg_gaslog *log = scene_shop((shop_options){0});
     assert_ok(mg_render_top(log, "line", false, &(mg_render_options){.width = 70}, TO_MEMORY),
-              failure);
-    for (const char *line = strchr(written, '\n') + 1; *line; line += strcspn(line, "\n") + 1)
+              render_error);
+    for (const char *line = strchr(render_output, '\n') + 1; *line; line += strcspn(line, "\n") + 1)
         assert_in_range(strcspn(line, "\n"), 1, 69 + strlen("…"));
-    mg_free(written);
+    mg_free(render_output);
     mg_gaslog_free(log);
 }
 
@@ -79,7 +63,7 @@ static void a_listing_has_costs_in_its_margin(void **state) {
     assert_contains(strstr(text, "Callees"), "0x1::coin::withdraw");
 
     assert_false(mg_render_list(log, "absent", NULL, TO_MEMORY));
-    assert_int_equal(failure.code, MG_ERROR_NOT_FOUND);
+    assert_int_equal(render_error.code, MG_ERROR_NOT_FOUND);
     mg_gaslog_free(log);
 }
 
@@ -138,8 +122,8 @@ static void junit_counts_and_escapes(void **state) {
     (void)state;
     const mg_junit_case cases[] = {
         {"0x1::m", "passes", .gas = 42},
-        {NULL, "a<b", MG_VERDICT_FAILED, "grew \"5%\"", "]]>\x1b", 0},
-        {NULL, "later", .verdict = MG_VERDICT_SKIPPED},
+        {NULL, "a<b", MG_JUNIT_FAILED, "grew \"5%\"", "]]>\x1b", 0},
+        {NULL, "later", .verdict = MG_JUNIT_SKIPPED},
     };
     const char *xml = text_of(mg_render_junit("gas", cases, COUNT_OF(cases), TO_MEMORY));
     assert_contains(

@@ -1,0 +1,42 @@
+/* What diffs, repricings and gates share: two costs side by side, as text or as Markdown. */
+#ifndef MOVEGAS_RENDER_COMPARE_H
+#define MOVEGAS_RENDER_COMPARE_H
+
+#include "render/document.h"
+#include "render/json.h"
+#include "render/picture.h"
+
+/* How to write one kind of comparison. */
+typedef struct comparison {
+    const char *name; /* "a diff" */
+    void (*write)(const document *doc, const void *subject);
+    json_t *(*json)(view *v, const void *subject);
+    graph_maker *graph; /* NULL if it has no picture */
+} comparison;
+
+bool compare_render(const comparison *kind, const void *subject, mg_format format,
+                    const mg_render_options *options, const mg_output *output, mg_error *error);
+
+/* Fee minus refund, in octas. */
+wide storage_of(const mg_cost *cost);
+/* "+1,200 (+0.50%)" */
+const char *change_text(view *v, wide before, wide after);
+/* "+12.00 octas (+0.50%)" for the net cost, and the same in fiat. */
+const char *net_change_text(view *v, const mg_cost *before, const mg_cost *after);
+
+/* A row for each category, and for the totals. */
+grid categories_compared(view *v, const mg_cost *before, const mg_cost *after);
+
+/* The columns of figures for one row of changes, and their cells. */
+#define CHANGE_COLUMNS                                                                             \
+    {"net octas", COLUMN_NUMBER}, {"internal gas", COLUMN_NUMBER}, {"gas %", COLUMN_NUMBER}, {     \
+        "storage octas", COLUMN_NUMBER                                                             \
+    }
+void grid_add_change(grid *g, const mg_cost *before, const mg_cost *after);
+
+/* Adds "before", "after", "change" and "gas_percent". */
+void json_put_change(view *v, json_t *object, const mg_cost *before, const mg_cost *after);
+
+graph_maker diff_graph;
+
+#endif
