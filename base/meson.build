@@ -8,6 +8,7 @@ sources += files(
   'hex.c',
   'json.c',
   'library.c',
+  'schedule_file.c',
   'utf8.c',
   'yaml_walk.c',
 )

@@ -36,9 +36,13 @@ static mg_money scale_millionths(wide millionths, uint64_t part, uint64_t whole)
     return (mg_money){(int64_t)(scaled / MONEY_SCALE), (uint32_t)(scaled % MONEY_SCALE)};
 }
 
+mg_money money_size(mg_money money) {
+    return money.octas < 0 ? mg_money_subtract((mg_money){0}, money) : money;
+}
+
 mg_money money_share(mg_money money, uint64_t part, uint64_t whole) {
     const mg_money zero = {0};
-    mg_money size = money.octas < 0 ? mg_money_subtract(zero, money) : money;
+    mg_money size = money_size(money);
     size =
         scale_millionths((wide)(uint64_t)size.octas * MONEY_SCALE + size.millionths, part, whole);
     return money.octas < 0 ? mg_money_subtract(zero, size) : size;
@@ -69,6 +73,29 @@ void mg_cost_add(mg_cost *cost, const mg_cost *more) {
         cost->amount[i] += more->amount[i];
     cost->gas += more->gas;
     cost->net = mg_money_add(cost->net, more->net);
+}
+
+static mg_money storage_net(const mg_cost *cost) {
+    return money_of_octas(cost->amount[MG_CATEGORY_STORAGE_FEE] -
+                          cost->amount[MG_CATEGORY_STORAGE_REFUND]);
+}
+
+mg_money cost_gas_worth(const mg_cost *cost) {
+    return mg_money_subtract(cost->net, storage_net(cost));
+}
+
+void cost_add_storage_to_net(mg_cost *cost) {
+    cost->net = mg_money_add(cost->net, storage_net(cost));
+}
+
+bool cost_is_in_range(const mg_cost *cost) {
+    return (cost->gas | cost->amount[MG_CATEGORY_STORAGE_FEE] |
+            cost->amount[MG_CATEGORY_STORAGE_REFUND] | (uint64_t)cost_gas_worth(cost).octas) <
+           LOG_MAX_AMOUNT;
+}
+
+bool costs_equal(const mg_cost *a, const mg_cost *b) {
+    return memcmp(a->amount, b->amount, sizeof a->amount) == 0;
 }
 
 const char *mg_category_name(mg_category category) {

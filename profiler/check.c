@@ -44,8 +44,8 @@ bool log_add_up(const mg_gaslog *log, mg_cost *sum, mg_error *error) {
     memcpy(sum->amount, all.amount, sizeof all.amount);
     for (size_t i = 0; i < MG_CATEGORY_STORAGE_FEE; i++)
         sum->gas += all.amount[i];
-    sum->net = mg_money_add(all.worth, money_of_octas(all.amount[MG_CATEGORY_STORAGE_FEE]));
-    sum->net = mg_money_subtract(sum->net, money_of_octas(all.amount[MG_CATEGORY_STORAGE_REFUND]));
+    sum->net = all.worth;
+    cost_add_storage_to_net(sum);
     return true;
 }
 

@@ -40,24 +40,24 @@ static mg_listing_line *source_lines(arena *pool, const mg_log_function *functio
 }
 
 /* Leaves `*code` NULL if the log's bytecode is not that of the function. */
-static bool open_code(const mg_gaslog *log, const mg_log_function *function, mg_bytecode **code) {
+static bool open_code(mg_query *query, const mg_log_function *function, const mg_bytecode **code) {
+    mg_bytecode **module = &query->modules[function->module];
     mg_error problem;
-    *code = module_open(&log->modules[function->module], &problem);
-    if (!*code)
+    *code = NULL;
+    if (!*module && !(*module = module_open(&query->log->modules[function->module], &problem)))
         return problem.code != MG_ERROR_MEMORY;
-    const mg_bytecode_function *found = mg_bytecode_function_at(*code, function->definition);
-    if (!found || found->instruction_count != function->instruction_count) {
-        mg_bytecode_close(*code);
-        *code = NULL;
-    }
+    const mg_bytecode_function *found = mg_bytecode_function_at(*module, function->definition);
+    if (found && found->instruction_count == function->instruction_count)
+        *code = *module;
     return true;
 }
 
 /* Without bytecode, the log still knows the opcodes that ran. */
-static void name_opcodes(const mg_gaslog *log, uint32_t function, mg_listing_line *lines) {
-    for (size_t i = 0; i < log->path_count; i++) {
-        const mg_log_path *path = &log->paths[i];
-        for (size_t j = 0; path->function == function && j < path->instruction_count; j++)
+static void name_opcodes(const mg_query *query, uint32_t function, mg_listing_line *lines) {
+    for (uint32_t i = query->first_of_function[function]; i != MG_NONE;
+         i = query->links[i].next_of_function) {
+        const mg_log_path *path = &query->log->paths[i];
+        for (size_t j = 0; j < path->instruction_count; j++)
             if (path->instructions[j].offset != MG_OFFSET_ENTRY)
                 lines[path->instructions[j].offset + 1].text =
                     mg_opcode_describe(path->instructions[j].opcode)->name;
@@ -69,8 +69,8 @@ static mg_listing_line *disassembly(mg_query *query, uint32_t index, size_t *cou
     const mg_log_function *function = &query->log->functions[index];
     *count = function->instruction_count + 1U;
     mg_listing_line *lines = arena_new(&query->pool, mg_listing_line, *count);
-    mg_bytecode *code;
-    if (!lines || !open_code(query->log, function, &code))
+    const mg_bytecode *code;
+    if (!lines || !open_code(query, function, &code))
         return NULL;
     bool ok = true;
     for (uint32_t i = 0; ok && i < *count; i++) {
@@ -84,8 +84,7 @@ static mg_listing_line *disassembly(mg_query *query, uint32_t index, size_t *cou
         mg_free(text);
     }
     if (!code)
-        name_opcodes(query->log, index, lines);
-    mg_bytecode_close(code);
+        name_opcodes(query, index, lines);
     return ok ? lines : NULL;
 }
 
@@ -105,24 +104,24 @@ static void mark_stop(const mg_gaslog *log, const mg_listing *listing, mg_listin
     }
 }
 
-static bool add_totals(mg_query *query, mg_listing *listing) {
-    const mg_gaslog *log = query->log;
-    bool *is_within = arena_new(&query->pool, bool, log->path_count);
-    for (size_t i = 0; is_within && i < log->path_count; i++) {
-        const mg_log_path *path = &log->paths[i];
-        bool is_own = path->function == listing->function;
-        is_within[i] = is_own || (path->parent != MG_NONE && is_within[path->parent]);
-        if (is_within[i])
-            mg_cost_add(&listing->total, &query->paths[i].self);
-        if (is_own && query->paths[i].is_kept)
-            listing->calls += path->calls;
+static void add_totals(const mg_query *query, mg_listing *listing) {
+    uint32_t counted_to = 0; /* a path before this position lies within one that is counted */
+    for (uint32_t i = query->first_of_function[listing->function]; i != MG_NONE;
+         i = query->links[i].next_of_function) {
+        const path_links *links = &query->links[i];
+        if (query->paths[i].is_kept)
+            listing->calls += query->log->paths[i].calls;
+        if (links->position < counted_to)
+            continue;
+        mg_cost_add(&listing->total, &query->paths[i].total);
+        counted_to = links->position + links->size;
     }
-    return is_within != NULL;
 }
 
 const mg_listing *mg_query_list(mg_query *query, uint32_t function, bool disassemble,
                                 mg_error *error) {
-    static const row_rules LINES = {listed_sample, listed_call, .counts_instructions = true};
+    static const row_rules LINES = {listed_sample, listed_call, .counts_instructions = true,
+                                    .is_about_function = true};
     const mg_gaslog *log = query->log;
     if (function >= log->function_count) {
         (void)error_set(error, MG_ERROR_ARGUMENT, "the gas log has no function %" PRIu32, function);
@@ -149,7 +148,8 @@ const mg_listing *mg_query_list(mg_query *query, uint32_t function, bool disasse
         mg_cost_add(&line->total, &row->total);
     }
     const mg_listing *result = NULL;
-    if (table && add_totals(query, &listing)) {
+    if (table) {
+        add_totals(query, &listing);
         listing.self = table->total;
         mark_stop(log, &listing, lines);
         result = arena_copy(&query->pool, &listing, sizeof listing);

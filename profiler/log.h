@@ -51,6 +51,17 @@ static inline mg_money money_of_octas(uint64_t octas) {
     return (mg_money){(int64_t)octas, 0};
 }
 
+/* What a cost's gas is worth: its `net` without the storage fee and refund. */
+mg_money cost_gas_worth(const mg_cost *cost);
+/* Completes a `net` that is only that so far. */
+void cost_add_storage_to_net(mg_cost *cost);
+/* Whether all its figures are below LOG_MAX_AMOUNT. */
+bool cost_is_in_range(const mg_cost *cost);
+/* Whether the amounts are equal, whatever they are worth. */
+bool costs_equal(const mg_cost *a, const mg_cost *b);
+
+mg_money money_size(mg_money money);
+
 /* `money` * `part` / `whole`, rounded towards zero; 0 if `whole` is. Saturates. */
 mg_money money_share(mg_money money, uint64_t part, uint64_t whole);
 

@@ -332,11 +332,8 @@ static void merge_parts(mg_merger *merger, const mg_gaslog *log) {
 static bool would_overflow(const mg_gaslog *sum, const mg_gaslog *log) {
     mg_cost total = sum->total;
     mg_cost_add(&total, &log->total);
-    uint64_t bits = total.gas | total.amount[MG_CATEGORY_STORAGE_FEE] |
-                    total.amount[MG_CATEGORY_STORAGE_REFUND] |
-                    ((uint64_t)total.net.octas + total.amount[MG_CATEGORY_STORAGE_REFUND]) |
-                    log->transactions | (sum->transactions + log->transactions);
-    return bits >= LOG_MAX_AMOUNT;
+    return !cost_is_in_range(&total) ||
+           (log->transactions | (sum->transactions + log->transactions)) >= LOG_MAX_AMOUNT;
 }
 
 bool mg_merger_add(mg_merger *merger, const mg_gaslog *log, mg_error *error) {

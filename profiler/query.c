@@ -239,35 +239,67 @@ static bool apply_filter(mg_query *query, const mg_query_options *options, mg_er
     return true;
 }
 
-static void link_tree(mg_query *query) {
+static void link_callers(mg_query *query) {
     const mg_gaslog *log = query->log;
     for (uint32_t i = 0; i < log->path_count; i++) {
         const mg_log_path *path = &log->paths[i];
         path_links *links = &query->links[i];
-        *links = (path_links){MG_NONE, MG_NONE, MG_NONE, i, {MG_NONE, 0}, MG_NONE};
+        *links = (path_links){.first_child = MG_NONE,
+                              .first_charge = MG_NONE,
+                              .root = i,
+                              .size = 1,
+                              .user_call = {MG_NONE, 0},
+                              .framework_entry = MG_NONE};
         if (path->parent == MG_NONE)
             continue;
-        links->root = query->links[path->parent].root;
+        const path_links *above = &query->links[path->parent];
         bool is_inner = is_framework(function_of(log, path->parent)->name);
-        links->user_call = is_inner ? query->links[path->parent].user_call
-                                    : (mg_log_site){path->parent, path->call_offset};
+        links->root = above->root;
+        links->user_call =
+            is_inner ? above->user_call : (mg_log_site){path->parent, path->call_offset};
         if (is_framework(function_of(log, i)->name))
-            links->framework_entry = is_inner ? query->links[path->parent].framework_entry : i;
+            links->framework_entry = is_inner ? above->framework_entry : i;
     }
-    query->first_root = query->first_outside_charge = MG_NONE;
+}
+
+static void push(uint32_t *first, uint32_t *next, uint32_t item) {
+    *next = *first;
+    *first = item;
+}
+
+static void link_tree(mg_query *query) {
+    const mg_gaslog *log = query->log;
+    path_links *links = query->links;
     for (uint32_t i = (uint32_t)log->path_count; i-- > 0;) {
         uint32_t parent = log->paths[i].parent;
-        uint32_t *first =
-            parent == MG_NONE ? &query->first_root : &query->links[parent].first_child;
-        query->links[i].next_sibling = *first;
-        *first = i;
+        if (parent == MG_NONE)
+            continue;
+        push(&links[parent].first_child, &links[i].next_sibling, i);
+        links[parent].size += links[i].size;
     }
+    for (uint32_t i = 0, next_root = 0; i < log->path_count; i++) {
+        if (log->paths[i].parent == MG_NONE) {
+            links[i].position = next_root;
+            next_root += links[i].size;
+        }
+        query->path_at[links[i].position] = i;
+        uint32_t next = links[i].position + 1;
+        for (uint32_t child = links[i].first_child; child != MG_NONE;
+             child = links[child].next_sibling) {
+            links[child].position = next;
+            next += links[child].size;
+        }
+    }
+    memset(query->first_of_function, 0xFF, log->function_count * sizeof(uint32_t));
+    for (size_t position = log->path_count; position-- > 0;) {
+        uint32_t i = query->path_at[position];
+        push(&query->first_of_function[log->paths[i].function], &links[i].next_of_function, i);
+    }
+    query->first_outside_charge = MG_NONE;
     for (uint32_t i = (uint32_t)log->charge_count; i-- > 0;) {
         uint32_t path = log->charges[i].site.path;
-        uint32_t *first =
-            path == MG_NONE ? &query->first_outside_charge : &query->links[path].first_charge;
-        query->next_charge[i] = *first;
-        *first = i;
+        push(path == MG_NONE ? &query->first_outside_charge : &links[path].first_charge,
+             &query->next_charge[i], i);
     }
 }
 
@@ -284,10 +316,16 @@ static bool prepare(mg_query *query, const mg_query_options *options, mg_error *
     query->paths = arena_new(&query->pool, mg_path_cost, log->path_count);
     query->links = arena_new(&query->pool, path_links, log->path_count);
     query->next_charge = arena_new(&query->pool, uint32_t, log->charge_count);
-    if (!query->paths || !query->links || !query->next_charge)
+    query->path_at = arena_new(&query->pool, uint32_t, log->path_count);
+    query->first_of_function = arena_new(&query->pool, uint32_t, log->function_count);
+    query->module_count = log->module_count;
+    query->modules = arena_new(&query->pool, mg_bytecode *, log->module_count);
+    if (!query->paths || !query->links || !query->next_charge || !query->path_at ||
+        !query->first_of_function || !query->modules)
         return error_memory(error);
     if (!apply_filter(query, options, error))
         return false;
+    link_callers(query);
     link_tree(query);
     (void)mg_query_samples(query, add_to_path, query);
     for (size_t i = log->path_count; i-- > 0;) {
@@ -315,6 +353,8 @@ mg_query *mg_query_open(const mg_gaslog *log, const mg_query_options *options, m
 void mg_query_close(mg_query *query) {
     if (!query)
         return;
+    for (size_t i = 0; query->modules && i < query->module_count; i++)
+        mg_bytecode_close(query->modules[i]);
     name_book_free(&query->names);
     buffer_free(&query->scratch);
     arena_free(&query->pool);

@@ -12,7 +12,10 @@ typedef struct path_links {
     uint32_t first_child;
     uint32_t next_sibling;
     uint32_t first_charge;
+    uint32_t next_of_function;
     uint32_t root;
+    uint32_t position; /* in a depth-first walk */
+    uint32_t size;     /* of its subtree, which takes the positions from its own on */
     /* The nearest call that leads here from code outside the framework; its path may be MG_NONE. */
     mg_log_site user_call;
     uint32_t framework_entry; /* in the framework, the path that `user_call` entered; or MG_NONE */
@@ -25,7 +28,10 @@ struct mg_query {
     mg_path_cost *paths;
     bool keeps_outside; /* costs that have no path pass the filter */
     path_links *links;
-    uint32_t first_root;
+    uint32_t *path_at; /* by position */
+    uint32_t *first_of_function;
+    mg_bytecode **modules; /* each is opened when first listed */
+    size_t module_count;
     uint32_t first_outside_charge;
     uint32_t *next_charge; /* of the same path */
     name_book names;

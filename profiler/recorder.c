@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#pragma weak mg_path_tally
-#pragma weak mg_path_calls
-#pragma weak mg_path_native_cost
-
 static bool is_recording(const mg_profiler *profiler) {
     return profiler->is_running && profiler->failure.code == MG_OK;
 }

@@ -61,8 +61,7 @@ static void count_charge(tabulator *table, open_row *open, const mg_sample *samp
     open->row.count += sample->count;
     if (sample->category < MG_CATEGORY_STORAGE_FEE)
         open->row.size += sample->charge->size;
-    mg_money size =
-        sample->net.octas < 0 ? mg_money_subtract((mg_money){0}, sample->net) : sample->net;
+    mg_money size = money_size(sample->net);
     if (open->has_fixed_place || mg_money_compare(size, open->costliest) <= 0)
         return;
     open->costliest = size;
@@ -125,20 +124,55 @@ static uint32_t enter_path(tabulator *table, uint32_t path) {
     return (uint32_t)(open - row_at(table, 0));
 }
 
-static void walk(tabulator *table, uint32_t *row_of_path) {
+typedef struct open_call {
+    uint32_t end; /* the position after its subtree */
+    uint32_t row;
+} open_call;
+
+/* Visits the paths at these positions, which rise; with `positions` NULL, at all. */
+static void walk(tabulator *table, const uint32_t *positions, size_t count) {
     const mg_query *query = table->query;
-    add_samples(table, MG_NONE);
-    for (uint32_t path = query->first_root; path != MG_NONE && !table->failed;) {
-        row_of_path[path] = enter_path(table, path);
-        add_samples(table, path);
-        uint32_t next = query->links[path].first_child;
-        for (; next == MG_NONE && path != MG_NONE; path = query->log->paths[path].parent) {
-            if (row_of_path[path] != MG_NONE)
-                row_at(table, row_of_path[path])->active_calls--;
-            next = query->links[path].next_sibling;
-        }
-        path = next;
+    open_call *stack = malloc((count + 1) * sizeof *stack);
+    table->failed |= !stack;
+    size_t depth = 0;
+    for (uint32_t i = 0; stack && i < count && !table->failed; i++) {
+        uint32_t position = positions ? positions[i] : i;
+        for (; depth && stack[depth - 1].end <= position; depth--)
+            row_at(table, stack[depth - 1].row)->active_calls--;
+        uint32_t path = query->path_at[position];
+        uint32_t row = enter_path(table, path);
+        if (row != MG_NONE)
+            stack[depth++] = (open_call){position + query->links[path].size, row};
+        if (!positions || query->log->paths[path].function == table->function)
+            add_samples(table, path);
     }
+    free(stack);
+}
+
+static int compare_positions(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* Only the function's own paths and the calls that they make, so a listing costs no more. */
+static void walk_function(tabulator *table) {
+    const mg_query *query = table->query;
+    const path_links *links = query->links;
+    buffer positions = {0};
+    uint32_t first = table->function < query->log->function_count
+                         ? query->first_of_function[table->function]
+                         : MG_NONE;
+    for (uint32_t path = first; path != MG_NONE; path = links[path].next_of_function) {
+        buffer_add(&positions, &links[path].position, sizeof(uint32_t));
+        for (uint32_t child = links[path].first_child; child != MG_NONE;
+             child = links[child].next_sibling)
+            if (query->log->paths[child].function != table->function)
+                buffer_add(&positions, &links[child].position, sizeof(uint32_t));
+    }
+    size_t count = positions.size / sizeof(uint32_t);
+    table->failed |= positions.failed;
+    sort_items(positions.data, count, sizeof(uint32_t), compare_positions);
+    walk(table, (const uint32_t *)positions.data, count);
+    buffer_free(&positions);
 }
 
 static mg_money rank_of(const mg_row *row, mg_order order) {
@@ -195,15 +229,15 @@ static const mg_table *close_rows(tabulator *table, const mg_order *order) {
 }
 
 const mg_table *tabulate(tabulator *table, const mg_order *order, mg_error *error) {
-    uint32_t *row_of_path = calloc(table->query->log->path_count + 1, sizeof *row_of_path);
-    const mg_table *result = NULL;
-    if (row_of_path)
-        walk(table, row_of_path);
-    if (row_of_path && !table->failed)
-        result = close_rows(table, order);
+    if (table->grouping->is_about_function) {
+        walk_function(table);
+    } else {
+        add_samples(table, MG_NONE);
+        walk(table, NULL, table->query->log->path_count);
+    }
+    const mg_table *result = table->failed ? NULL : close_rows(table, order);
     if (!result)
         (void)error_memory(error);
-    free(row_of_path);
     keyed_list_free(&table->rows);
     keyed_list_free(&table->runs);
     buffer_free(&table->name);

@@ -22,7 +22,8 @@ typedef struct row_rules {
     bool counts_calls;        /* a row's count is of its calls */
     bool counts_instructions; /* a row's count is the most that one instruction ran */
     bool takes_callee_self;
-    bool is_placeless; /* a row does not take the place of its costliest charge */
+    bool is_about_function; /* it sees only that function's paths and the calls they make */
+    bool is_placeless;      /* a row does not take the place of its costliest charge */
 } row_rules;
 
 struct tabulator {

@@ -175,15 +175,19 @@ static bool callee_call(tabulator *table, uint32_t path, row_id *id) {
 }
 
 const mg_table *mg_query_callers(mg_query *query, uint32_t function, mg_error *error) {
-    static const row_rules CALLERS = {
-        .call = caller_call, .counts_calls = true, .takes_callee_self = true};
+    static const row_rules CALLERS = {.call = caller_call,
+                                      .counts_calls = true,
+                                      .takes_callee_self = true,
+                                      .is_about_function = true};
     tabulator table = {.query = query, .grouping = &CALLERS, .function = function};
     return tabulate(&table, &(mg_order){.by_total = true}, error);
 }
 
 const mg_table *mg_query_callees(mg_query *query, uint32_t function, mg_error *error) {
-    static const row_rules CALLEES = {
-        .call = callee_call, .counts_calls = true, .takes_callee_self = true};
+    static const row_rules CALLEES = {.call = callee_call,
+                                      .counts_calls = true,
+                                      .takes_callee_self = true,
+                                      .is_about_function = true};
     tabulator table = {.query = query, .grouping = &CALLEES, .function = function};
     return tabulate(&table, &(mg_order){.by_total = true}, error);
 }

@@ -42,7 +42,7 @@ typedef enum mg_limit_scope {
     MG_LIMIT_OVERALL,  /* both of the next two, each in its own unit */
     MG_LIMIT_GAS,      /* execution and IO, in internal units */
     MG_LIMIT_STORAGE,  /* fee minus refund, in octas */
-    MG_LIMIT_NET,      /* everything, in whole octas */
+    MG_LIMIT_NET,      /* everything, in octas */
     MG_LIMIT_CATEGORY, /* one category, in its unit */
 } mg_limit_scope;
 
@@ -81,7 +81,8 @@ typedef struct mg_gate_case {
     mg_cost after;
     const char *message; /* the verdict in a sentence, with all of the below; "" if the same */
 
-    /* For MG_VERDICT_FAILED, the first limit that it passed and what moved most that way. */
+    /* For MG_VERDICT_FAILED, the first limit that it passed, narrowed to one figure, and what moved
+     * most that way. */
     const mg_limit *limit;
     const char *call_path; /* "shop::buy > 0x1::table::add > create shop::Shop.stock" */
     const char *function;  /* the nearest one on that path outside the framework; or "" */
