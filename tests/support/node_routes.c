@@ -4,11 +4,12 @@
 #include "base/bcs.h"
 #include "base/hex.h"
 #include "base/json.h"
+#include "vm/state/committed.h"
 #include "vm/state/key.h"
-#include "vm/state/record.h"
 #include "vm/state/session.h"
 
 #include <inttypes.h>
+#include <movegas/transaction.h>
 #include <stdlib.h>
 
 enum {
@@ -126,30 +127,66 @@ static void answer_places(const ledger *chain, node_call *call) {
         buffer_byte(&call->reply, 0);
 }
 
-/* An account's nth transaction is taken to have sequence number n. */
+/* Appends the transaction at `version` to an account's page, if it belongs there. */
+static bool add_to_page(const ledger *chain, const node_call *call, uint64_t version,
+                        bool summaries, buffer *page) {
+    buffer bytes = {0};
+    committed record;
+    mg_transaction *sent = NULL;
+    if (session_step(chain->session, version, &bytes, NULL) &&
+        committed_parse(buffer_bytes(&bytes), &record, NULL))
+        sent = mg_transaction_decode(record.transaction, NULL, NULL);
+    uint64_t start = query_number(call, "start=", UINT64_MAX);
+    bool belongs =
+        sent &&
+        (summaries ? version <= query_number(call, "end_version=", UINT64_MAX)
+                   : !sent->is_orderless &&
+                         (start == UINT64_MAX || sent->sequence_number - start < page_size(call)));
+    if (belongs && summaries) {
+        buffer_byte(page, 0);
+        bcs_write_address(page, &sent->sender);
+        bcs_write_u64(page, version);
+        buffer_add(page, record.hash.data, record.hash.size);
+        buffer_byte(page, !sent->is_orderless);
+        bcs_write_u64(page, sent->is_orderless ? sent->nonce : sent->sequence_number);
+    } else if (belongs) {
+        buffer_add(page, bytes.data, bytes.size);
+    }
+    mg_transaction_free(sent);
+    buffer_free(&bytes);
+    return belongs;
+}
+
+/* The latest transactions that the query allows, oldest first. */
+static void write_page(const ledger *chain, node_call *call, const buffer *versions,
+                       bool summaries) {
+    const uint64_t *newest_first = (const void *)versions->data;
+    buffer items[MAX_PAGE_SIZE] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < versions->size / sizeof *newest_first && count < page_size(call); i++)
+        count += add_to_page(chain, call, newest_first[i], summaries, &items[count]);
+    bcs_write_uleb(&call->reply, count);
+    while (count-- > 0) {
+        buffer_add(&call->reply, items[count].data, items[count].size);
+        buffer_free(&items[count]);
+    }
+}
+
 static void answer_account(const ledger *chain, node_call *call, const char *path) {
     char text[MG_ADDRESS_TEXT_SIZE];
     size_t size = strcspn(path, "/");
     snprintf(text, sizeof text, "%.*s", (int)size, path);
+    bool summaries = strstr(path, "/transaction_summaries") != NULL;
     mg_address account;
-    buffer found = {0};
-    if (strncmp(path + size, "/transactions", strlen("/transactions")) != 0) {
+    buffer versions = {0};
+    if (!summaries && !strstr(path, "/transactions"))
         refuse(call, 404, "web_framework_error");
-    } else if (!mg_address_parse(text, &account, NULL) || page_size(call) == 0 ||
-               !session_account_versions(chain->session, &account, ALL_TRANSACTIONS, &found,
-                                         NULL)) {
+    else if (!mg_address_parse(text, &account, NULL) || page_size(call) == 0 ||
+             !session_account_versions(chain->session, &account, ALL_TRANSACTIONS, &versions, NULL))
         refuse(call, 400, "invalid_input");
-    } else {
-        const uint64_t *newest_first = (const void *)found.data;
-        uint64_t total = found.size / sizeof *newest_first;
-        uint64_t limit = page_size(call);
-        uint64_t start = query_number(call, "start=", total > limit ? total - limit : 0);
-        uint64_t end = start + limit < total ? start + limit : total;
-        bcs_write_uleb(&call->reply, end > start ? end - start : 0);
-        for (uint64_t i = start; i < end; i++)
-            session_step(chain->session, newest_first[total - 1 - i], &call->reply, NULL);
-    }
-    buffer_free(&found);
+    else
+        write_page(chain, call, &versions, summaries);
+    buffer_free(&versions);
 }
 
 /* What follows `start` in the target, or NULL. */

@@ -5,8 +5,10 @@
 #include "vm/state/replay/case.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
-/* Version 1 funds the account of a real key, 2 is its transfer, and simulated transfers follow. */
+/* Version 1 funds the account of a real key, 2 is its transfer, and simulated transfers follow. The
+ * last but one is orderless. */
 enum {
     SIGNED_TRANSFER = 2,
     LAST_VERSION = 112,
@@ -52,8 +54,11 @@ static void fill_chain(mg_chain *chain) {
     assert_true(result->success);
     mg_result_free(result);
     mg_transaction_free(first);
-    for (uint64_t version = SIGNED_TRANSFER + 1; version <= LAST_VERSION; version++)
-        test_commit(chain, test_transfer(MG_BUILTIN_SENDER, "0xb0b", version));
+    for (uint64_t version = SIGNED_TRANSFER + 1; version <= LAST_VERSION; version++) {
+        mg_transaction *transfer = test_transfer(MG_BUILTIN_SENDER, "0xb0b", version);
+        transfer->is_orderless = version == LAST_VERSION - 1;
+        test_commit(chain, transfer);
+    }
 }
 
 static int serve_chain(void **unused) {
@@ -271,6 +276,58 @@ static void an_account_is_listed_across_pages(void **unused) {
     }
 }
 
+static void a_node_without_summaries_lists_the_ordered_transactions(void **unused) {
+    (void)unused;
+    test_node_fail(node, .match = "transaction_summaries", .status = 404);
+    mg_ledger *ledger = open_ledger();
+    const mg_address sender = test_address(MG_BUILTIN_SENDER);
+    size_t count;
+    uint64_t *versions = mg_ledger_account_versions(ledger, &sender, 0, &count, &error);
+    assert_ok(versions, error);
+    assert_int_equal(count, LAST_VERSION - SIGNED_TRANSFER - 1);
+    mg_free(versions);
+    mg_ledger_close(ledger);
+}
+
+enum {
+    WORKERS = 3
+};
+
+/* Returns NULL if a transfer succeeds on a fork of the shared state. */
+static void *transfer_on_fork(void *base) {
+    mg_state *fork = mg_state_fork(base, NULL);
+    mg_chain *chain = fork ? mg_chain_open(fork, NULL, NULL) : NULL;
+    mg_transaction *call = mg_transaction_call("0x1::aptos_account::transfer", NULL,
+                                               MG_LIST("address:0xb0b", "u64:1"), NULL, NULL);
+    mg_result *result = NULL;
+    if (chain && call && mg_address_parse(MG_BUILTIN_SENDER, &call->sender, NULL))
+        result = mg_chain_run(chain, call, &(mg_run_options){.keep = true}, NULL);
+    bool success = result && result->success;
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+    mg_state_close(fork);
+    return success ? NULL : base;
+}
+
+static void threads_share_one_base(void **unused) {
+    (void)unused;
+    mg_state *bases[] = {mg_state_open_node(&options, &error),
+                         mg_state_open_session(session, NULL, &error)};
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        assert_ok(bases[i], error);
+        pthread_t workers[WORKERS];
+        for (size_t at = 0; at < WORKERS; at++)
+            require(pthread_create(&workers[at], NULL, transfer_on_fork, bases[i]) == 0);
+        for (size_t at = 0; at < WORKERS; at++) {
+            void *failure;
+            pthread_join(workers[at], &failure);
+            assert_null(failure);
+        }
+        mg_state_close(bases[i]);
+    }
+}
+
 static void a_bad_record_is_never_cached(void **unused) {
     (void)unused;
     mg_ledger *ledger = open_ledger();
@@ -356,6 +413,8 @@ int main(void) {
         fresh_test(every_kind_of_difference_is_reported),
         fresh_test(a_range_is_read_ahead_and_shares_its_code),
         fresh_test(an_account_is_listed_across_pages),
+        fresh_test(a_node_without_summaries_lists_the_ordered_transactions),
+        fresh_test(threads_share_one_base),
         fresh_test(a_bad_record_is_never_cached),
         fresh_test(a_mangled_record_is_harmless),
         fresh_test(a_case_file_holds_just_what_was_read),

@@ -115,8 +115,7 @@ static bool sweep(database *db, mg_error *error) {
         "DELETE FROM registries WHERE chain NOT IN (SELECT id FROM chains)",
         "DELETE FROM modules WHERE chain NOT IN (SELECT id FROM chains)",
         "DELETE FROM records WHERE chain NOT IN (SELECT id FROM chains)",
-        "DELETE FROM contents WHERE digest NOT IN (SELECT content FROM slots WHERE content "
-        "NOTNULL)",
+        "DELETE FROM contents WHERE digest NOT IN (SELECT ifnull(content, 0) FROM slots)",
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         if (!database_run(db, SQL(statements[i]), error))
