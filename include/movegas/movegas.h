@@ -17,6 +17,7 @@
 /* Running it. */
 #include <movegas/chain.h>
 #include <movegas/hooks.h>
+#include <movegas/move.h>
 #include <movegas/replay.h>
 
 /* Where the gas went. */

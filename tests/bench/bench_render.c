@@ -1,23 +1,17 @@
 /* Shows that rendering takes time in proportion to the log: each format is timed on a transaction
  * at the execution limit with 10,000 call paths, and on one with ten times as many. */
+#include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #define PATHS 10000
-#define ROUNDS 3
+#define TRIES 3
 
 static bool count_bytes(void *user, const void *data, size_t size) {
     (void)data;
     *(size_t *)user += size;
     return true;
-}
-
-static double processor_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 /* Keeps the least time in `*seconds`. */
@@ -42,7 +36,7 @@ int main(void) {
         double seconds[2] = {0};
         size_t sizes[2];
         require(mg_format_parse(FORMATS[i], &format, NULL));
-        for (int run = 0; run < 2 * ROUNDS; run++)
+        for (int run = 0; run < 2 * TRIES; run++)
             measure(logs[run % 2], format, &seconds[run % 2], &sizes[run % 2]);
         printf("%-10s %8.0f ms %7.2f MB %8.0f ms %7.2f MB %7.1f\n", FORMATS[i], seconds[0] * 1e3,
                (double)sizes[0] / 1e6, seconds[1] * 1e3, (double)sizes[1] / 1e6,

@@ -1,2 +1,14 @@
 # Run these with `meson test -C build --benchmark -v`.
-benchmark('render', executable('bench_render', 'bench_render.c', dependencies: test_dep), timeout: 900)
+benchmarks = {
+  'render': [],
+  'vm': ['cold_start.c', 'language.c', 'peers.c', 'transactions.c'],
+}
+
+foreach name, parts : benchmarks
+  benchmark(
+    name,
+    executable('bench_' + name, 'bench_' + name + '.c', 'measure.c', parts, dependencies: test_dep),
+    depends: movegas,
+    timeout: 900,
+  )
+endforeach

@@ -18,8 +18,12 @@ const char *test_program(void) {
     return test_build_path("movegas");
 }
 
+bool test_has_tool(const char *name) {
+    return run_tool(NULL, "sh", "-c", "command -v \"$0\"", name).status == 0;
+}
+
 void test_need_tool(const char *name) {
-    if (run_tool(NULL, "sh", "-c", "command -v \"$0\"", name).status != 0)
+    if (!test_has_tool(name))
         test_skip("needs %s on PATH", name);
 }
 

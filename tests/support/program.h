@@ -31,6 +31,7 @@ test_run run_command(const test_command *command);
 
 /* The path of the built movegas. */
 const char *test_program(void);
+bool test_has_tool(const char *name);
 /* Skips the test unless `name` is on PATH. */
 void test_need_tool(const char *name);
 
