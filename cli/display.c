@@ -1,6 +1,7 @@
 #include "cli/display.h"
 
 #include "base/file.h"
+#include "cli/annotate.h"
 #include "cli/config.h"
 #include "cli/words.h"
 
@@ -133,8 +134,8 @@ bool display_finish(invocation *cli, const display *shown) {
 bool display_log(invocation *cli, log_renderer *render) {
     mg_gaslog *log = mg_gaslog_read(cli->operands[0], &cli->error);
     display shown;
-    bool ok =
-        log && display_open(cli, &shown) && render(cli, log, &shown) && display_finish(cli, &shown);
+    bool ok = log && (!option_given(cli, "--package-dir") || add_sources(cli, log, NULL)) &&
+              display_open(cli, &shown) && render(cli, log, &shown) && display_finish(cli, &shown);
     mg_gaslog_free(log);
     return ok;
 }

@@ -10,6 +10,13 @@
 extern const option_group naming_options; /* --label, --apt-price */
 extern const option_group view_options;   /* --focus, --ignore, --invert, --output... */
 
+/* For a command that goes through display_log. */
+#define SOURCES_OPTION                                                                             \
+    {                                                                                              \
+        "--package-dir", "DIR", "A built package, for source lines that the log lacks",            \
+            .traits = OPTION_REPEATS                                                               \
+    }
+
 /* What those groups and --graph say, and the size and colour of the terminal that `stream` is, if
  * it is one; pass -1 for none. */
 bool render_options_of(invocation *cli, int stream, mg_render_options *options);

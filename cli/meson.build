@@ -1,4 +1,5 @@
 cli_sources = files(
+  'annotate.c',
   'commands/advice.c',
   'commands/cache.c',
   'commands/calls.c',

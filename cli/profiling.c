@@ -1,6 +1,6 @@
 #include "cli/profiling.h"
 
-#include "cli/config.h"
+#include "cli/annotate.h"
 #include "cli/display.h"
 
 #include <unistd.h>
@@ -30,7 +30,7 @@ bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler) {
         return true;
     /* A slip in these is better found before a session takes the transaction. */
     mg_render_options checked;
-    if (!render_options_of(cli, -1, &checked))
+    if (!render_options_of(cli, -1, &checked) || !check_source_folders(cli))
         return false;
     mg_profiler_options options = {.trace = option_given(cli, "--trace")};
     *profiler = mg_profiler_new(&options, &cli->error);
@@ -43,49 +43,8 @@ void profiling_stop(mg_chain *chain, mg_profiler *profiler) {
     mg_profiler_free(profiler);
 }
 
-static bool log_mentions(const mg_gaslog *log, const mg_address *address) {
-    char text[MG_ADDRESS_TEXT_SIZE];
-    mg_address_format(address, text);
-    bool found = strcmp(log->sender, text) == 0;
-    for (size_t i = 0; !found && i < log->path_count; i++)
-        found = strstr(log->paths[i].name, text) != NULL;
-    for (size_t i = 0; !found && i < log->charge_count; i++)
-        found = strcmp(log->charges[i].address, text) == 0 || strstr(log->charges[i].name, text);
-    return found;
-}
-
-/* A log gets passed around, so it is told only of the profiles that took part. */
-static bool label_profiles(invocation *cli, mg_gaslog *log) {
-    const aptos_profile *profile = cli->config ? cli->config->profiles : NULL;
-    for (; profile; profile = profile->next) {
-        if (!profile->no_account && log_mentions(log, &profile->account) &&
-            !mg_gaslog_label(log, &profile->account, profile->name, &cli->error))
-            return false;
-    }
-    return true;
-}
-
-static bool label_as_asked(invocation *cli, mg_gaslog *log) {
-    mg_render_options options;
-    if (!render_options_of(cli, -1, &options))
-        return false;
-    for (size_t i = 0; i < options.label_count; i++) {
-        const char *equals = strrchr(options.labels[i], '=');
-        const char *name =
-            arena_text(&cli->pool, options.labels[i], (size_t)(equals - options.labels[i]));
-        mg_address address;
-        if (!name)
-            return error_memory(&cli->error);
-        if (!mg_address_parse(equals + 1, &address, &cli->error) ||
-            !mg_gaslog_label(log, &address, name, &cli->error))
-            return false;
-    }
-    return true;
-}
-
 bool profiling_annotate(invocation *cli, mg_gaslog *log, mg_state *state) {
-    (void)state;
-    return label_profiles(cli, log) && label_as_asked(cli, log);
+    return add_sources(cli, log, state) && add_labels(cli, log);
 }
 
 static json_t *announce_files(invocation *cli, const mg_profile_files *files) {

@@ -12,6 +12,7 @@ const command command_advice = {
     .name = "advice",
     .summary = "Say what to change, where, and for how many octas",
     .operands = "LOG",
+    .options = OPTIONS(SOURCES_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
     .examples = EXAMPLES("advice txn.gaslog --apt-price 4.25"),
     .run = run,

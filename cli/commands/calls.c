@@ -14,6 +14,7 @@ const command command_calls = {
     .summary = "Show the callers and callees of functions",
     .details = "FUNCTION is a regular expression.",
     .operands = "LOG FUNCTION",
+    .options = OPTIONS(SOURCES_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
     .examples = EXAMPLES("calls txn.gaslog fungible_asset::withdraw"),
     .run = run,

@@ -14,6 +14,7 @@ const command command_list = {
     .details =
         "FUNCTION is a regular expression. A function without source is shown as disassembly.",
     .operands = "LOG FUNCTION",
+    .options = OPTIONS(SOURCES_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
     .examples = EXAMPLES("list txn.gaslog shop::buy"),
     .run = run,

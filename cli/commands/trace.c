@@ -14,7 +14,8 @@ const command command_trace = {
     .details = "The steps are in order if the log was made with --trace. Otherwise each "
                "instruction of each call path is listed once, with its count.",
     .operands = "LOG",
-    .options = OPTIONS({"--format", "text|csv", "What to write (text)", .traits = OPTION_CHOICE}),
+    .options = OPTIONS({"--format", "text|csv", "What to write (text)", .traits = OPTION_CHOICE},
+                       SOURCES_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
     .examples = EXAMPLES("trace txn.gaslog", "trace txn.gaslog --format csv"),
     .run = run,

@@ -79,7 +79,32 @@ static void the_log_alone_gives_the_same_pictures(void **state) {
             bytes_equal(text_bytes(report.out), test_read(report_file(folder, run, files[i][0]))));
     }
     assert_contains(run_movegas(elsewhere, "top", "log").out, "shop::greeting::set");
-    assert_contains(run_movegas(elsewhere, "list", "log", "greeting::set").out, "move_to");
+    assert_contains(run_movegas(elsewhere, "list", "log", "greeting::set").out,
+                    "move_to(account, Greeting { text });");
+}
+
+static void sources_are_found_nearby_on_chain_or_afterwards(void **state) {
+    (void)state;
+    static const char line[] = "event::emit(GreetingSet { account: owner, text });";
+    const char *folder = folder_with_hello();
+    const char *log =
+        report_file(folder, run_movegas(folder, GREET, "string:a", "--profile-gas"), "gaslog");
+    assert_lacks(run_movegas(NULL, "list", log, "::set").out, line);
+    assert_contains(run_movegas(NULL, "list", log, "::set", "--package-dir", hello_package()).out,
+                    line);
+
+    test_run nearby =
+        run_movegas(test_path(hello_package(), "sources"), "run", "--session",
+                    test_path(folder, "chain"), "--function-id", "0xa11ce::greeting::set", "--args",
+                    "string:b", "--profile-gas", "--output-dir", folder);
+    log = json_text_at(nearby.json, "Result.gas_report.gaslog");
+    assert_contains(run_movegas(NULL, "list", log, "example::greeting::set").out, line);
+
+    assert_status(run_movegas(folder, "publish", "--session", "chain", "--no-compile",
+                              "--package-dir", hello_package(), "--included-artifacts", "all"),
+                  0);
+    log = report_file(folder, run_movegas(folder, GREET, "string:c", "--profile-gas"), "gaslog");
+    assert_contains(run_movegas(NULL, "list", log, "::set").out, line);
 }
 
 static uint64_t folded_sum(const char *log, const char *graph) {
@@ -272,6 +297,7 @@ int main(void) {
         cmocka_unit_test(a_run_prints_the_aptos_result_and_writes_nothing),
         cmocka_unit_test(profiling_writes_four_files_and_says_where),
         cmocka_unit_test(the_log_alone_gives_the_same_pictures),
+        cmocka_unit_test(sources_are_found_nearby_on_chain_or_afterwards),
         cmocka_unit_test(folded_lines_sum_to_the_totals),
         cmocka_unit_test(every_report_command_answers),
         cmocka_unit_test(a_session_keeps_changes),
