@@ -5,6 +5,7 @@ e2e_tests = [
   'aptos_files',
   'bad_requests',
   'replay',
+  'readme',
   'run_commands',
   'viewers',
 ]

@@ -1,0 +1,59 @@
+/* The README's commands work, and the manual's links lead somewhere. */
+#include "tests/e2e/commands.h"
+
+#include <glob.h>
+
+/* Runs each shell block of the page that starts with the built program, in one scratch folder and
+ * with no Aptos CLI in reach. Returns how many there were. */
+static size_t run_blocks(const char *page) {
+    static const char start[] = "```sh\nbuild/movegas ";
+    const char *folder = test_folder();
+    assert_status(run_tool(folder, "ln", "-s", test_build_path("."), "build"), 0);
+    assert_status(run_tool(folder, "ln", "-s", test_source_path("examples"), "examples"), 0);
+    size_t count = 0;
+    for (const char *at = test_read_text(page); (at = strstr(at, start)); count++) {
+        at += strlen("```sh\n");
+        const char *end = strstr(at, "```");
+        require(end);
+        test_run run = run_command(&(test_command){
+            .arguments = WORDS("/bin/sh", "-ec", test_copy(at, (size_t)(end - at))),
+            .folder = folder,
+            .environment = WORDS(test_format("PATH=%s", folder)),
+        });
+        assert_status(run, 0);
+        assert_lacks(run.out, "\"success\": false");
+    }
+    return count;
+}
+
+static void the_readmes_commands_work(void **state) {
+    (void)state;
+    assert_true(run_blocks(test_source_path("README.md")) >= 2);
+}
+
+static void check_links(const char *page) {
+    const char *folder = test_copy(page, (size_t)(strrchr(page, '/') - page));
+    for (const char *at = test_read_text(page); (at = strstr(at, "](")); at++) {
+        const char *target = test_copy(at + 2, strcspn(at + 2, ")#"));
+        if (!strpbrk(target, ": ,") && !test_exists(test_path(folder, target)))
+            FAIL("%s links to %s, which is not there", page, target);
+    }
+}
+
+static void links_lead_to_files(void **state) {
+    (void)state;
+    glob_t pages;
+    require(glob(test_source_path("docs/*.md"), 0, NULL, &pages) == 0);
+    for (size_t i = 0; i < pages.gl_pathc; i++)
+        check_links(pages.gl_pathv[i]);
+    globfree(&pages);
+    check_links(test_source_path("README.md"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_readmes_commands_work),
+        cmocka_unit_test(links_lead_to_files),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
