@@ -54,7 +54,6 @@ shared = shared_library(
   dependencies: libraries,
   version: meson.project_version(),
   soversion: 0,
-  override_options: ['b_lundef=false'],
   install: true,
 )
 static = static_library(
@@ -84,13 +83,7 @@ meson.override_dependency('movegas', movegas_dep)
 
 subdir('framework')
 subdir('cli')
-movegas = executable(
-  'movegas',
-  'cli/main.c',
-  dependencies: cli_dep,
-  link_args: ['-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy', '-no-pie'],
-  install: true,
-)
+movegas = executable('movegas', 'cli/main.c', dependencies: cli_dep, install: true)
 
 installed = [movegas, shared, static]
 

@@ -11,6 +11,7 @@ cli_sources = files(
   'commands/publish.c',
   'commands/replay.c',
   'commands/report.c',
+  'commands/reprice.c',
   'commands/run.c',
   'commands/run_script.c',
   'commands/session.c',

@@ -22,9 +22,15 @@
 
 /* Where the gas went. */
 #include <movegas/gaslog.h>
-#include <movegas/merge.h>
 #include <movegas/profiler.h>
 #include <movegas/query.h>
+#include <movegas/sources.h>
+
+/* Adding up and comparing. */
+#include <movegas/baseline.h>
+#include <movegas/diff.h>
+#include <movegas/merge.h>
+#include <movegas/reprice.h>
 
 /* Showing it. */
 #include <movegas/render.h>

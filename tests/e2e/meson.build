@@ -22,7 +22,7 @@ endforeach
 
 test(
   'command_line',
-  executable('test_command_line', 'test_command_line.c', dependencies: [test_dep, cli_dep], link_args: ['-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy', '-no-pie']),
+  executable('test_command_line', 'test_command_line.c', dependencies: [test_dep, cli_dep]),
   suite: 'e2e',
   depends: installed,
   kwargs: test_settings,

@@ -157,6 +157,29 @@ static void every_report_command_answers(void **state) {
     assert_contains(run_movegas(folder, "diff", log, "twice.gaslog").out, "+100");
 }
 
+static void a_log_is_repriced_as_a_run_is(void **state) {
+    (void)state;
+    const char *schedule = test_corpus_path("gas-v1.48.0.json");
+    json_t *file = json_load_file(schedule, 0, NULL);
+    json_t *entries = json_object_get(file, "entries");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        if (strcmp(json_text_at(entry, "0"), "instr.copy_loc.base") == 0)
+            json_array_set_new(entry, 1, json_integer(1000000));
+    }
+    const char *folder = test_folder();
+    assert_int_equal(json_dump_file(file, test_path(folder, "dear.json"), 0), 0);
+    json_decref(file);
+
+    test_run before = run_movegas(folder, TRANSFER, "--profile-gas");
+    test_run after = run_movegas(folder, TRANSFER, "--gas-schedule", "dear.json");
+    assert_true(fee_of(after) > fee_of(before));
+    test_run repriced = run_movegas(folder, "reprice", report_file(folder, before, "gaslog"),
+                                    "--gas-schedule", "dear.json", "--format", "json");
+    assert_int_equal(json_number_at(repriced.json, "gas_used"),
+                     json_number_at(after.json, "Result.gas_used"));
+}
+
 static void a_session_keeps_changes(void **state) {
     (void)state;
     const char *folder = folder_with_session();
@@ -300,6 +323,7 @@ int main(void) {
         cmocka_unit_test(sources_are_found_nearby_on_chain_or_afterwards),
         cmocka_unit_test(folded_lines_sum_to_the_totals),
         cmocka_unit_test(every_report_command_answers),
+        cmocka_unit_test(a_log_is_repriced_as_a_run_is),
         cmocka_unit_test(a_session_keeps_changes),
         cmocka_unit_test(commands_on_one_session_take_turns),
         cmocka_unit_test(failures_are_profiled_and_exit_with_zero),
