@@ -4,6 +4,8 @@
 #include "tests/support/assembler.h"
 #include "tests/support/scenarios.h"
 
+#include <movegas/package.h>
+
 #include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -353,6 +355,25 @@ static void loaded_code_follows_the_state(void **state) {
     mg_chain_close(other);
 }
 
+static void a_publish_that_is_not_kept_leaves_no_code(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain(NULL, NULL);
+    mg_error error;
+    mg_package *package = mg_package_open(test_source_path("examples/move/hello"), &error);
+    assert_ok(package, error);
+    mg_transaction *publish = mg_package_publish(package, NULL, &error);
+    assert_ok(publish, error);
+    mg_transaction *call = test_call(ALICE, ALICE "::greeting::set", MG_LIST("string:hi"));
+    mg_result *result = test_run(chain, publish, dry, NULL);
+    assert_true(result->success);
+    assert_contains(test_refusal(chain, call), "LINKER_ERROR");
+    test_commit(chain, publish);
+    test_commit(chain, call);
+    mg_result_free(result);
+    mg_package_free(package);
+    mg_chain_close(chain);
+}
+
 static void options_reach_move_code_and_are_named(void **state) {
     (void)state;
     const uint32_t off[] = {95};
@@ -435,6 +456,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_value_has_a_json_form),
         cmocka_unit_test(the_clock_moves_only_when_asked),
         cmocka_unit_test(loaded_code_follows_the_state),
+        cmocka_unit_test(a_publish_that_is_not_kept_leaves_no_code),
         cmocka_unit_test(options_reach_move_code_and_are_named),
         cmocka_unit_test(a_committed_change_of_flags_takes_effect),
         cmocka_unit_test(randomness_follows_the_seed),

@@ -45,6 +45,7 @@ typedef struct ap_environment {
     uint64_t revision;
     uint64_t code_revision;
     bool is_of_other_state; /* so the two numbers above mean nothing */
+    bool has_foreign_code;  /* a run has given the VM modules that the state may lack */
     buffer schedule_source;
     ap_schedule schedule;
     ap_rules rules;
@@ -118,7 +119,6 @@ typedef struct ap_run {
 
     bool failed; /* `chain->failure` says how */
     bool discarded;
-    bool committed;
     const char *vm_status;
     const char *failed_phase;
     const char *detail;

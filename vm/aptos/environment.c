@@ -266,7 +266,7 @@ typedef struct module_check {
 static void forget_if_changed(mv_vm *vm, void *user) {
     const module_check *check = user;
     const mv_module *held = mv_unit_named(vm, &check->module->address, check->module->name)->module;
-    if (!held || !bytes_equal(held->bytes, check->stored.value))
+    if (held ? !bytes_equal(held->bytes, check->stored.value) : check->stored.exists)
         mv_module_changed(vm, &check->module->address, check->module->name);
 }
 
@@ -281,8 +281,8 @@ static bool recheck_modules(mg_chain *chain, mg_error *error) {
         HASH_FIND(hh, chain->overrides.modules, module->key.data, module->key.size, replaced);
         module_check check = {.module = module};
         if (replaced)
-            continue;
-        if (!mg_state_read(chain->state, module->key, &check.stored, error))
+            check.stored = (mg_state_slot){.exists = true, .value = replaced->bytecode};
+        else if (!mg_state_read(chain->state, module->key, &check.stored, error))
             return false;
         if (!mv_protect(vm, forget_if_changed, &check))
             return error_memory(error);
@@ -299,17 +299,17 @@ bool ap_environment_refresh(mg_chain *chain, mg_error *error) {
     bool stale = !environment->loaded || environment->is_of_other_state;
     if ((stale || revision != environment->revision) && !read_environment(chain, error))
         return false;
-    if ((stale || code_revision != environment->code_revision) && !recheck_modules(chain, error))
+    if ((stale || environment->has_foreign_code || code_revision != environment->code_revision) &&
+        !recheck_modules(chain, error))
         return false;
     environment->revision = revision;
     environment->code_revision = code_revision;
-    environment->is_of_other_state = false;
+    environment->is_of_other_state = environment->has_foreign_code = false;
     return true;
 }
 
-/* The VM has the modules that the run published, and all configuration is in resources at 0x1. */
+/* All configuration is in resources at 0x1. */
 void ap_environment_committed(mg_chain *chain) {
-    chain->environment.code_revision = mg_state_code_revision(chain->state);
     for (const ap_slot *slot = chain->ledger.slots; slot; slot = slot->hh.next)
         if ((slot->prepared || slot->billing != AP_UNTOUCHED) && slot->parts.kind == KEY_RESOURCE &&
             address_equal(&slot->parts.address, &framework))

@@ -162,13 +162,9 @@ void ap_ledger_checkpoint(ap_ledger *ledger) {
     ledger->saved_event_count = ledger->event_count;
 }
 
-static bool is_written_module(const ap_slot *slot) {
-    return slot->parts.kind == KEY_MODULE && slot->billing != AP_UNTOUCHED;
-}
-
 void ap_ledger_restore(mg_chain *chain) {
     for (ap_slot *slot = chain->ledger.slots; slot; slot = slot->hh.next) {
-        bool was_published = is_written_module(slot);
+        bool was_published = slot->parts.kind == KEY_MODULE && slot->billing != AP_UNTOUCHED;
         slot->now = slot->saved;
         slot->billing = slot->saved_billing;
         slot->site_rank = 0;
@@ -190,13 +186,7 @@ void ap_ledger_settle(ap_ledger *ledger) {
     ap_ledger_checkpoint(ledger);
 }
 
-void ap_ledger_clear(mg_chain *chain, bool committed) {
-    ap_ledger *ledger = &chain->ledger;
-    /* A replaced module stays replaced, whatever is published under its name. */
-    if (!committed || chain->overrides.modules)
-        for (ap_slot *slot = ledger->slots; slot; slot = slot->hh.next)
-            if (is_written_module(slot))
-                mv_module_changed(chain->context.vm, &slot->names.address, slot->names.name);
+void ap_ledger_clear(ap_ledger *ledger) {
     HASH_CLEAR(hh, ledger->slots);
     ledger->event_count = ledger->saved_event_count = 0;
 }

@@ -68,13 +68,14 @@ bool ap_slot_change(const ap_slot *slot, mg_write_kind *kind);
 /* The slots that it changes, in the order of the chain's keys, in the run's pool. */
 ap_slot **ap_changed_slots(mg_chain *chain, size_t *count);
 
+/* Returns to the checkpoint, and takes from the VM the modules published since. */
+void ap_ledger_restore(mg_chain *chain);
+
 /* None of these throws. */
 void ap_ledger_checkpoint(ap_ledger *ledger);
-void ap_ledger_restore(mg_chain *chain);
 /* Makes the changes so far the ground on which the transaction starts, and drops their events. */
 void ap_ledger_settle(ap_ledger *ledger);
-/* Ends the run. Unless they were committed, the VM forgets the modules that it wrote. */
-void ap_ledger_clear(mg_chain *chain, bool committed);
+void ap_ledger_clear(ap_ledger *ledger);
 
 /* --- Resource groups: a slot that maps struct tags to values --- */
 

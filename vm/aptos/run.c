@@ -248,10 +248,8 @@ static void conclude(mg_chain *chain) {
     }
     if (run->result)
         ap_make_result(chain, run->result);
-    if (run->options.keep && !run->discarded && (run->is_user_transaction || !run->failed)) {
+    if (run->options.keep && !run->discarded && (run->is_user_transaction || !run->failed))
         ap_commit(chain);
-        run->committed = true;
-    }
 }
 
 bool ap_end_run(mg_chain *chain, mg_result **result, mg_error *error) {
@@ -279,7 +277,7 @@ bool ap_end_run(mg_chain *chain, mg_result **result, mg_error *error) {
     if (run->began)
         report_end(chain, ran);
     ap_begin_session(chain, AP_SESSION_SYSTEM);
-    ap_ledger_clear(chain, run->committed);
+    ap_ledger_clear(&chain->ledger);
     return ran;
 }
 

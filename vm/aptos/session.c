@@ -250,6 +250,7 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
     mg_bytes kept = ap_copy(chain, bytecode);
     name_slot(slot, MG_SLOT_MODULE, mv_allocated(context->vm, arena_string(context->pool, name)));
     ap_slot_set(chain, slot, &kept, AP_BILLED);
+    chain->environment.has_foreign_code = true;
     mv_module_changed(context->vm, address, name);
 }
 

@@ -149,7 +149,7 @@ static json_t *value_json(const mv_type *type, const void *value) {
     case MV_MUT_REFERENCE:
         return value_json(type->element, ((const mv_ref *)value)->target);
     default:
-        return integer_json(type->kind, value);
+        return mv_is_integer(type->kind) ? integer_json(type->kind, value) : NULL;
     }
 }
 
