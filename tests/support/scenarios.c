@@ -2,6 +2,8 @@
 
 #include "tests/support/assembler.h"
 
+#include <movegas/profiler.h>
+
 #include <inttypes.h>
 
 #define ANN "0xa22"
@@ -22,7 +24,7 @@ static uint64_t sequence_number(mg_chain *chain, const char *account) {
     return number;
 }
 
-static mg_result *run_unobserved(mg_chain *chain, const mg_transaction *call) {
+static mg_result *run_dry(mg_chain *chain, const mg_transaction *call) {
     mg_error error;
     mg_result *result =
         mg_chain_run(chain, call, &(mg_run_options){.report_discard = true}, &error);
@@ -30,12 +32,31 @@ static mg_result *run_unobserved(mg_chain *chain, const mg_transaction *call) {
     return result;
 }
 
+/* The profiler hands over no log that does not balance. */
+static void assert_profiler_changes_nothing(mg_chain *chain, const mg_transaction *call,
+                                            const mg_result *plain) {
+    mg_error error;
+    mg_profiler *profiler = mg_profiler_new(NULL, &error);
+    assert_ok(profiler, error);
+    const mg_hooks *hooks = mg_profiler_hooks(profiler);
+    require(mg_chain_attach(chain, hooks, NULL));
+    mg_result *profiled = run_dry(chain, call);
+    mg_chain_detach(chain, hooks->user);
+    mg_gaslog *log = mg_profiler_take(profiler, &error);
+    assert_ok(log, error);
+    assert_same_result(plain, profiled);
+    mg_gaslog_free(log);
+    mg_result_free(profiled);
+    mg_profiler_free(profiler);
+}
+
 /* Balances move by the amount and the fee; no hook, one or two give the same result. */
 static void scenario_transfer(mg_chain *chain) {
     test_fund(chain, ANN, TEST_APT);
     mg_transaction *call = test_transfer(ANN, BOB, 12345);
-    mg_result *plain = run_unobserved(chain, call);
+    mg_result *plain = run_dry(chain, call);
     mg_result *observed = test_run(chain, call, (mg_run_options){0}, NULL);
+    assert_profiler_changes_nothing(chain, call, plain);
     assert_int_equal(test_balance(chain, BOB), 0);
 
     test_tally second;
@@ -217,8 +238,9 @@ static void scenario_multisig(mg_chain *chain) {
 static bool try_gas_limit(mg_chain *chain, const mg_transaction *call, const char **phases) {
     test_tally tally;
     mg_result *observed = test_run(chain, call, (mg_run_options){.report_discard = true}, &tally);
-    mg_result *plain = run_unobserved(chain, call);
+    mg_result *plain = run_dry(chain, call);
     assert_same_result(observed, plain);
+    assert_profiler_changes_nothing(chain, call, plain);
     bool success = plain->success;
     if (!plain->discarded) {
         assert_string_equal(plain->status, success ? "EXECUTED" : "OUT_OF_GAS");

@@ -1,7 +1,7 @@
 #include "vm/aptos/schedule.h"
 
 #include "base/bcs.h"
-#include "base/json.h"
+#include "base/schedule_file.h"
 
 #include <inttypes.h>
 
@@ -107,9 +107,9 @@ static bool resolve(ap_schedule *schedule, mg_error *error) {
 }
 
 static bool make_entries(ap_schedule *schedule, size_t count, mg_error *error) {
-    if (count > AP_MAX_SCHEDULE_ENTRIES)
+    if (count > SCHEDULE_MAX_ENTRIES)
         return error_set(error, MG_ERROR_LIMIT, "the gas schedule has more than %d entries",
-                         AP_MAX_SCHEDULE_ENTRIES);
+                         SCHEDULE_MAX_ENTRIES);
     schedule->entries = arena_new(&schedule->pool, mg_gas_parameter, count);
     return schedule->entries || error_memory(error);
 }
@@ -138,38 +138,14 @@ bool ap_schedule_decode(ap_schedule *schedule, mg_bytes resource, mg_error *erro
     return resolve(schedule, error);
 }
 
-static bool read_json(ap_schedule *schedule, const json_t *root, mg_error *error) {
-    const json_t *entries = json_object_get(root, "entries");
-    if (!json_read_u64(json_object_get(root, "feature_version"), &schedule->version) ||
-        !json_is_array(entries))
-        return error_set(error, MG_ERROR_FORMAT,
-                         "not a gas schedule: expected a number \"feature_version\" and a list "
-                         "\"entries\"");
-    if (!make_entries(schedule, json_array_size(entries), error))
-        return false;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        /* Releases list pairs; a fullnode shows the resource with objects. */
-        const json_t *entry = json_array_get(entries, i);
-        bool is_pair = json_array_size(entry) == 2;
-        const json_t *key = is_pair ? json_array_get(entry, 0) : json_object_get(entry, "key");
-        const json_t *number = is_pair ? json_array_get(entry, 1) : json_object_get(entry, "val");
-        uint64_t value;
-        if (!json_is_string(key) || !json_read_u64(number, &value))
-            return error_set(error, MG_ERROR_FORMAT, "entry %zu is not a name and a whole number",
-                             i + 1);
-        if (!add_entry(schedule, text_bytes(json_string_value(key)), value, error))
-            return false;
-    }
-    return resolve(schedule, error);
-}
-
 bool ap_schedule_read_file(ap_schedule *schedule, const char *path, mg_error *error) {
-    json_t *root = json_read_file(path, AP_MAX_SCHEDULE_FILE_SIZE, error);
-    if (!root)
+    schedule_file file;
+    if (!schedule_file_read(path, &schedule->pool, &file, error))
         return false;
-    bool read = read_json(schedule, root, error);
-    json_decref(root);
-    return read || error_context(error, "%s", path);
+    schedule->version = file.version;
+    schedule->entries = file.entries;
+    schedule->entry_count = file.entry_count;
+    return resolve(schedule, error) || error_context(error, "%s", path);
 }
 
 bool ap_schedule_newest(ap_schedule *schedule, mg_error *error) {

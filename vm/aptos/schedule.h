@@ -14,8 +14,6 @@ enum {
     AP_NEWEST_GAS_VERSION = 54,
     AP_NEWEST_PRICES_VERSION = 52, /* of the figures in schedule.def */
     AP_GAS_RECENT = 44,
-    AP_MAX_SCHEDULE_ENTRIES = 10000,
-    AP_MAX_SCHEDULE_FILE_SIZE = 4 << 20,
 };
 
 /* A key's name drops "aptos_framework." and "move_stdlib.", and has SIZE for "misc.abs_val". */
@@ -46,7 +44,7 @@ uint64_t ap_schedule_price(const ap_schedule *schedule, const char *key);
 
 /* From the value of 0x1::gas_schedule::GasScheduleV2. */
 bool ap_schedule_decode(ap_schedule *schedule, mg_bytes resource, mg_error *error);
-/* From a release's JSON file: {"feature_version": N, "entries": [["key", value], ...]}. */
+/* From a release's JSON file. */
 bool ap_schedule_read_file(ap_schedule *schedule, const char *path, mg_error *error);
 /* The newest prices that movegas knows. */
 bool ap_schedule_newest(ap_schedule *schedule, mg_error *error);
