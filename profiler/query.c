@@ -387,5 +387,10 @@ const char *mg_query_charge_name(mg_query *query, const mg_log_charge *charge) {
     const char *name = query->scratch.failed
                            ? NULL
                            : arena_text(&query->pool, query->scratch.data, query->scratch.size);
+    query->names.failed |= !name;
     return name ? name : charge->name;
+}
+
+bool mg_query_check_names(const mg_query *query, mg_error *error) {
+    return !query->names.failed || error_memory(error);
 }

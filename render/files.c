@@ -11,27 +11,32 @@
 #define SHORT_DIGITS 8
 
 /* Adds "-" and the text, with nothing in it that a path or a shell would read. */
-static void add_part(buffer *stem, const char *text, size_t size) {
-    bool is_first = true;
+static void add_part(buffer *stem, const char *prefix, const char *text, size_t size) {
+    if (size == 0 || !*text)
+        return;
+    buffer_format(stem, "-%s", prefix);
     for (size_t i = 0; i < size && i < PART_LIMIT && text[i]; i++) {
         char letter = (char)(text[i] | 0x20);
         bool is_plain = (letter >= 'a' && letter <= 'z') || (text[i] >= '0' && text[i] <= '9');
-        buffer_text(stem, is_first ? "-" : "");
         buffer_byte(stem, is_plain ? (uint8_t)text[i] : '_');
-        is_first = false;
     }
 }
 
 static void write_stem(buffer *stem, const mg_gaslog *log) {
     const char *name = log->function;
     buffer_text(stem, "txn");
-    add_part(stem, log->hash + (strncmp(log->hash, "0x", 2) == 0 ? 2 : 0), SHORT_DIGITS);
+    add_part(stem, "", log->hash + (strncmp(log->hash, "0x", 2) == 0 ? 2 : 0), SHORT_DIGITS);
     if (strcmp(name, "<script>") == 0)
         name = "script";
     for (int part = 0; part < 3 && *name && *name != '<'; part++) {
         size_t size = strcspn(name, ":<");
-        bool is_long_address = part == 0 && size == MG_ADDRESS_TEXT_SIZE - 1;
-        add_part(stem, name, is_long_address ? 2 + SHORT_DIGITS : size);
+        if (part == 0 && size == MG_ADDRESS_TEXT_SIZE - 1) {
+            size_t zeros = 2 + strspn(name + 2, "0");
+            add_part(stem, "0x", name + zeros,
+                     size - zeros < SHORT_DIGITS ? size - zeros : SHORT_DIGITS);
+        } else {
+            add_part(stem, "", name, size);
+        }
         name += size + strspn(name + size, ":");
     }
 }

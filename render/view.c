@@ -81,7 +81,7 @@ bool view_open(view *v, const mg_gaslog *log, const mg_render_options *options,
 }
 
 bool view_close(view *v, mg_error *error) {
-    view_need(v, !v->scratch.failed);
+    view_need(v, !v->scratch.failed && (!v->query || mg_query_check_names(v->query, NULL)));
     bool ok = sink_close(&v->sink, view_ok(v), &v->error);
     if (!ok && error)
         *error = v->error;

@@ -78,6 +78,9 @@ MG_API const char *mg_query_fold(mg_query *query, const char *text, size_t width
  * NULL: if memory runs out it returns the charge's name. */
 MG_API const char *mg_query_charge_name(mg_query *query, const mg_log_charge *charge);
 
+/* False if memory ran out in one of the three calls above, which then gave a plainer name. */
+MG_API bool mg_query_check_names(const mg_query *query, mg_error *error);
+
 /* "intrinsic", "dependency", "load", "transaction", "event", "create", "modify" or "delete". */
 MG_API const char *mg_charge_verb(const mg_log_charge *charge);
 

@@ -4,6 +4,7 @@ unit_tests = [
   'signed_transactions',
   'tag',
   'render',
+  'render_compare',
   'render_terminal',
   'render_text',
   'bytecode',
@@ -34,3 +35,13 @@ foreach name : unit_tests
     kwargs: test_settings,
   )
 endforeach
+
+wrap_allocators = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'
+if cc.has_link_argument(wrap_allocators)
+  test(
+    'render_memory',
+    executable('test_render_memory', 'test_render_memory.c', dependencies: test_dep, link_args: wrap_allocators),
+    suite: 'unit',
+    kwargs: test_settings,
+  )
+endif

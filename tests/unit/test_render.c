@@ -224,6 +224,7 @@ static void file_names_stay_in_their_folder(void **state) {
     (void)state;
     assert_string_equal(html_name("0x1::coin::transfer<0x1::a::B>"), "-0x1-coin-transfer.html");
     assert_string_equal(html_name(SHOP "::shop::buy"), "-0xc94e3a1f-shop-buy.html");
+    assert_string_equal(html_name(feed_name("0xa11ce::m::f")), "-0xa11ce-m-f.html");
     assert_string_equal(html_name("<script>"), "-script.html");
     assert_string_equal(html_name("../..::/etc::a b\n"), "-_____-_etc-a_b_.html");
     assert_in_range(strlen(html_name(test_format("%0300d::%0300d::%0300d", 1, 2, 3))), 1, 220);
