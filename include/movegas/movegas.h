@@ -18,7 +18,6 @@
 #include <movegas/chain.h>
 #include <movegas/hooks.h>
 #include <movegas/move.h>
-#include <movegas/move.h>
 #include <movegas/replay.h>
 
 /* Where the gas went. */
