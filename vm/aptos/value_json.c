@@ -9,11 +9,10 @@
 
 static json_t *value_json(const mv_type *type, const void *value);
 
-static json_t *integer_json(mv_kind kind, const void *value) {
-    size_t size = mv_integer_size(kind);
+static json_t *integer_json(const void *value, size_t size, bool is_signed) {
     uint8_t magnitude[32];
     memcpy(magnitude, value, size);
-    bool negative = mv_is_signed(kind) && magnitude[size - 1] >= 0x80;
+    bool negative = is_signed && magnitude[size - 1] >= 0x80;
     for (size_t i = 0, carry = 1; negative && i < size; i++, carry >>= 8) {
         carry += (uint8_t)~magnitude[i];
         magnitude[i] = (uint8_t)carry;
@@ -127,7 +126,7 @@ static json_t *closure_json(const mv_closure *closure) {
     buffer_format(&name, "::%s::%s", function->unit->name,
                   function->module->functions[function->info.definition].name);
     json_t *object = put(json_object(), "__fun_name__", take_text(&name));
-    object = put(object, "__mask__", integer_json(MV_U64, &closure->mask));
+    object = put(object, "__mask__", integer_json(&closure->mask, sizeof closure->mask, false));
     return put(object, "__captured__", captured);
 }
 
@@ -149,7 +148,7 @@ static json_t *value_json(const mv_type *type, const void *value) {
     case MV_MUT_REFERENCE:
         return value_json(type->element, ((const mv_ref *)value)->target);
     default:
-        return mv_is_integer(type->kind) ? integer_json(type->kind, value) : NULL;
+        return integer_json(value, type->width, mv_is_signed(type->kind));
     }
 }
 
