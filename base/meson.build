@@ -9,6 +9,7 @@ sources += files(
   'json.c',
   'library.c',
   'schedule_file.c',
+  'text.c',
   'utf8.c',
   'yaml_walk.c',
 )

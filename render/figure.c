@@ -1,6 +1,6 @@
 #include "render/figure.h"
 
-#include "render/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Test results as JUnit XML, which CI services show. */
+#include "base/text.h"
 #include "render/sink.h"
-#include "render/text.h"
 
 #include <inttypes.h>
 

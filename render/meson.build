@@ -32,7 +32,6 @@ sources += files(
   'tables.c',
   'term.c',
   'terminal.c',
-  'text.c',
   'totals.c',
   'view.c',
 )

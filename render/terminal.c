@@ -142,3 +142,13 @@ bool mg_render_top(const mg_gaslog *log, const char *by, bool total,
     grid_write_text(&table);
     return view_close(&v, error);
 }
+
+char *mg_terminal_text(const char *text) {
+    buffer out = {0};
+    text_escape(&out, text, ESCAPE_LINES);
+    buffer_byte(&out, 0);
+    if (!out.failed)
+        return (char *)out.data;
+    buffer_free(&out);
+    return NULL;
+}

@@ -6,9 +6,9 @@
 #define MOVEGAS_RENDER_VIEW_H
 
 #include "base/arena.h"
+#include "base/text.h"
 #include "render/figure.h"
 #include "render/sink.h"
-#include "render/text.h"
 
 #include <movegas/query.h>
 

@@ -1,6 +1,6 @@
 /* Escaping, and numbers as people read them. */
+#include "base/text.h"
 #include "render/figure.h"
-#include "render/text.h"
 #include "tests/support/support.h"
 
 #include <movegas/render.h>

@@ -1,8 +1,6 @@
-#include "render/text.h"
+#include "base/text.h"
 
 #include "base/utf8.h"
-
-#include <movegas/render.h>
 
 #define NOT_UTF8 UINT32_MAX
 
@@ -148,14 +146,4 @@ size_t text_fit(const char *text, size_t columns) {
         size += next.size;
     }
     return size;
-}
-
-char *mg_terminal_text(const char *text) {
-    buffer out = {0};
-    text_escape(&out, text, ESCAPE_LINES);
-    buffer_byte(&out, 0);
-    if (!out.failed)
-        return (char *)out.data;
-    buffer_free(&out);
-    return NULL;
 }

@@ -1,6 +1,6 @@
 /* Keeping users' text text, wherever it goes. */
-#ifndef MOVEGAS_RENDER_TEXT_H
-#define MOVEGAS_RENDER_TEXT_H
+#ifndef MOVEGAS_BASE_TEXT_H
+#define MOVEGAS_BASE_TEXT_H
 
 #include "base/buffer.h"
 
