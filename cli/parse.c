@@ -111,7 +111,20 @@ bool command_has_family(const char *word) {
     return false;
 }
 
+static bool is_left_to_aptos(const char *typed) {
+    const char *names = "build build-publish-payload clean compile compile-script coverage "
+                        "decompile disassemble document download fmt init lint prove";
+    for (char name[WORD_SIZE]; next_word(&names, " ", name);) {
+        if (strcmp(name, typed) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool unknown_command(invocation *cli, const char *word) {
+    if (is_left_to_aptos(word))
+        return usage_error(cli, "'%s' is not supported: use `aptos move %s`", word, word);
+    word = strcmp(word, "sim") == 0 ? "session" : word;
     size_t size = strlen(word);
     suggestion best = {0};
     buffer family = {0};

@@ -89,6 +89,13 @@ json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
     return out;
 }
 
+/* The library's error knows nothing of the program's options. */
+static void suggest_funding(mg_error *error) {
+    size_t size = strlen(error->message);
+    if (strstr(error->message, "INSUFFICIENT_BALANCE_FOR_TRANSACTION_FEE"))
+        snprintf(error->message + size, sizeof error->message - size, ". Try --fund OCTAS");
+}
+
 /* Runs the transaction on `chain`, and compares it with `before` unless that is NULL. */
 static json_t *run_on(invocation *cli, mg_chain *chain, const mg_transaction *transaction,
                       const mg_run_options *options, const mg_result *before) {
@@ -96,6 +103,8 @@ static json_t *run_on(invocation *cli, mg_chain *chain, const mg_transaction *tr
     mg_result *result = NULL;
     if (profiling_start(cli, chain, &profiler))
         result = mg_chain_run(chain, transaction, options, &cli->error);
+    if (!result)
+        suggest_funding(&cli->error);
     json_t *out = result ? report_run(cli, mg_chain_state(chain), result, profiler) : NULL;
     if (out && before)
         out = with_before_and_after(cli, out, transaction, before, result);

@@ -89,6 +89,7 @@ static void wrong_arguments(void **state) {
 
 static void a_sender_who_cannot_pay(void **state) {
     (void)state;
+    expect_clean_error("Try --fund", TRANSFER, "--sender-account", "0xd0e");
     expect_clean_error("cannot pay", TRANSFER, "--sender-account", "0xd0e", "--profile-gas");
     expect_clean_error("cannot pay", TRANSFER, "--sender-account", "0xd0e", "--max-gas", "9000",
                        "--fund", "10", "--profile-gas");
