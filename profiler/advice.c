@@ -112,11 +112,17 @@ static bool is_large_event(const mg_log_charge *charge) {
 }
 
 static mg_money judge_event(const mg_query *query, const evidence *seen, buffer *finding) {
-    (void)query;
     const mg_log_charge *sum = &seen->sum;
     buffer_format(finding, "The event %s takes %" PRIu64 " bytes.", seen->name,
                   each(sum->size, seen));
-    return mg_money_add(money_share(sum->gas.worth, sum->size - sum->count * LEAN_EVENT, sum->size),
+    /* The native that emits it charges by abstract size too, which is a unit a byte at least. */
+    uint64_t spared = sum->size - sum->count * LEAN_EVENT;
+    uint64_t emitting =
+        spared *
+        parameter(query, "aptos_framework.event.write_to_event_store.per_abstract_memory_unit");
+    const mg_cost *all = &query->log->total;
+    return mg_money_add(mg_money_add(money_share(sum->gas.worth, spared, sum->size),
+                                     money_share(cost_gas_worth(all), emitting, all->gas)),
                         money_of_octas(sum->fee));
 }
 

@@ -119,7 +119,11 @@ static void prepare(repricer *work) {
     }
     add_rates(work, &work->natives.rates, "aptos_framework.");
     add_rates(work, &work->natives.rates, "move_stdlib.");
-    add_rates(work, &work->table_natives.rates, "table.");
+    /* The chain prices a table's reads as it does any other, whatever table.common.* says. */
+    add_rates(work, &work->table_natives.rates, "_box.");
+    add_rate(work, &work->table_natives.rates, "table.new_table_handle.base");
+    add_rate(work, &work->table_natives.rates, "txn.storage_io_per_state_slot_read");
+    add_rate(work, &work->table_natives.rates, "txn.storage_io_per_state_byte_read");
     work->natives.rates.is_uneven |= sizes_differ;
     work->table_natives.rates.is_uneven |= sizes_differ;
     work->storage_prices_differ =

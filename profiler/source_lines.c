@@ -7,6 +7,8 @@
 enum {
     SOURCE_MAX_SIZE = 64 << 20,
     NAME_SEARCH_SIZE = 16 << 10, /* how far the name of an inlined function is looked for */
+    CALL_SIZE = 256,             /* from the start of a call to its bracket */
+    SEARCH_EFFORT = 1 << 23,     /* steps for one function; past them, calls are placed roughly */
 };
 
 /* --- Does the map fit? --- */
@@ -112,7 +114,8 @@ bool module_source_open(module_source *source, mg_bytes text, mg_bytes map, cons
         return false;
     for (size_t i = 0; i < mg_bytecode_function_count(code); i++)
         if (!function_fits(source, code, i))
-            return error_set(error, MG_ERROR_FORMAT, "its source map does not fit the function %s",
+            return error_set(error, MG_ERROR_FORMAT,
+                             "its source map is out of step with the function %s",
                              mg_bytecode_function_at(code, i)->name);
     return index_lines(source) || error_memory(error);
 }
@@ -198,7 +201,10 @@ typedef struct line_finder {
     const module_source *source;
     const function_map *map;
     size_t start; /* of the function's text */
+    size_t body;
     size_t end;
+    size_t last_call; /* of an inline function, where one was found */
+    size_t effort;    /* what is left for searching the text */
     uint32_t previous_line;
     /* The inlined call that was met last: its first span, all that it has covered, and its line. */
     source_span inlined_first;
@@ -261,22 +267,77 @@ static bool continues_inlined(const line_finder *finder, source_span span) {
            (span.start != finder->inlined_first.start || span.end != finder->inlined_first.end);
 }
 
-/* Inlined code is mapped to the inline function's own text, and is charged to the line that calls
- * it. The map does not say which that is: it is where the arguments were just worked out, or else
- * where the result goes, unless a line near it has the function's name. */
+/* Whether some instruction comes from the call whose name stands at `position`. */
+static bool is_mapped_call(const line_finder *finder, size_t position) {
+    const uint8_t *text = finder->source->text.data;
+    size_t start = position; /* of the whole expression, at the earliest */
+    while (start > finder->start && position - start < CALL_SIZE &&
+           !strchr("(={;,", text[start - 1]))
+        start--;
+    for (size_t i = 0; i < finder->map->code_count; i++) {
+        source_span span = finder->map->code[i].span;
+        if (span.start >= start && span.start <= position && span.end > position &&
+            is_inside(finder, span))
+            return true;
+    }
+    return false;
+}
+
+/* The line of the first call, on the lines `first` to `last`, that left no instruction of its own;
+ * or 0. */
+static uint32_t line_of_unmapped_call(line_finder *finder, uint32_t first, uint32_t last) {
+    const module_source *source = finder->source;
+    size_t at = source->line_starts[first - 1];
+    size_t end = last < source->line_count ? source->line_starts[last] : source->text.size;
+    end = end < finder->end ? end : finder->end;
+    at = at > finder->body ? at : finder->body;
+    if (finder->last_call >= at && finder->last_call < end)
+        at = finder->last_call + 1;
+    while (at < end && finder->effort) {
+        size_t next = skip_prose(source->text, at);
+        bool is_call = next == at && source->text.data[at] == '(' && at > 0 &&
+                       (is_word(source->text.data[at - 1]) || source->text.data[at - 1] == '>');
+        size_t work = is_call ? finder->map->code_count : 1;
+        finder->effort -= work < finder->effort ? work : finder->effort;
+        if (is_call && !is_mapped_call(finder, at)) {
+            finder->last_call = at;
+            return line_at(source, at);
+        }
+        at = next > at ? next : at + 1;
+    }
+    return 0;
+}
+
+/* Where the inlined code that starts at this entry of the map was called. The map does not say:
+ * the call lies between the code before it, such as its arguments, and the code after it. */
+static uint32_t calling_line(line_finder *finder, size_t index) {
+    const function_map *map = finder->map;
+    uint32_t before =
+        finder->previous_line ? finder->previous_line : line_at(finder->source, finder->start);
+    uint32_t after = line_at(finder->source, finder->end ? finder->end - 1 : 0);
+    size_t next = index;
+    while (next < map->code_count && !is_inside(finder, map->code[next].span))
+        next++;
+    if (next < map->code_count)
+        after = line_of(finder, map->code[next].span);
+    uint32_t line = line_of_unmapped_call(finder, before, after > before ? after : before);
+    if (!line)
+        line = finder->previous_line ? before : after;
+    source_span span = map->code[index].span;
+    if (!is_own(finder->source, span) || finder->effort < NAME_SEARCH_SIZE)
+        return line;
+    finder->effort -= NAME_SEARCH_SIZE;
+    return line_naming(finder, span, line);
+}
+
+/* Inlined code is mapped to the inline function's own text, and is charged to its call. */
 static uint32_t inlined_line(line_finder *finder, size_t index) {
     const function_map *map = finder->map;
     source_span span = map->code[index].span;
     source_span *extent = &finder->inlined_extent;
     bool starts_run = index == 0 || is_inside(finder, map->code[index - 1].span);
     if (starts_run && !continues_inlined(finder, span)) {
-        uint32_t line = finder->previous_line;
-        for (size_t next = index; !line && next < map->code_count; next++)
-            if (is_inside(finder, map->code[next].span))
-                line = line_of(finder, map->code[next].span);
-        line = line ? line : line_at(finder->source, finder->start);
-        finder->inlined_line =
-            is_own(finder->source, span) ? line_naming(finder, span, line) : line;
+        finder->inlined_line = calling_line(finder, index);
         finder->inlined_first = *extent = span;
     } else if (memcmp(span.file, extent->file, DIGEST_SIZE) == 0) {
         extent->start = span.start < extent->start ? span.start : extent->start;
@@ -289,7 +350,11 @@ bool module_source_fill(const module_source *source, mg_log_function *function, 
     const function_map *map = source_map_function(&source->map, function->definition);
     if (!map || !is_own(source, map->name) || strchr(function->name, '$'))
         return true;
-    line_finder finder = {.source = source, .map = map, .start = map->name.start};
+    line_finder finder = {
+        .source = source, .map = map, .start = map->name.start, .effort = SEARCH_EFFORT};
+    for (finder.body = finder.start;
+         finder.body < source->text.size && source->text.data[finder.body] != '{';)
+        finder.body++;
     finder.end =
         is_generated(function->name) ? map->name.end : function_end(source->text, finder.start);
     uint32_t first = line_at(source, finder.start);

@@ -2,6 +2,7 @@ conformance_tests = [
   'packages',
   'networks',
   'oracles',
+  'source_maps',
   'corpus_bytecode',
 ]
 

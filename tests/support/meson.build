@@ -9,6 +9,7 @@ support_sources = files(
   'node.c',
   'node_routes.c',
   'packages.c',
+  'profile.c',
   'program.c',
   'scenarios.c',
   'slots.c',

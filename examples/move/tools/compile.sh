@@ -40,7 +40,9 @@ compile() {
     sed -i "s|^AptosFramework *=.*|AptosFramework = { local = \"$tools/framework\" }|" "$copy/Move.toml"
     # Version 6 runs on every chain that movegas supports; enums need 7.
     if grep -rqE '^\s*enum ' "$copy"; then version=7; fi
-    "$compiler" "$INITIA_BUILDER/library/libcompiler.$(uname -m).so" "$copy" $version "${mode[@]}"
+    # This compiler makes its source maps before its last pass, which would leave them out of step.
+    MVC_EXP=peephole-optimization=off \
+        "$compiler" "$INITIA_BUILDER/library/libcompiler.$(uname -m).so" "$copy" $version "${mode[@]}"
 
     output=$(dirname "$copy"/build/*/BuildInfo.yaml)
     rm -rf "$output"/*/dependencies

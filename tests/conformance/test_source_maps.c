@@ -1,0 +1,96 @@
+/* The source maps of four compilers: each fits its module, and puts calls on lines that make them.
+ */
+#include "tests/support/support.h"
+
+#include "profiler/source_lines.h"
+
+#include <movegas/package.h>
+
+typedef struct score {
+    size_t functions;
+    size_t calls;
+    size_t calls_on_their_line;
+} score;
+
+static bool names_callee(const mg_log_function *function, uint32_t line, const char *instruction) {
+    const char *end = instruction + strcspn(instruction, "<(");
+    const char *name = end;
+    while (name[-1] != ':' && name[-1] != ' ')
+        name--;
+    mg_bytes text = mg_function_line_text(function, line);
+    return strstr(test_copy(text.data, text.size), test_copy(name, (size_t)(end - name))) != NULL;
+}
+
+static void check_function(const module_source *source, const mg_bytecode *code, uint32_t index,
+                           score *seen) {
+    const mg_bytecode_function *compiled = mg_bytecode_function_at(code, index);
+    mg_log_function function = {.name = compiled->name,
+                                .definition = index,
+                                .source = "",
+                                .instruction_count = (uint32_t)compiled->instruction_count};
+    arena pool = {0};
+    assert_true(module_source_fill(source, &function, &pool));
+    if (!strstr(compiled->name, "__lambda__")) {
+        mg_bytes first = mg_function_line_text(&function, function.first_line);
+        assert_contains(test_copy(first.data, first.size), compiled->name);
+    }
+    seen->functions++;
+    for (size_t i = 0; i < function.line_count; i++) {
+        mg_opcode opcode = mg_bytecode_opcode(code, index, i);
+        if (opcode != MG_OP_CALL && opcode != MG_OP_CALL_GENERIC)
+            continue;
+        char *text = mg_bytecode_instruction_text(code, index, i, NULL);
+        require(text);
+        seen->calls++;
+        seen->calls_on_their_line += names_callee(&function, function.lines[i], text);
+        mg_free(text);
+    }
+    arena_free(&pool);
+}
+
+static score check_units(const mg_package_unit *units, size_t count) {
+    score seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        mg_error error;
+        mg_bytecode *code = mg_bytecode_open_module(units[i].bytecode, &error);
+        module_source source = {0};
+        if (!code ||
+            !module_source_open(&source, units[i].source, units[i].source_map, code, &error))
+            FAIL("%s: %s", units[i].name, error.message);
+        for (uint32_t j = 0; j < mg_bytecode_function_count(code); j++)
+            check_function(&source, code, j, &seen);
+        module_source_free(&source);
+        mg_bytecode_close(code);
+    }
+    return seen;
+}
+
+static void every_map_fits_and_places_calls(void **state) {
+    const char *name = *state;
+    mg_error error;
+    mg_package *package = mg_package_open(test_corpus_path(name), &error);
+    const mg_package_unit *units;
+    size_t count;
+    assert_ok(package && mg_package_dependencies(package, &units, &count, &error), error);
+    score own = check_units(mg_package_describe(package)->modules,
+                            mg_package_describe(package)->module_count);
+    score framework = check_units(units, count);
+    print_message("%s: %zu of its %zu calls are on a line that names the callee; %zu of %zu in the "
+                  "%zu functions of its dependencies\n",
+                  name, own.calls_on_their_line, own.calls, framework.calls_on_their_line,
+                  framework.calls, framework.functions);
+    /* The others are made by inlined code, which is charged to the line that calls it. */
+    assert_true(own.calls && own.calls_on_their_line * 100 >= own.calls * 60);
+    assert_true(framework.calls_on_their_line * 100 >= framework.calls * 80);
+    mg_package_free(package);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(every_map_fits_and_places_calls, "todo-v6"),
+        cmocka_unit_test_prestate(every_map_fits_and_places_calls, "board-v7"),
+        cmocka_unit_test_prestate(every_map_fits_and_places_calls, "facoin-v8"),
+        cmocka_unit_test_prestate(every_map_fits_and_places_calls, "market-v9"),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
