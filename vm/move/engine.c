@@ -64,6 +64,7 @@ static void forget_links(mv_unit *units) {
     for (mv_unit *unit = units; unit; unit = unit->hh.next) {
         unit->imports = NULL;
         unit->note = NULL;
+        unit->was_missed = false;
     }
 }
 
@@ -121,10 +122,6 @@ void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name) {
     const mv_unit *unit = mv_unit_named(vm, address, name);
     if (unit->module || unit->was_missed)
         mv_carry_cells(vm, unit->is_free ? retire_all : retire_paid);
-}
-
-void mv_all_modules_changed(mv_vm *vm) {
-    mv_carry_cells(vm, retire_all);
 }
 
 void mv_begin_session(mv_vm *vm) {

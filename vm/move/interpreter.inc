@@ -8,7 +8,7 @@
 #define TARGET() ((uint8_t *)REF(op->b).target + op->displacement)
 #define VECTOR() (*(mv_vector **)TARGET())
 
-#define DISPATCH() goto *labels[op->code]
+#define DISPATCH() do { goto *labels[op->code]; } while (0)
 #define NEXT() do { op++; DISPATCH(); } while (0)
 
 /* Around a call that may throw, charge or report. */
@@ -106,12 +106,12 @@ static inline bool is_plain_call(const mv_vm *vm, const mv_frame *frame, const m
 
 static void LOOP_NAME(mv_vm *vm, const mv_op *op) {
     static const void *const labels[] = {
-#define MV_OP(name) &&name,
+#define MV_OP(name) &&name, /* NOLINT(bugprone-macro-parentheses): a label */
 #include "vm/move/ops.def"
     };
     mv_frame *frame = vm->frame;
     uint8_t *base = frame->base;
-    mv_path *path = frame->path;
+    mv_path *path __attribute__((unused)) = frame->path; /* read only if COUNTS */
     int64_t fuel = vm->fuel;
     const mv_code *code;
     mv_path *callee_path = NULL;
@@ -192,7 +192,8 @@ CALL_CLOSURE:
     OUTSIDE(op = mv_call_slowly(vm, op));
     frame = vm->frame;
     base = frame->base;
-    path = frame->path;
+    if (COUNTS)
+        path = frame->path;
     ENTER();
 RETURN:
     copy_value(base, base + op->b, op->c);

@@ -50,7 +50,5 @@ void mv_visit_closure(mv_vm *vm, mv_unit *const *units, size_t count);
  * stay readable until the run ends, but must not be passed to the VM. Cells are carried over, so
  * if the change takes types away, begin a new session first. */
 void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name);
-/* The same for every module at once, as after a rollback. */
-void mv_all_modules_changed(mv_vm *vm);
 
 #endif

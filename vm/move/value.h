@@ -80,10 +80,6 @@ static inline void *mv_field_at(const mv_type *type, const void *value, uint32_t
     return (uint8_t *)value + mv_variant_of(type, value)->members[index].offset;
 }
 
-static inline const mv_type *mv_field_type(const mv_type *type, const void *value, uint32_t index) {
-    return mv_variant_of(type, value)->members[index].type;
-}
-
 /* --- Vectors --- */
 
 static inline uint32_t mv_length(const mv_vector *vector) {
