@@ -37,6 +37,10 @@ static void check_argument_count(mv_vm *vm, mv_function *function, uint32_t firs
 static size_t construct_all(ap_context *context, const mv_record *parameters, uint32_t first,
                             const mg_transaction *t, void *block) {
     size_t ill_formed = t->argument_count;
+    /* Without lazy loading the constructors are free, and so is what they read. After a throw,
+     * whoever goes on sets the meter anew. */
+    bool was_metered =
+        mv_set_metered(context->vm, context->vm->metered && context->rules->lazy_loading);
     for (uint32_t i = 0; i < t->argument_count; i++) {
         const mv_type *type = mv_check_type_size(context->vm, parameters->members[first + i].type);
         void *value = mv_member_at(parameters, block, first + i);
@@ -48,6 +52,7 @@ static size_t construct_all(ap_context *context, const mv_record *parameters, ui
         if (!ok && i < ill_formed)
             ill_formed = i;
     }
+    mv_set_metered(context->vm, was_metered);
     return ill_formed;
 }
 
@@ -130,10 +135,7 @@ void *ap_view_arguments(ap_context *context, mv_function *function, const mg_tra
         mv_fail_with(vm, status, "the view function %.300s returns nothing", name_of(vm, function));
     check_argument_count(vm, function, 0, call->argument_count, status);
     void *block = mv_session_memory(vm, function->parameters.size);
-    /* Before lazy loading, a view's constructors were free. A throw ends the run either way. */
-    bool was_metered = mv_set_metered(vm, vm->metered && context->rules->lazy_loading);
     size_t ill_formed = construct_all(context, &function->parameters, 0, call, block);
-    mv_set_metered(vm, was_metered);
     enter(vm, &function->parameters, 0, call, ill_formed);
     return block;
 }
