@@ -15,3 +15,5 @@ foreach name : conformance_tests
     kwargs: test_settings,
   )
 endforeach
+
+subdir('recorded')
