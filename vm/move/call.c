@@ -108,6 +108,8 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
     if ((size_t)(base - vm->stack) + code->frame_size > MV_MAX_STACK_BYTES)
         mv_refuse(vm, MG_ERROR_LIMIT, "the call stack takes more than %d MiB",
                   MV_MAX_STACK_BYTES >> 20);
+    if (callee->is_watched)
+        vm->watcher.entering(vm->watcher.user, callee, base);
     caller[1] = (mv_frame){
         .op = code->ops,
         .base = base,

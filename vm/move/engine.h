@@ -45,9 +45,19 @@ typedef struct mv_host {
     bool (*retains_arguments)(const mv_unit *unit);
 } mv_host;
 
+/* Lets a tool look at the arguments of calls of chosen functions; other calls pay nothing for it.
+ * Set it before the VM meets any function. */
+typedef struct mv_watcher {
+    void *user;
+    bool (*is_watched)(void *user, const mv_function *function);
+    /* The call is paid for, and `arguments` is laid out as its parameters. It may throw. */
+    void (*entering)(void *user, const mv_function *function, const void *arguments);
+} mv_watcher;
+
 struct mv_vm {
     mv_config config; /* fixed for the VM's life */
     mv_host host;
+    mv_watcher watcher;
     mv_failure failure;
     mv_cell *cells;      /* of this session */
     arena code;          /* holds types and functions */

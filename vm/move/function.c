@@ -37,6 +37,9 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
     function->is_public = definition->visibility == MV_PUBLIC;
     function->is_persistent = function->is_public || handle->attributes & MV_ATTRIBUTE_PERSISTENT;
     function->locks_modules = handle->attributes & MV_ATTRIBUTE_MODULE_LOCK;
+    function->is_watched =
+        vm->watcher.is_watched && vm->watcher.is_watched(vm->watcher.user, function);
+    function->is_called_slowly = function->locks_modules || function->is_watched;
     function->retains_arguments =
         vm->host.retains_arguments && vm->host.retains_arguments(function->unit);
 }

@@ -20,6 +20,8 @@ typedef struct mv_function {
     bool is_public;
     bool is_persistent;
     bool locks_modules;
+    bool is_watched;        /* see mv_watcher */
+    bool is_called_slowly;  /* either of those two */
     bool retains_arguments; /* see mv_host */
 
     /* A native's binding, which the host's `bind_native` fills before the first call. */

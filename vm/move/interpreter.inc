@@ -160,7 +160,7 @@ CALL_GENERIC: {
         goto CALL_CLOSURE;
     mv_function *callee = link->callee;
     code = callee->code;
-    if (!is_plain_call(vm, frame, op, code) || UNLIKELY(vm->module_locks || callee->locks_modules) ||
+    if (!is_plain_call(vm, frame, op, code) || UNLIKELY(vm->module_locks || callee->is_called_slowly) ||
         (COUNTS && !(callee_path = path->children[op->c])))
         goto CALL_CLOSURE;
     if (op->code == OP_CALL_GENERIC)

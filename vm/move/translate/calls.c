@@ -62,7 +62,7 @@ static mv_function *own_callee(translator *t, const mv_link *link) {
     if (t->stepped || definition == MV_NONE || link->type_argument_count)
         return NULL;
     mv_function *callee = mv_function_at(t->vm, t->function->unit, definition, NULL, 0);
-    return callee->locks_modules ? NULL : callee;
+    return callee->is_called_slowly ? NULL : callee;
 }
 
 void tr_call(translator *t) {
