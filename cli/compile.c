@@ -217,13 +217,8 @@ static bool readdress(invocation *cli, mg_package *package, const mg_named_addre
     return ok;
 }
 
-mg_package *compile_package(invocation *cli, const char *folder, const mg_named_address *extra) {
-    const char *artifacts = option_text(cli, "--included-artifacts");
-    const char *manifest = arena_format(&cli->pool, "%s/Move.toml", folder);
-    const char *const *words = MG_LIST("compile", "--package-dir", folder, "--save-metadata",
-                                       "--included-artifacts", artifacts ? artifacts : "sparse");
-    if (manifest && file_exists(manifest) && find_compiler(cli) && !run_compiler(cli, words, extra))
-        return NULL;
+mg_package *open_built_package(invocation *cli, const char *folder, const mg_named_address *extra,
+                               const char *remedy) {
     mg_package *package = mg_package_open(folder, &cli->error);
     if (!package || !readdress(cli, package, extra)) {
         mg_package_free(package);
@@ -231,8 +226,18 @@ mg_package *compile_package(invocation *cli, const char *folder, const mg_named_
     }
     const char *stale = mg_package_describe(package)->stale_source;
     if (stale)
-        print_note(cli, "Warning: %s has changed since the build; run `aptos move compile`", stale);
+        print_note(cli, "Warning: %s has changed since the build; run `%s`", stale, remedy);
     return package;
+}
+
+mg_package *compile_package(invocation *cli, const char *folder, const mg_named_address *extra) {
+    const char *artifacts = option_text(cli, "--included-artifacts");
+    const char *manifest = arena_format(&cli->pool, "%s/Move.toml", folder);
+    const char *const *words = MG_LIST("compile", "--package-dir", folder, "--save-metadata",
+                                       "--included-artifacts", artifacts ? artifacts : "sparse");
+    if (manifest && file_exists(manifest) && find_compiler(cli) && !run_compiler(cli, words, extra))
+        return NULL;
+    return open_built_package(cli, folder, extra, "aptos move compile");
 }
 
 bool note_unheeded_flags(invocation *cli, mg_transaction *transaction) {

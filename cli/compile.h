@@ -16,8 +16,12 @@ const char *find_compiler(invocation *cli);
  * flags are those of `compiler_options`; `extra`, unless NULL, adds to --named-addresses. */
 bool run_compiler(invocation *cli, const char *const *words, const mg_named_address *extra);
 
-/* Compiles the package in `folder` if that can be done, opens it, and gives it the addresses of
- * --named-addresses and `extra`. It warns of a build that is older than the sources. */
+/* Opens what was built in `folder`, and gives it the addresses of --named-addresses and `extra`. It
+ * warns of a build that is older than the sources, and names `remedy` as the command to run. */
+mg_package *open_built_package(invocation *cli, const char *folder, const mg_named_address *extra,
+                               const char *remedy);
+
+/* The same, having compiled the package if that can be done. */
 mg_package *compile_package(invocation *cli, const char *folder, const mg_named_address *extra);
 
 /* Names, in the transaction's assumptions, the compiler flags that no compiler was there to heed.

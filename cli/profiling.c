@@ -61,20 +61,24 @@ static json_t *announce_files(invocation *cli, const mg_profile_files *files) {
     return paths;
 }
 
-json_t *profiling_save(invocation *cli, mg_gaslog *log, mg_state *state) {
+json_t *profiling_write(invocation *cli, const mg_gaslog *log, const char *folder) {
     mg_render_options for_files = {.apt_price = option_text(cli, "--apt-price")};
     mg_render_options for_terminal;
     mg_output terminal = output_to_stream(stderr);
     mg_profile_files files;
-    if (!profiling_annotate(cli, log, state) ||
-        !render_options_of(cli, STDERR_FILENO, &for_terminal) ||
-        !mg_render_profile_files(log, output_folder(cli), &for_files, &files, &cli->error))
+    if (!render_options_of(cli, STDERR_FILENO, &for_terminal) ||
+        !mg_render_profile_files(log, folder, &for_files, &files, &cli->error))
         return NULL;
     /* The files are what was asked for: a standard error that is closed does not undo them. */
     mg_render_summary(log, &for_terminal, &terminal, NULL);
     json_t *paths = announce_files(cli, &files);
     mg_profile_files_free(&files);
     return paths;
+}
+
+json_t *profiling_save(invocation *cli, mg_gaslog *log, mg_state *state) {
+    return profiling_annotate(cli, log, state) ? profiling_write(cli, log, output_folder(cli))
+                                               : NULL;
 }
 
 json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state) {

@@ -20,8 +20,10 @@ void profiling_stop(mg_chain *chain, mg_profiler *profiler);
 /* Gives the log its sources and the names of its addresses. `state` may be NULL. */
 bool profiling_annotate(invocation *cli, mg_gaslog *log, mg_state *state);
 
-/* Annotates the log, writes its four files, and prints the summary and their place on standard
- * error. Returns an object with their paths, for the result's "gas_report". */
+/* Writes the log's four files, and prints the summary and their place on standard error. Returns an
+ * object with their paths, for the result's "gas_report". */
+json_t *profiling_write(invocation *cli, const mg_gaslog *log, const char *folder);
+/* The same into --output-dir, having annotated the log. */
 json_t *profiling_save(invocation *cli, mg_gaslog *log, mg_state *state);
 /* The same for the log of the transaction that the profiler saw last. */
 json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state);

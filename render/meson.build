@@ -32,6 +32,7 @@ sources += files(
   'tables.c',
   'term.c',
   'terminal.c',
+  'tests.c',
   'totals.c',
   'view.c',
 )

@@ -19,6 +19,7 @@
 #include <movegas/hooks.h>
 #include <movegas/move.h>
 #include <movegas/replay.h>
+#include <movegas/test.h>
 
 /* Where the gas went. */
 #include <movegas/gaslog.h>

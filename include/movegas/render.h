@@ -10,10 +10,11 @@
 
 #include <movegas/base.h>
 
-struct mg_gaslog;    /* gaslog.h */
-struct mg_diff;      /* diff.h */
-struct mg_gate;      /* baseline.h */
-struct mg_repricing; /* reprice.h */
+struct mg_gaslog;      /* gaslog.h */
+struct mg_diff;        /* diff.h */
+struct mg_gate;        /* baseline.h */
+struct mg_repricing;   /* reprice.h */
+struct mg_test_report; /* test.h */
 
 /* Where output goes. Set exactly one of `path`, `write` and `data`. */
 typedef struct mg_output {
@@ -146,6 +147,11 @@ MG_API bool mg_render_reprice(const struct mg_repricing *repricing, mg_format fo
 MG_API bool mg_render_gate(const struct mg_gate *gate, mg_format format,
                            const mg_render_options *options, const mg_output *output,
                            mg_error *error);
+
+/* The outcome and the gas of each unit test, and a table of the package's functions. */
+MG_API bool mg_render_tests(const struct mg_test_report *report, mg_format format,
+                            const mg_render_options *options, const mg_output *output,
+                            mg_error *error);
 
 /* --- JUnit XML --- */
 

@@ -10,7 +10,10 @@ enum {
 
 #define ENTRY_PAYLOAD "{address, " AP_STRING ", " AP_STRING ", [" AP_STRING "], [[u8]]}"
 
+/* Under the Aptos CLI's test runner it is the one byte 1. */
 static mg_bytes session_hash(const mv_call *call) {
+    if (ap_context_of(call)->testing)
+        return text_bytes("\1");
     return (mg_bytes){ap_session_hash(ap_context_of(call)), DIGEST_SIZE};
 }
 

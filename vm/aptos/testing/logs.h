@@ -1,0 +1,12 @@
+/* The gas logs of a report of tests. */
+#ifndef MOVEGAS_APTOS_TESTING_LOGS_H
+#define MOVEGAS_APTOS_TESTING_LOGS_H
+
+#include <movegas/test.h>
+
+/* Gives every log its source lines. `published` may be NULL. */
+bool ap_add_test_sources(const mg_test_report *report, mg_package *package, mg_package *published,
+                         mg_error *error);
+void ap_free_test_logs(const mg_test_report *report);
+
+#endif

@@ -1,0 +1,257 @@
+/* What the addresses, paths and constant expressions in an attribute stand for. */
+#include "vm/aptos/testing/outline.h"
+
+#include "base/hex.h"
+
+enum {
+    MAX_NAME_SIZE = 255,
+    MAX_EXPRESSION_DEPTH = 128,
+    MAX_EXPRESSION_STEPS = 1 << 14,
+};
+
+__extension__ typedef unsigned __int128 wide;
+
+static size_t length_of(ap_span span) {
+    return (size_t)(span.end - span.at);
+}
+
+/* --- Numbers and addresses --- */
+
+/* A literal of up to 256 bits, which may end in its type. */
+static bool read_number(const ap_token *token, mg_address *number) {
+    bool is_hex = token->size > 2 && token->text[0] == '0' && token->text[1] == 'x';
+    int base = is_hex ? 16 : 10;
+    *number = (mg_address){0};
+    if (token->text[0] < '0' || token->text[0] > '9')
+        return false;
+    for (uint32_t i = is_hex ? 2 : 0; i < token->size && token->text[i] != 'u'; i++) {
+        if (token->text[i] == '_')
+            continue;
+        int carry = hex_digit(token->text[i]);
+        if (carry < 0 || carry >= base)
+            return false;
+        for (size_t at = MG_ADDRESS_SIZE; at-- > 0; carry >>= 8) {
+            carry += number->bytes[at] * base;
+            number->bytes[at] = (uint8_t)carry;
+        }
+        if (carry)
+            return false;
+    }
+    return true;
+}
+
+static bool read_address(const ap_outlines *outlines, const ap_token *token, mg_address *address) {
+    const mg_package_info *info = mg_package_describe(outlines->package);
+    for (size_t i = 0; i < info->address_count; i++) {
+        if (ap_token_is(token, info->addresses[i].name)) {
+            *address = info->addresses[i].address;
+            return true;
+        }
+    }
+    return read_number(token, address);
+}
+
+bool ap_resolve_address(const ap_outlines *outlines, ap_span value, mg_address *address) {
+    return ap_accept(&value, "@") && length_of(value) == 1 &&
+           read_address(outlines, value.at, address);
+}
+
+/* --- Paths --- */
+
+/* A module that is not in the build gets a unit of its name alone. */
+static const mg_package_unit *module_at(ap_outlines *outlines, const ap_token *owner,
+                                        const ap_token *name) {
+    mg_package_unit missing = {0};
+    if (name->size > MAX_NAME_SIZE || !read_address(outlines, owner, &missing.address))
+        return NULL;
+    missing.name = arena_text(outlines->pool, name->text, name->size);
+    const mg_package_unit *unit = NULL;
+    if (missing.name &&
+        mg_package_find_module(outlines->package, &missing.address, missing.name, &unit, NULL) &&
+        !unit)
+        unit = arena_copy(outlines->pool, &missing, sizeof missing);
+    outlines->out_of_memory |= !unit;
+    return unit;
+}
+
+/* Whether `NAME` or `NAME as ALIAS` brings in this name. */
+static bool brings_in(ap_span entry, const ap_token *own_name, const ap_token *wanted) {
+    bool is_renamed = length_of(entry) == 3 && ap_token_is(entry.at + 1, "as");
+    return (is_renamed || length_of(entry) == 1) &&
+           bytes_equal(ap_token_text(is_renamed ? entry.at + 2 : own_name), ap_token_text(wanted));
+}
+
+/* Looks through `use A::m;`, `use A::m::x;` and `use A::m::{Self, x};`, each with or without `as`.
+ * With `member` NULL it looks for a module, and otherwise for a member of one. */
+static const mg_package_unit *find_import(ap_outlines *outlines, const ap_outline *within,
+                                          const ap_token *wanted, const ap_token **member) {
+    for (const ap_item *item = within->items; item; item = item->next) {
+        if (item->kind != AP_ITEM_USE || length_of(item->rest) < 3)
+            continue;
+        const ap_token *owner = item->rest.at;
+        const ap_token *module = owner + 2;
+        ap_span list = {module + 1, item->rest.end};
+        if (!ap_accept(&list, "::")) {
+            if (!member && brings_in((ap_span){module, list.end}, module, wanted))
+                return module_at(outlines, owner, module);
+            continue;
+        }
+        if (list.at < list.end && ap_token_is(list.at, "{"))
+            list = ap_step_over(&list);
+        while (list.at < list.end) {
+            ap_span entry = ap_split(&list, ",");
+            bool is_module = length_of(entry) > 0 && ap_token_is(entry.at, "Self");
+            if (is_module != !member || !brings_in(entry, is_module ? module : entry.at, wanted))
+                continue;
+            if (member)
+                *member = entry.at;
+            return module_at(outlines, owner, module);
+        }
+    }
+    return NULL;
+}
+
+const mg_package_unit *ap_resolve_module(ap_outlines *outlines, const ap_outline *within,
+                                         ap_span path) {
+    if (length_of(path) == 3)
+        return module_at(outlines, path.at, path.at + 2);
+    if (length_of(path) != 1)
+        return NULL;
+    return ap_token_is(path.at, "Self") ? within->unit
+                                        : find_import(outlines, within, path.at, NULL);
+}
+
+const mg_package_unit *ap_resolve_member(ap_outlines *outlines, const ap_outline *within,
+                                         ap_span path, const ap_token **name) {
+    if (length_of(path) % 2 == 0)
+        return NULL;
+    *name = path.end - 1;
+    if (length_of(path) > 1)
+        return ap_resolve_module(outlines, within, (ap_span){path.at, path.end - 2});
+    const mg_package_unit *imported = find_import(outlines, within, path.at, name);
+    return imported ? imported : within->unit;
+}
+
+/* --- Expressions --- */
+
+typedef struct evaluation {
+    ap_outlines *outlines;
+    unsigned depth;
+    unsigned steps;
+    bool failed;
+} evaluation;
+
+static wide evaluate_all(evaluation *e, const ap_outline *within, ap_span expression);
+
+static wide fail(evaluation *e) {
+    e->failed = true;
+    return 0;
+}
+
+static wide evaluate_item(evaluation *e, const ap_outline *within, const ap_item *constant) {
+    ap_span definition = constant->rest;
+    ap_split(&definition, "=");
+    return evaluate_all(e, within, definition);
+}
+
+static wide evaluate_path(evaluation *e, const ap_outline *within, ap_span path) {
+    mg_address number;
+    if (length_of(path) == 1 && read_number(path.at, &number)) {
+        wide value = 0;
+        for (size_t i = 0; i < MG_ADDRESS_SIZE; i++)
+            value = value >> 120 ? fail(e) : value << 8 | number.bytes[i];
+        return value;
+    }
+    const ap_token *name;
+    const mg_package_unit *unit = ap_resolve_member(e->outlines, within, path, &name);
+    const ap_outline *home = unit ? ap_outline_of(e->outlines, unit) : NULL;
+    const ap_item *constant =
+        home ? ap_find_item(home, AP_ITEM_CONSTANT, ap_token_text(name)) : NULL;
+    return constant ? evaluate_item(e, home, constant) : fail(e);
+}
+
+static wide evaluate_operand(evaluation *e, const ap_outline *within, ap_span *in) {
+    if (in->at == in->end || ++e->steps > MAX_EXPRESSION_STEPS)
+        return fail(e);
+    if (ap_token_is(in->at, "(") || ap_token_is(in->at, "{"))
+        return evaluate_all(e, within, ap_step_over(in));
+    ap_span path = {in->at++, NULL};
+    while (length_of(*in) >= 2 && ap_accept(in, "::"))
+        in->at++;
+    path.end = in->at;
+    return evaluate_path(e, within, path);
+}
+
+/* 0 for what is no operator. */
+static unsigned precedence_of(const ap_token *token) {
+    static const struct {
+        const char *text;
+        unsigned precedence;
+    } operators[] = {{"|", 1}, {"^", 2}, {"&", 3}, {"<<", 4}, {">>", 4},
+                     {"+", 5}, {"-", 5}, {"*", 6}, {"/", 6},  {"%", 6}};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (ap_token_is(token, operators[i].text))
+            return operators[i].precedence;
+    return 0;
+}
+
+/* The compiler has refused whatever overflows, apart from bits that a shift drops. */
+static wide apply(evaluation *e, char symbol, wide left, wide right) {
+    switch (symbol) {
+    case '|':
+        return left | right;
+    case '^':
+        return left ^ right;
+    case '&':
+        return left & right;
+    case '<':
+        return right < 128 ? left << right : fail(e);
+    case '>':
+        return right < 128 ? left >> right : fail(e);
+    case '+':
+        return left + right;
+    case '-':
+        return left - right;
+    case '*':
+        return left * right;
+    default:
+        return right == 0 ? fail(e) : symbol == '/' ? left / right : left % right;
+    }
+}
+
+static wide evaluate_above(evaluation *e, const ap_outline *within, ap_span *in, unsigned floor) {
+    wide value = evaluate_operand(e, within, in);
+    while (!e->failed && in->at < in->end && precedence_of(in->at) > floor) {
+        const ap_token *symbol = in->at++;
+        wide right = evaluate_above(e, within, in, precedence_of(symbol));
+        value = apply(e, symbol->text[0], value, right);
+    }
+    return value;
+}
+
+static wide evaluate_all(evaluation *e, const ap_outline *within, ap_span expression) {
+    if (e->depth == MAX_EXPRESSION_DEPTH)
+        return fail(e);
+    e->depth++;
+    wide value = evaluate_above(e, within, &expression, 0);
+    e->depth--;
+    bool is_cast = length_of(expression) == 2 && ap_token_is(expression.at, "as");
+    return is_cast || expression.at == expression.end ? value : fail(e);
+}
+
+static bool conclude(const evaluation *e, wide result, uint64_t *value) {
+    *value = (uint64_t)result;
+    return !e->failed && result <= UINT64_MAX;
+}
+
+bool ap_evaluate(ap_outlines *outlines, const ap_outline *within, ap_span expression,
+                 uint64_t *value) {
+    evaluation e = {.outlines = outlines};
+    return conclude(&e, evaluate_all(&e, within, expression), value);
+}
+
+bool ap_evaluate_constant(ap_outlines *outlines, const ap_outline *within, const ap_item *constant,
+                          uint64_t *value) {
+    evaluation e = {.outlines = outlines};
+    return conclude(&e, evaluate_item(&e, within, constant), value);
+}
