@@ -48,12 +48,8 @@ mg_money money_share(mg_money money, uint64_t part, uint64_t whole) {
     return money.octas < 0 ? mg_money_subtract(zero, size) : size;
 }
 
-mg_gas gas_at_price(uint64_t units, uint64_t price, uint64_t scale) {
-    uint64_t millionths;
-    if (scale == MONEY_SCALE && !__builtin_mul_overflow(units, price, &millionths))
-        return (mg_gas){
-            units, {(int64_t)(millionths / MONEY_SCALE), (uint32_t)(millionths % MONEY_SCALE)}};
-    return (mg_gas){units, scale_millionths((wide)units * price, MONEY_SCALE, scale)};
+mg_money worth_at_price(uint64_t units, uint64_t price, uint64_t scale) {
+    return scale_millionths((wide)units * price, MONEY_SCALE, scale);
 }
 
 void gas_add(mg_gas *sum, mg_gas more) {

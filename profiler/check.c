@@ -3,50 +3,57 @@
 
 #include <inttypes.h>
 
-typedef struct adder {
-    uint64_t amount[MG_CATEGORY_COUNT];
-    mg_money worth;
+/* Millionths are carried into octas only at the end. */
+typedef struct gas_sum {
+    uint64_t units;
+    uint64_t octas;
+    uint64_t millionths;
     uint64_t bits; /* of every term and partial sum: shows whether any of them was too great */
-} adder;
+} gas_sum;
 
-static inline void add_amount(adder *sum, mg_category category, uint64_t amount) {
-    sum->amount[category] += amount;
-    sum->bits |= amount | sum->amount[category];
+static inline void add_gas(gas_sum *sum, const mg_gas *gas) {
+    sum->units += gas->units;
+    sum->octas += (uint64_t)gas->worth.octas;
+    sum->millionths += gas->worth.millionths;
+    sum->bits |= gas->units | sum->units | (uint64_t)gas->worth.octas | sum->octas |
+                 (UINT64_C(0) + MONEY_SCALE - 1 - gas->worth.millionths);
 }
 
-static inline void add_gas(adder *sum, mg_category category, mg_gas gas) {
-    add_amount(sum, category, gas.units);
-    sum->worth = mg_money_add(sum->worth, gas.worth);
-    sum->bits |= (uint64_t)gas.worth.octas | (uint64_t)sum->worth.octas;
-    if (gas.worth.millionths >= MONEY_SCALE)
-        sum->bits = UINT64_MAX;
+static gas_sum add_up_code(const mg_gaslog *log) {
+    gas_sum sum = {0};
+    for (size_t i = 0; i < log->path_count; i++) {
+        const mg_log_path *path = &log->paths[i];
+        add_gas(&sum, &path->native_cost);
+        for (size_t j = 0; j < path->instruction_count; j++) {
+            add_gas(&sum, &path->instructions[j].cost);
+            add_gas(&sum, &path->instructions[j].type_cost);
+        }
+    }
+    return sum;
 }
 
 bool log_add_up(const mg_gaslog *log, mg_cost *sum, mg_error *error) {
-    adder all = {0};
-    for (size_t i = 0; i < log->path_count; i++) {
-        const mg_log_path *path = &log->paths[i];
-        add_gas(&all, MG_CATEGORY_EXECUTION, path->native_cost);
-        for (size_t j = 0; j < path->instruction_count; j++) {
-            add_gas(&all, MG_CATEGORY_EXECUTION, path->instructions[j].cost);
-            add_gas(&all, MG_CATEGORY_EXECUTION, path->instructions[j].type_cost);
-        }
-    }
+    gas_sum parts[MG_CATEGORY_COUNT] = {[MG_CATEGORY_EXECUTION] = add_up_code(log)};
     for (size_t i = 0; i < log->charge_count; i++) {
         const mg_log_charge *charge = &log->charges[i];
-        add_gas(&all, mg_charge_category(charge->kind), charge->gas);
-        add_amount(&all, MG_CATEGORY_STORAGE_FEE, charge->fee);
-        add_amount(&all, MG_CATEGORY_STORAGE_REFUND, charge->refund);
+        add_gas(&parts[mg_charge_category(charge->kind)], &charge->gas);
+        add_gas(&parts[MG_CATEGORY_STORAGE_FEE], &(mg_gas){.units = charge->fee});
+        add_gas(&parts[MG_CATEGORY_STORAGE_REFUND], &(mg_gas){.units = charge->refund});
     }
-    if (all.bits >= LOG_MAX_AMOUNT)
-        return error_set(error, MG_ERROR_LIMIT, "an amount in the gas log is 2^60 or more");
     *sum = (mg_cost){0};
-    memcpy(sum->amount, all.amount, sizeof all.amount);
-    for (size_t i = 0; i < MG_CATEGORY_STORAGE_FEE; i++)
-        sum->gas += all.amount[i];
-    sum->net = all.worth;
+    uint64_t bits = 0;
+    for (size_t i = 0; i < MG_CATEGORY_COUNT; i++) {
+        const gas_sum *part = &parts[i];
+        bits |= part->bits;
+        sum->amount[i] = part->units;
+        sum->gas += i < MG_CATEGORY_STORAGE_FEE ? part->units : 0;
+        sum->net = mg_money_add(sum->net,
+                                (mg_money){(int64_t)(part->octas + part->millionths / MONEY_SCALE),
+                                           (uint32_t)(part->millionths % MONEY_SCALE)});
+    }
     cost_add_storage_to_net(sum);
-    return true;
+    return (bits < LOG_MAX_AMOUNT && cost_is_in_range(sum)) ||
+           error_set(error, MG_ERROR_LIMIT, "an amount in the gas log is 2^60 or more");
 }
 
 static bool function_is_sound(const mg_gaslog *log, const mg_log_function *function) {

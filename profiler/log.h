@@ -44,7 +44,18 @@ bool log_add_up(const mg_gaslog *log, mg_cost *sum, mg_error *error);
 bool log_check(mg_gaslog *log, mg_error *error);
 
 /* What `units` are worth at a price in octas for each `scale` of them. Saturates. */
-mg_gas gas_at_price(uint64_t units, uint64_t price, uint64_t scale);
+mg_money worth_at_price(uint64_t units, uint64_t price, uint64_t scale);
+
+/* The same, and quick at the scale that every chain has. */
+static inline mg_gas gas_at_price(uint64_t units, uint64_t price, uint64_t scale) {
+    uint64_t millionths;
+    if (__builtin_expect(scale != MONEY_SCALE || __builtin_mul_overflow(units, price, &millionths),
+                         0))
+        return (mg_gas){units, worth_at_price(units, price, scale)};
+    return (mg_gas){units,
+                    {(int64_t)(millionths / MONEY_SCALE), (uint32_t)(millionths % MONEY_SCALE)}};
+}
+
 void gas_add(mg_gas *sum, mg_gas more);
 
 static inline mg_money money_of_octas(uint64_t octas) {

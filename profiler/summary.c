@@ -52,7 +52,7 @@ static bool add_function(log_store *store, const mg_function *function, uint32_t
     return added->name != NULL;
 }
 
-static mg_gas priced(const mg_gaslog *log, uint64_t units) {
+static inline mg_gas priced(const mg_gaslog *log, uint64_t units) {
     return gas_at_price(units, log->gas_unit_price, log->gas_scaling_factor);
 }
 
@@ -67,13 +67,13 @@ static bool add_instructions(mg_profiler *profiler, log_store *store, const mg_p
         return false;
     for (size_t i = 0; i < count; i++) {
         const mg_tally *tally = &profiler->tallies[i];
-        instructions[i] = (mg_log_instruction){.offset = tally->offset,
-                                               .opcode = tally->opcode,
-                                               .count = tally->count,
-                                               .cost = priced(&store->log, tally->cost),
-                                               .type_count = tally->type_count};
-        if (tally->type_cost)
-            instructions[i].type_cost = priced(&store->log, tally->type_cost);
+        mg_log_instruction *instruction = &instructions[i];
+        instruction->offset = tally->offset;
+        instruction->opcode = tally->opcode;
+        instruction->count = tally->count;
+        instruction->cost = priced(&store->log, tally->cost);
+        instruction->type_count = tally->type_count;
+        instruction->type_cost = priced(&store->log, tally->type_cost);
     }
     path->instructions = instructions;
     path->instruction_count = count;
