@@ -47,6 +47,14 @@ core = static_library(
 )
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
 
+# Libraries that were found through -Dpkg_config_path=PREFIX/lib/pkgconfig, such as blst from
+# conda-forge, must be found again once installed.
+outside_folders = []
+foreach folder : get_option('pkg_config_path')
+  outside_folders += fs.parent(folder)
+endforeach
+outside_path = ':'.join(outside_folders)
+
 # The installed libraries export the mg_ functions alone.
 shared = shared_library(
   'movegas',
@@ -54,6 +62,7 @@ shared = shared_library(
   dependencies: libraries,
   version: meson.project_version(),
   soversion: 0,
+  install_rpath: outside_path,
   install: true,
 )
 static = static_library(
@@ -83,7 +92,13 @@ meson.override_dependency('movegas', movegas_dep)
 
 subdir('framework')
 subdir('cli')
-movegas = executable('movegas', 'cli/main.c', dependencies: cli_dep, install: true)
+movegas = executable(
+  'movegas',
+  'cli/main.c',
+  dependencies: cli_dep,
+  install_rpath: outside_path,
+  install: true,
+)
 
 installed = [movegas, shared, static]
 

@@ -38,6 +38,8 @@ test(
       '-DSHARED_LIBRARY="@0@"'.format(fs.name(shared.full_path())),
       '-DINSTALL_PREFIX="@0@"'.format(get_option('prefix')),
       '-DINSTALL_LIBDIR="@0@"'.format(get_option('libdir')),
+      '-DOUTSIDE_LIBRARY_PATH="@0@"'.format(outside_path),
+      '-DOUTSIDE_PKG_CONFIG_PATH="@0@"'.format(':'.join(get_option('pkg_config_path'))),
       '-DCLIENT_COMPILER="@0@ @1@"'.format(
         ' '.join(cc.cmd_array()),
         sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,

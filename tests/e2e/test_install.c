@@ -101,9 +101,10 @@ static void build_and_run_client(const char *libraries) {
     test_run run = run_command(&(test_command){
         .arguments = WORDS("sh", "-c", script, prefix),
         .folder = folder,
-        .environment = WORDS(test_format("PKG_CONFIG_PATH=%s/pkgconfig", lib),
-                             test_format("LD_LIBRARY_PATH=%s", lib),
-                             test_format("MOVEGAS_FRAMEWORK=%s/share/movegas/framework", prefix)),
+        .environment =
+            WORDS(test_format("PKG_CONFIG_PATH=%s/pkgconfig:" OUTSIDE_PKG_CONFIG_PATH, lib),
+                  test_format("LD_LIBRARY_PATH=%s:" OUTSIDE_LIBRARY_PATH, lib),
+                  test_format("MOVEGAS_FRAMEWORK=%s/share/movegas/framework", prefix)),
     });
     assert_status(run, 0);
     assert_string_equal(run.out, "opened\n");
@@ -117,9 +118,10 @@ static void a_client_links_to_the_shared_library(void **state) {
 /* What movegas depends on stays shared, as distributions have no static form of it all. */
 static void a_client_links_to_the_static_library(void **state) {
     (void)state;
-    build_and_run_client("\"$(flags --variable=libdir)/libmovegas.a\" "
-                         "$(pkg-config --libs $(flags --print-requires-private | cut -d ' ' -f 1)) "
-                         "$(sed -n 's/^Libs.private://p' \"$PKG_CONFIG_PATH/movegas.pc\")");
+    build_and_run_client(
+        "\"$(flags --variable=libdir)/libmovegas.a\" "
+        "$(pkg-config --libs $(flags --print-requires-private | cut -d ' ' -f 1)) "
+        "$(sed -n 's/^Libs.private://p' \"$(flags --variable=pcfiledir)/movegas.pc\")");
 }
 
 /* Configuring is enough to show that the dependency is offered; building would take minutes. */
