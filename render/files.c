@@ -26,8 +26,10 @@ static void write_stem(buffer *stem, const mg_gaslog *log) {
     const char *name = log->function;
     buffer_text(stem, "txn");
     add_part(stem, "", log->hash + (strncmp(log->hash, "0x", 2) == 0 ? 2 : 0), SHORT_DIGITS);
-    if (strcmp(name, "<script>") == 0)
-        name = "script";
+    if (strcmp(name, "<script>") == 0) {
+        add_part(stem, "", "script", strlen("script"));
+        return;
+    }
     for (int part = 0; part < 3 && *name && *name != '<'; part++) {
         size_t size = strcspn(name, ":<");
         if (part == 0 && size == MG_ADDRESS_TEXT_SIZE - 1) {

@@ -31,4 +31,12 @@ support = static_library(
 test_dep = declare_dependency(link_with: support, dependencies: [core_dep, cmocka])
 
 # For every test(): `kwargs: test_settings`. The timeout only stops a test that hangs.
-test_settings = {'timeout': 900}
+test_settings = {
+  'timeout': 900,
+  'env': {
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+      meson.current_source_dir() / 'leaks.supp',
+    ),
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  },
+}
