@@ -18,7 +18,7 @@ static void write_function_heading(view *v, const mg_listing *listing) {
 static void add_line(grid *g, const mg_listing *listing, const mg_listing_line *line) {
     view *v = g->view;
     wide net = money_wide(line->total.net);
-    const char *text = view_escape(v, line->text, ESCAPE_PLAIN);
+    const char *text = listing_text(v, listing, line);
     bool is_entry = !listing->is_source && line->number == MG_OFFSET_ENTRY;
     grid_add(g, line->count ? view_figure(v, figure_count(line->count)) : ".");
     grid_add(g, line->self.gas ? view_figure(v, figure_count(line->self.gas)) : ".");

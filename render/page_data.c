@@ -9,7 +9,6 @@
 
 /* A longer trace is summed by call path, since only its start would fit. */
 #define TRACE_ROW_LIMIT 100000
-#define SOURCE_LINE_LIMIT 400
 
 /* --- Graphs --- */
 
@@ -81,10 +80,9 @@ void page_graphs(page *p) {
 
 /* --- Source --- */
 
-static json_t *line_json(page *p, const mg_listing_line *line) {
+static json_t *line_json(page *p, const mg_listing *listing, const mg_listing_line *line) {
     view *v = p->view;
-    const char *text =
-        view_escape(v, view_format(v, "%.*s", SOURCE_LINE_LIMIT, line->text), ESCAPE_PLAIN);
+    const char *text = listing_text(v, listing, line);
     wide net = money_wide(line->total.net);
     p->data.size += script_text_size(text) + 8;
     if (!line->count && !line->total.gas && !net && !line->is_stop)
@@ -100,7 +98,7 @@ static json_t *listing_json(page *p, const mg_listing *listing, size_t end) {
     json_t *lines = json_array();
     size_t count = 0;
     for (; count < listing->line_count && p->data.size < end; count++)
-        json_push(v, lines, line_json(p, &listing->lines[count]));
+        json_push(v, lines, line_json(p, listing, &listing->lines[count]));
     const char *name = view_short(v, v->log->functions[listing->function].name);
     const char *note = listing->is_source ? view_escape(v, listing->file, ESCAPE_PLAIN)
                        : *listing->no_source

@@ -23,20 +23,14 @@ static void add(picture *p, shape next) {
         p->shapes[p->count++] = next;
 }
 
-static const char *cut(view *v, const char *text, size_t columns) {
-    if (text_width(text) <= columns)
-        return text;
-    return columns < 4 ? "" : view_format(v, "%.*s…", (int)text_fit(text, columns - 1), text);
-}
-
 /* Adds a line of text at the bottom of what is drawn so far. */
 static void add_line(picture *p, const char *text, lettering style) {
     if (!*text)
         return;
     size_t columns = (size_t)(p->width - 2 * PICTURE_MARGIN) / NOTE_ADVANCE;
     p->height += (FONTS[style].size + 7) * PIXEL;
-    add(p, (shape){.phrases = {
-                       {cut(p->flame->view, text, columns), PICTURE_MARGIN, p->height, style}}});
+    add(p, (shape){.phrases = {{view_cut(p->flame->view, text, columns), PICTURE_MARGIN, p->height,
+                                style}}});
 }
 
 static void add_legend(picture *p) {
@@ -87,7 +81,7 @@ static const char *label_of(view *v, term *name, size_t columns) {
     size_t choice = 0;
     while (choice < SPELLING_COUNT - 1 && text_width(spellings[choice]) > columns)
         choice++;
-    return cut(v, spellings[choice], columns);
+    return view_cut(v, spellings[choice], columns);
 }
 
 /* Writes its name on a frame's box, and its cost if there is room left. */

@@ -4,6 +4,8 @@
 #include "render/tables.h"
 #include "render/totals.h"
 
+#define USUAL_ROWS 10000
+
 static void put_place(view *v, json_t *object, uint32_t function, uint32_t line, uint32_t offset) {
     if (function == MG_NONE)
         return;
@@ -113,7 +115,7 @@ static json_t *advice_json(view *v) {
 
 static json_t *table_json(view *v, const mg_table *table) {
     json_t *rows = json_array();
-    size_t limit = view_limit(v, SIZE_MAX);
+    size_t limit = view_limit(v, USUAL_ROWS);
     for (size_t i = 0; i < table->row_count && i < limit && view_ok(v); i++) {
         const mg_row *row = &table->rows[i];
         json_t *item = json_object();
@@ -139,7 +141,14 @@ void write_json_report(view *v) {
     json_put_amount(v, root, "peak_memory", v->log->peak_memory);
     json_put(v, root, "limits", limits_json(v));
     json_put(v, root, "advice", advice_json(v));
-    for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++)
-        json_put(v, root, kind->key, table_json(v, table_rows(v, kind, false)));
+    json_t *omitted = json_object();
+    for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++) {
+        const mg_table *table = table_rows(v, kind, false);
+        json_t *rows = table_json(v, table);
+        if (json_array_size(rows) < table->row_count)
+            json_put_amount(v, omitted, kind->key, table->row_count - json_array_size(rows));
+        json_put(v, root, kind->key, rows);
+    }
+    json_put(v, root, "omitted_rows", omitted);
     json_write(v, root, JSON_FOR_PEOPLE);
 }

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#define SOURCE_WIDTH 160
+
 /* The figure that orders a table comes first, so that it and the name fit on a phone. */
 const table_kind TABLE_KINDS[TABLE_KIND_COUNT] = {
     {"cause",
@@ -159,7 +161,7 @@ static void add_field(grid *g, field which, const mg_row *row, bool by_total) {
     else if (which == FIELD_PLACE)
         grid_add_linked(g, place_of_row(v, row, is_code), link);
     else if (which == FIELD_SOURCE)
-        grid_add(g, view_escape(v, view_format(v, "%.200s", row->text), ESCAPE_PLAIN));
+        grid_add(g, view_cut(v, view_escape(v, row->text, ESCAPE_PLAIN), SOURCE_WIDTH));
     else
         grid_add_figure(g, field_figure(v, which, row, by_total));
 }

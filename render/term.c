@@ -2,6 +2,8 @@
 
 /* The length past which the middle spelling folds type arguments. */
 #define FOLD_WIDTH 56
+/* Longer lines of code are cut. */
+#define LINE_WIDTH 400
 /* How many callers up a site looks for source. */
 #define SOURCE_REACH 16
 
@@ -122,6 +124,12 @@ const char *link_place(view *v, source_link link) {
     if (link.line == MG_OFFSET_ENTRY)
         return view_short(v, function->name);
     return view_format(v, "%s @%u", view_short(v, function->name), link.line);
+}
+
+const char *listing_text(view *v, const mg_listing *listing, const mg_listing_line *line) {
+    const char *text =
+        listing->is_source ? view_escape(v, line->text, ESCAPE_PLAIN) : view_short(v, line->text);
+    return view_cut(v, text, LINE_WIDTH);
 }
 
 void terms_free(view *v) {

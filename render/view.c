@@ -155,6 +155,12 @@ const char *view_fold(view *v, const char *text, size_t width) {
     return view_escape(v, v->query ? mg_query_fold(v->query, text, width) : text, ESCAPE_PLAIN);
 }
 
+const char *view_cut(view *v, const char *text, size_t columns) {
+    if (!text[text_fit(text, columns)])
+        return text;
+    return columns < 4 ? "" : view_format(v, "%.*s…", (int)text_fit(text, columns - 1), text);
+}
+
 size_t view_limit(const view *v, size_t usual) {
     return v->options.limit ? v->options.limit : usual;
 }

@@ -71,6 +71,9 @@ const char *view_escape(view *v, const char *text, escaping style);
 const char *view_short(view *v, const char *text);
 const char *view_fold(view *v, const char *text, size_t width);
 
+/* Plain text within that many columns: "abc…", or "" if too little of it would be left. */
+const char *view_cut(view *v, const char *text, size_t columns);
+
 /* How many rows a table of text may have. */
 size_t view_limit(const view *v, size_t usual);
 

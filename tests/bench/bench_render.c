@@ -27,8 +27,7 @@ static void measure(const mg_gaslog *log, mg_format format, double *seconds, siz
 }
 
 int main(void) {
-    static const char *const FORMATS[] = {"html",  "svg",        "text", "folded",
-                                          "pprof", "speedscope", "json"};
+    static const char *const FORMATS[] = {"html", "svg", "pprof"};
     mg_gaslog *logs[] = {scene_tree(PATHS, 4), scene_tree(10 * PATHS, 4)};
     printf("%-10s %22s %22s %7s\n", "format", "10,000 paths", "100,000 paths", "ratio");
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {

@@ -102,6 +102,11 @@ static void json_has_the_totals(void **state) {
     assert_int_equal(json_number_at(report, "storage.refund"), 21000);
     assert_int_equal(json_number_at(report, "storage.waived"), 4000);
     assert_string_equal(json_text_at(report, "causes.0.kind"), "create");
+    assert_int_equal(json_object_size(json_at(report, "omitted_rows")), 0);
+    json_decref(report);
+
+    report = json_parse(rendered(log, MG_FORMAT_JSON, &(mg_render_options){.limit = 1}), NULL);
+    assert_int_equal(json_number_at(report, "omitted_rows.reads"), 3);
     json_decref(report);
     mg_gaslog_free(log);
 }
