@@ -13,8 +13,8 @@ typedef struct site {
 } site;
 
 static site publish_on(const char *blob, const char *folder) {
+    site made = {.chain = test_chain(blob, NULL)}; /* first, since it may skip the test */
     mg_transaction *publication = test_publication(folder);
-    site made = {.chain = test_chain(blob, NULL)};
     made.self = test_format("address:%s", mg_address_format(&publication->sender, made.home));
     test_fund(made.chain, made.home, 1000 * TEST_APT);
     test_commit(made.chain, publication);
