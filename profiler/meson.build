@@ -19,6 +19,7 @@ sources += files(
   'outline.c',
   'pairing.c',
   'query.c',
+  'realign.c',
   'recorder.c',
   'reprice.c',
   'schema.c',

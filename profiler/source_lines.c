@@ -1,6 +1,7 @@
 #include "profiler/source_lines.h"
 
 #include "base/digest.h"
+#include "profiler/realign.h"
 
 #include <ctype.h>
 
@@ -43,22 +44,22 @@ static bool find_text(module_source *source, mg_bytes text, mg_error *error) {
     return error_set(error, MG_ERROR_FORMAT, "its source is not the text that was compiled");
 }
 
-static bool is_own(const module_source *source, source_span span) {
+bool span_is_own(const module_source *source, source_span span) {
     return memcmp(span.file, source->map.file, DIGEST_SIZE) == 0 && span.start <= span.end &&
            span.end <= source->text.size && span.start < source->text.size;
 }
 
-static bool is_word(uint8_t byte) {
+bool is_word_byte(uint8_t byte) {
     return isalnum(byte) || byte == '_';
 }
 
-/* Where `word` stands by itself in `text`, from `from` on; `text.size` if nowhere. */
-static size_t find_word(mg_bytes text, size_t from, mg_bytes word) {
+size_t find_word(mg_bytes text, size_t from, mg_bytes word) {
     for (size_t at = from; word.size && at + word.size <= text.size; at++) {
         size_t end = at + word.size;
-        if (text.data[at] == word.data[0] && memcmp(text.data + at, word.data, word.size) == 0 &&
-            (at == 0 || !is_word(text.data[at - 1])) &&
-            (end == text.size || !is_word(text.data[end])))
+        if (text.data[at] != word.data[0] || memcmp(text.data + at, word.data, word.size) != 0)
+            continue;
+        if (!is_word_byte(word.data[0]) || ((at == 0 || !is_word_byte(text.data[at - 1])) &&
+                                            (end == text.size || !is_word_byte(text.data[end]))))
             return at;
     }
     return text.size;
@@ -74,15 +75,14 @@ static bool function_fits(const module_source *source, const mg_bytecode *code, 
     const function_map *map = source_map_function(&source->map, index);
     if (is_generated(function->name))
         return true;
-    if (!map || !is_own(source, map->name) || map->parameter_count != function->parameter_count)
+    if (!map || !span_is_own(source, map->name) ||
+        map->parameter_count != function->parameter_count)
         return false;
     mg_bytes declared = {source->text.data + map->name.start, map->name.end - map->name.start};
     if (!mg_bytecode_is_script(code) &&
         find_word(declared, 0, text_bytes(function->name)) == declared.size)
         return false;
-    return map->code_count == 0
-               ? function->instruction_count == 0
-               : map->code[map->code_count - 1].offset < function->instruction_count;
+    return (map->code_count == 0) == (function->instruction_count == 0);
 }
 
 static bool index_lines(module_source *source) {
@@ -114,10 +114,9 @@ bool module_source_open(module_source *source, mg_bytes text, mg_bytes map, cons
         return false;
     for (size_t i = 0; i < mg_bytecode_function_count(code); i++)
         if (!function_fits(source, code, i))
-            return error_set(error, MG_ERROR_FORMAT,
-                             "its source map is out of step with the function %s",
+            return error_set(error, MG_ERROR_FORMAT, "its source map does not fit the function %s",
                              mg_bytecode_function_at(code, i)->name);
-    return index_lines(source) || error_memory(error);
+    return realign(source, code, error) && (index_lines(source) || error_memory(error));
 }
 
 void module_source_free(module_source *source) {
@@ -213,7 +212,8 @@ typedef struct line_finder {
 } line_finder;
 
 static bool is_inside(const line_finder *finder, source_span span) {
-    return is_own(finder->source, span) && span.start >= finder->start && span.start < finder->end;
+    return span_is_own(finder->source, span) && span.start >= finder->start &&
+           span.start < finder->end;
 }
 
 /* What a block does itself, such as returning, happens at its closing brace. */
@@ -226,10 +226,10 @@ static uint32_t line_of(const line_finder *finder, source_span span) {
 /* The name of the function whose text holds a position. */
 static mg_bytes enclosing_name(mg_bytes text, size_t position) {
     for (size_t at = position; at > 0 && position - at < NAME_SEARCH_SIZE; at--) {
-        if (!stands_at(text, at, "fun ") || is_word(text.data[at - 1]))
+        if (!stands_at(text, at, "fun ") || is_word_byte(text.data[at - 1]))
             continue;
         size_t end = at + strlen("fun ");
-        while (end < text.size && is_word(text.data[end]))
+        while (end < text.size && is_word_byte(text.data[end]))
             end++;
         return (mg_bytes){text.data + at + strlen("fun "), end - at - strlen("fun ")};
     }
@@ -295,8 +295,9 @@ static uint32_t line_of_unmapped_call(line_finder *finder, uint32_t first, uint3
         at = finder->last_call + 1;
     while (at < end && finder->effort) {
         size_t next = skip_prose(source->text, at);
-        bool is_call = next == at && source->text.data[at] == '(' && at > 0 &&
-                       (is_word(source->text.data[at - 1]) || source->text.data[at - 1] == '>');
+        bool is_call =
+            next == at && source->text.data[at] == '(' && at > 0 &&
+            (is_word_byte(source->text.data[at - 1]) || source->text.data[at - 1] == '>');
         size_t work = is_call ? finder->map->code_count : 1;
         finder->effort -= work < finder->effort ? work : finder->effort;
         if (is_call && !is_mapped_call(finder, at)) {
@@ -324,7 +325,7 @@ static uint32_t calling_line(line_finder *finder, size_t index) {
     if (!line)
         line = finder->previous_line ? before : after;
     source_span span = map->code[index].span;
-    if (!is_own(finder->source, span) || finder->effort < NAME_SEARCH_SIZE)
+    if (!span_is_own(finder->source, span) || finder->effort < NAME_SEARCH_SIZE)
         return line;
     finder->effort -= NAME_SEARCH_SIZE;
     return line_naming(finder, span, line);
@@ -348,7 +349,7 @@ static uint32_t inlined_line(line_finder *finder, size_t index) {
 
 bool module_source_fill(const module_source *source, mg_log_function *function, arena *pool) {
     const function_map *map = source_map_function(&source->map, function->definition);
-    if (!map || !is_own(source, map->name) || strchr(function->name, '$'))
+    if (!map || !span_is_own(source, map->name) || strchr(function->name, '$'))
         return true;
     line_finder finder = {
         .source = source, .map = map, .start = map->name.start, .effort = SEARCH_EFFORT};

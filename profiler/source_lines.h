@@ -10,6 +10,7 @@ typedef struct module_source {
     mg_bytes text; /* with the line ends that the compiler saw */
     uint32_t *line_starts;
     size_t line_count;
+    bool is_realigned; /* see realign.h */
     arena pool;
 } module_source;
 
@@ -22,5 +23,12 @@ void module_source_free(module_source *source);
 /* Sets the source fields of a function of that code, with memory from `pool`. A function that the
  * compiler made up keeps none. False if memory runs out. */
 bool module_source_fill(const module_source *source, mg_log_function *function, arena *pool);
+
+/* Whether a span lies in this source's text. */
+bool span_is_own(const module_source *source, source_span span);
+
+bool is_word_byte(uint8_t byte);
+/* Where a symbol, or a word by itself, stands in `text` from `from` on; `text.size` if nowhere. */
+size_t find_word(mg_bytes text, size_t from, mg_bytes word);
 
 #endif

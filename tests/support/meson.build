@@ -1,4 +1,5 @@
 support_sources = files(
+  'allocations.c',
   'assembler.c',
   'assembler_code.c',
   'assembly.c',

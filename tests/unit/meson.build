@@ -41,10 +41,12 @@ endforeach
 
 wrap_allocators = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'
 if cc.has_link_argument(wrap_allocators)
-  test(
-    'render_memory',
-    executable('test_render_memory', 'test_render_memory.c', dependencies: test_dep, link_args: wrap_allocators),
-    suite: 'unit',
-    kwargs: test_settings,
-  )
+  foreach name : ['profiler_memory', 'render_memory']
+    test(
+      name,
+      executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep, link_args: wrap_allocators),
+      suite: 'unit',
+      kwargs: test_settings,
+    )
+  endforeach
 endif

@@ -1,33 +1,9 @@
 /* Fails each allocation of a rendering in turn. The linker sends the library's calls here. */
+#include "tests/support/allocations.h"
 #include "tests/support/scenes.h"
 
 #include <jansson.h>
 #include <stdlib.h>
-
-/* How many allocations succeed before one fails; negative for none. */
-static long allowed = -1;
-
-static bool may_allocate(void) {
-    return allowed < 0 || allowed-- > 0;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return may_allocate() ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_realloc(void *old, size_t size) {
-    return may_allocate() ? __real_realloc(old, size) : NULL;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static void fail_each(const mg_gaslog *log, mg_format format, const mg_render_options *options) {
     mg_bytes whole = rendered(log, format, options);
@@ -37,11 +13,11 @@ static void fail_each(const mg_gaslog *log, mg_format format, const mg_render_op
         char *data = NULL;
         size_t size = 0;
         mg_error error = {0};
-        allowed = turn;
+        test_allocations_left = turn;
         bool ok =
             mg_render(log, format, options, &(mg_output){.data = &data, .size = &size}, &error);
-        has_failed = allowed < 0;
-        allowed = -1;
+        has_failed = test_allocations_left < 0;
+        test_allocations_left = -1;
         if (ok ? !bytes_equal(whole, (mg_bytes){(uint8_t *)data, size})
                : error.code != MG_ERROR_MEMORY)
             FAIL("format %d, allocation %ld: %s", format, turn,
@@ -53,7 +29,7 @@ static void fail_each(const mg_gaslog *log, mg_format format, const mg_render_op
 static void a_failed_allocation_is_an_error_and_never_other_output(void **state) {
     (void)state;
     mg_gaslog *log = scene_shop((shop_options){.trace = true});
-    json_set_alloc_funcs(__wrap_malloc, free);
+    json_set_alloc_funcs(test_failing_malloc, free);
     for (mg_format format = 0; format <= MG_FORMAT_MARKDOWN; format++)
         if (format != MG_FORMAT_PNG && format != MG_FORMAT_PDF) /* cairo allocates for itself */
             fail_each(log, format, NULL);

@@ -2,7 +2,7 @@
 #include "tests/support/feed.h"
 #include "tests/support/profile.h"
 
-#include "profiler/source_lines.h"
+#include "profiler/realign.h"
 
 #include <inttypes.h>
 
@@ -156,6 +156,43 @@ static void a_map_is_checked_against_text_and_code(void **state) {
     mg_bytecode_close(code);
 }
 
+static void a_map_that_runs_ahead_is_realigned_or_refused(void **state) {
+    (void)state;
+    const char *build = test_path(profile_example("counter"), "build/Counter");
+    mg_bytes map = test_read(test_path(build, "source_maps/counter.mvsm"));
+    mg_bytes text = test_read(test_path(build, "sources/counter.move"));
+    mg_bytecode *code =
+        mg_bytecode_open_module(test_read(test_path(build, "bytecode_modules/counter.mv")), NULL);
+    size_t index;
+    require(code && mg_bytecode_find_function(code, "next", &index));
+    module_source source = {0};
+    mg_error error;
+    assert_ok(module_source_open(&source, text, map, code, &error), error);
+    mg_log_function right = {.name = "next",
+                             .definition = (uint32_t)index,
+                             .instruction_count =
+                                 (uint32_t)mg_bytecode_function_at(code, index)->instruction_count};
+    mg_log_function mended = right;
+    assert_true(module_source_fill(&source, &right, &source.pool));
+
+    /* As if ten instructions of the first entry had been deleted. */
+    const function_map *function = source_map_function(&source.map, index);
+    code_span *entries = (code_span *)function->code;
+    for (size_t i = 1; i < function->code_count; i++)
+        entries[i].offset += 10;
+    assert_ok(realign(&source, code, &error), error);
+    assert_true(source.is_realigned && module_source_fill(&source, &mended, &source.pool));
+    assert_memory_equal(mended.lines, right.lines, right.line_count * sizeof *right.lines);
+
+    /* The map of other code: nothing in its text multiplies. */
+    for (size_t i = 0; i < function->code_count; i++)
+        entries[i] = (code_span){(uint16_t)(10 * i), function->name};
+    assert_false(realign(&source, code, &error));
+    assert_contains(error.message, "out of step with the function next");
+    module_source_free(&source);
+    mg_bytecode_close(code);
+}
+
 static void inlined_code_is_charged_to_its_call(void **state) {
     (void)state;
     mg_chain *chain = test_chain(NULL, NULL);
@@ -209,6 +246,7 @@ int main(void) {
         cmocka_unit_test(lines_sum_to_functions_and_functions_to_the_total),
         cmocka_unit_test(without_a_fitting_map_the_reason_is_given),
         cmocka_unit_test(a_map_is_checked_against_text_and_code),
+        cmocka_unit_test(a_map_that_runs_ahead_is_realigned_or_refused),
         cmocka_unit_test(inlined_code_is_charged_to_its_call),
         cmocka_unit_test(a_script_has_lines),
     };

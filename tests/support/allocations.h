@@ -1,0 +1,13 @@
+/* Fails one allocation of the library's. Link the test with `link_args: wrap_allocators`. */
+#ifndef MOVEGAS_TESTS_ALLOCATIONS_H
+#define MOVEGAS_TESTS_ALLOCATIONS_H
+
+#include <stddef.h>
+
+/* How many allocations succeed before one fails; negative for none, and so after the failure. */
+extern long test_allocations_left;
+
+/* A malloc that counts too, for libraries that take one. */
+void *test_failing_malloc(size_t size);
+
+#endif
