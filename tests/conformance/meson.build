@@ -2,6 +2,7 @@ conformance_tests = [
   'packages',
   'networks',
   'oracles',
+  'releases',
   'source_maps',
   'corpus_bytecode',
 ]

@@ -193,10 +193,17 @@ bool ap_environment_start(mg_chain *chain, mg_error *error) {
     mv_prices_read(&settings.prices, look_up_price, schedule);
     settings.prices.dependency_base = schedule->prices[AP_GAS_TXN_DEPENDENCY_PER_MODULE];
     settings.prices.dependency_per_byte = schedule->prices[AP_GAS_TXN_DEPENDENCY_PER_BYTE];
+    if (!schedule->present[AP_GAS_SIZE_CLOSURE])
+        settings.prices.size[MV_FUNCTION] = settings.prices.packed_size[MV_FUNCTION] =
+            settings.prices.size[MV_STRUCT];
     settings.verifier = ap_verifier_config(rules);
     settings.verifier.max_version = MV_NEWEST_VERSION; /* admission checks it, with better words */
     settings.lazy_loading = rules->lazy_loading;
     settings.call_cache = rules->call_cache;
+    settings.cache_sharing = rules->shares_generic_caches ? MV_SHARE_ALL
+                             : rules->shares_plain_caches ? MV_SHARE_NON_GENERIC
+                                                          : MV_SHARE_NONE;
+    settings.signer_is_struct = !rules->signer_is_enum;
     settings.pack_checks_depth = rules->pack_checks_depth;
     settings.natives_pay_at_end = !rules->natives_charge_as_they_go;
     settings.can_capture_option = rules->capture_option;

@@ -68,6 +68,9 @@ void ap_rules_resolve(ap_rules *rules) {
     rules->max_bytecode_version = max_bytecode_version(rules);
     rules->lazy_loading = ap_feature_on(rules, AP_FEATURE_LAZY_LOADING);
     rules->call_cache = ap_feature_on(rules, AP_FEATURE_CALL_CACHE);
+    rules->shares_plain_caches = version >= 41;
+    rules->shares_generic_caches = version >= 42;
+    rules->signer_is_enum = version >= 30;
     rules->function_values = ap_feature_on(rules, AP_FEATURE_FUNCTION_VALUES);
     rules->enum_option = ap_feature_on(rules, AP_FEATURE_ENUM_OPTION);
     rules->capture_option =

@@ -76,6 +76,9 @@ typedef struct ap_rules {
     uint32_t max_bytecode_version;
     bool lazy_loading;
     bool call_cache;
+    bool shares_plain_caches; /* a non-generic function has one call cache, whoever calls it */
+    bool shares_generic_caches;
+    bool signer_is_enum;
     bool function_values;
     bool enum_option;
     bool capture_option;

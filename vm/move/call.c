@@ -4,6 +4,7 @@
  * Re-entry: a module counts how often it has been entered from outside, or through a closure. While
  * a lock is held, entering a module that is already active fails; and a module that is active twice
  * cannot touch its resources. */
+#include "vm/move/call_tree.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
 
@@ -122,6 +123,8 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
     vm->frame = caller + 1;
     unit->active += vm->frame->entered;
     vm->module_locks += locks;
+    if (mv_has_call_tree(vm))
+        mv_call_tree_enter(vm, callee, kind == CALL_DIRECT && caller->code);
     if (overflows)
         overflow_call_stack(vm);
     return code->ops;
@@ -176,7 +179,10 @@ static const mv_op *call_closure(mv_vm *vm, mv_frame *caller, const mv_op *op) {
 static void pay_for_call(mv_vm *vm, const mv_op *op) {
     mv_link *link = op->link;
     bool is_generic = op->code == OP_CALL_GENERIC;
-    if (link->entry != vm->entry) {
+    if (mv_has_call_tree(vm)) { /* `entry` stays stale, so that every call comes this way */
+        if (mv_call_tree_follow(vm, link))
+            mv_follow_link(vm, link, true);
+    } else if (link->entry != vm->entry) {
         mv_follow_link(vm, link, vm->config.call_cache);
         link->entry = vm->entry;
     }
@@ -201,6 +207,8 @@ void *mv_run(mv_vm *vm, mv_function *function, const void *arguments) {
         memcpy(vm->stack, arguments, function->parameters.size);
     vm->frames[0] = (mv_frame){.op = CHAIN_CALL, .base = vm->stack};
     vm->entry++;
+    if (mv_has_call_tree(vm))
+        mv_call_tree_begin(vm);
     vm->running = true;
     const mv_op *first = call(vm, vm->frames, function, CALL_DIRECT);
     if (vm->frame)

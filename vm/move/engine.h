@@ -11,6 +11,13 @@
 #include "vm/move/verify/verify.h"
 
 /* The chain's switches and limits, as far as the language is concerned. */
+/* Which functions keep one call cache, however they are reached. See call_tree.h. */
+typedef enum mv_cache_sharing {
+    MV_SHARE_ALL,
+    MV_SHARE_NON_GENERIC,
+    MV_SHARE_NONE,
+} mv_cache_sharing;
+
 typedef struct mv_config {
     mv_prices prices;
     mv_verify_config verifier;
@@ -20,6 +27,8 @@ typedef struct mv_config {
     bool natives_pay_at_end; /* see mv_charge */
     bool can_capture_option; /* a persistent closure may hold an Option */
     bool limits_serialized_depth;
+    bool signer_is_struct; /* it is sized without a variant number */
+    mv_cache_sharing cache_sharing;
     uint32_t max_type_nodes;
     uint32_t max_type_depth;
     uint32_t max_layout_nodes;
@@ -101,7 +110,8 @@ struct mv_vm {
     buffer key;      /* of a lookup */
     arena work;      /* of one translation */
 
-    uint64_t entry; /* numbers the calls of mv_run */
+    uint64_t entry;                 /* numbers the calls of mv_run */
+    struct mv_call_tree *call_tree; /* of that call, if the caches are not all shared */
     bool running;
     uint8_t *stack;
     struct mv_frame *frames;

@@ -1,5 +1,6 @@
 sources += files(
   'call.c',
+  'call_tree.c',
   'cell.c',
   'engine.c',
   'failure.c',

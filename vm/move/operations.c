@@ -1,4 +1,5 @@
 /* The ops that are too rare or too long for the interpreter's loop. */
+#include "vm/move/call_tree.h"
 #include "vm/move/runtime.h"
 #include "vm/move/value_bcs.h"
 
@@ -216,6 +217,8 @@ void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base) {
         return;
     case OP_VISIT_TYPE:
         return visit_packed_type(vm, op->type);
+    case OP_PACK_TYPES:
+        return mv_call_tree_pack(vm, op);
     case OP_PACK_CLOSURE:
         return pack_closure(vm, op, a);
     case OP_VECTOR_PACK:

@@ -42,8 +42,8 @@ static uint64_t size_of(const sizing *how, const mv_type *type, const void *valu
         return gas_add(size,
                        size_of_items(how, type->element, *(mv_vector *const *)value, depth + 1));
     if (type->kind == MV_SIGNER)
-        return gas_linear(gas_add(size, sizes[MV_U16]), sizes[MV_ADDRESS],
-                          ((const mv_signer *)value)->is_permissioned ? 2 : 1);
+        return gas_linear(gas_add(size, how->vm->config.signer_is_struct ? 0 : sizes[MV_U16]),
+                          sizes[MV_ADDRESS], ((const mv_signer *)value)->is_permissioned ? 2 : 1);
     if (type->kind == MV_FUNCTION) {
         const mv_closure *closure = *(mv_closure *const *)value;
         FOR_EACH_CAPTURE(at, closure) {

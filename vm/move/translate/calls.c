@@ -1,5 +1,6 @@
 /* Calls, closures and returns. A callee's frame starts at its first argument, on the caller's
  * operand stack, and it leaves its results there. */
+#include "vm/move/call_tree.h"
 #include "vm/move/translate/translator.h"
 
 /* Both forms of a function share its links, as the chain's call cache would. */
@@ -59,7 +60,7 @@ static const mv_block *block_for_call(translator *t, mv_link *link) {
 /* The callee, if all about calling it is known now. */
 static mv_function *own_callee(translator *t, const mv_link *link) {
     uint16_t definition = t->module->function_handles[link->handle].definition;
-    if (t->stepped || definition == MV_NONE || link->type_argument_count)
+    if (t->stepped || definition == MV_NONE || link->type_argument_count || mv_has_call_tree(t->vm))
         return NULL;
     mv_function *callee = mv_function_at(t->vm, t->function->unit, definition, NULL, 0);
     return callee->is_called_slowly ? NULL : callee;

@@ -1,4 +1,5 @@
 /* Structs, enums and global storage. */
+#include "vm/move/call_tree.h"
 #include "vm/move/translate/translator.h"
 
 /* Under this depth, no way of counting a packed type's depth reaches the chain's limit. */
@@ -108,8 +109,12 @@ void tr_check_packed_type(translator *t, const mv_type *type) {
 void tr_pack(translator *t) {
     named_struct named = find_struct(t);
     const mv_record *fields = named.variant;
-    charge_field_types(t, &named);
-    charge_struct_type(t, &named);
+    if (named.is_generic && !named.type->is_enum && mv_has_call_tree(t->vm)) {
+        tr_emit_between_blocks(t, (mv_op){.code = OP_PACK_TYPES, .type = named.type});
+    } else {
+        charge_field_types(t, &named);
+        charge_struct_type(t, &named);
+    }
     tr_check_packed_type(t, named.type);
     tr_use(t, size_of_fields(t, fields));
     tr_charge(t, fields->count);
