@@ -18,6 +18,7 @@ static void start_context(void) {
                "native fun secondary_signers_internal(): vector<address>\n"
                "native fun max_gas_amount_internal(): u64\n"
                "native fun gas_unit_price_internal(): u64 native fun chain_id_internal(): u8\n"
+               "native fun is_encrypted_txn_internal(): bool\n"
                "native fun entry_function_payload_internal(): Option<Entry>\n"
                "native fun multisig_payload_internal(): Option<Multisig>");
 }
@@ -60,6 +61,9 @@ static void a_transaction_tells_of_itself(void **state) {
     EXPECT(CONTEXT "multisig_payload_internal", "", "00", 7350);
     EXPECT(CONTEXT "monotonically_increasing_counter_internal", hex_u64(0x0504),
            "01001e06000000040500000000000000", 7350);
+    assert_string_equal(rig.log, "");
+    EXPECT(CONTEXT "is_encrypted_txn_internal", "", "00", 7350);
+    assert_contains(rig.log, "is_encrypted_txn is charged its base price");
 }
 
 static void payloads_are_paid_by_the_byte(void **state) {

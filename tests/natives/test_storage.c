@@ -159,6 +159,10 @@ static void an_aggregator_is_a_delta_until_it_is_read(void **state) {
     EXPECT("0x1::aggregator::destroy", stored_aggregator(4), "", 18380);
     ap_natives_finish(&rig.context);
     assert_string_equal(rig.log, "write 01/07 5\ndelta 01/02 7\nwrite 01/03 10\ndelete 01/04 0\n");
+
+    /* Only of one that has been neither made nor read does the chain not know the value. */
+    EXPECT("0x1::aggregator::sub", LIST(stored_aggregator(2), hex_u128(8)), "abort 0x20002", 11020);
+    assert_contains(rig.log, "an aggregator that passes its bounds aborts at that call");
 }
 
 #define V2 "0x1::aggregator_v2::"

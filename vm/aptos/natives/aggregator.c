@@ -64,7 +64,11 @@ static ap_aggregator *open_aggregator(const mv_call *call) {
 }
 
 /* These aborts bypass the step at which older gas versions take a native's cost. */
-NORETURN static void abort_unpaid(mv_call *call, uint64_t code) {
+NORETURN static void abort_unpaid(mv_call *call, const ap_aggregator *aggregator, uint64_t code) {
+    if (aggregator->change == AP_AGGREGATOR_DELTA)
+        ap_assume(ap_context_of(call),
+                  "an aggregator that passes its bounds aborts at that call: the chain may notice "
+                  "only when it reads or commits the value, and charge until then");
     mv_forgive(call);
     mv_abort(call->vm, code);
 }
@@ -75,7 +79,7 @@ static void add(mv_call *call) {
     mv_u128 limit = ((const aggregator_value *)mv_arg_value(call, 0))->limit;
     mv_u128 amount = *(const mv_u128 *)mv_arg(call, 1);
     if (aggregator->value > limit || amount > limit - aggregator->value)
-        abort_unpaid(call, TOO_LARGE);
+        abort_unpaid(call, aggregator, TOO_LARGE);
     aggregator->value += amount;
 }
 
@@ -84,7 +88,7 @@ static void sub(mv_call *call) {
     ap_aggregator *aggregator = open_aggregator(call);
     mv_u128 amount = *(const mv_u128 *)mv_arg(call, 1);
     if (amount > aggregator->value)
-        abort_unpaid(call, TOO_SMALL);
+        abort_unpaid(call, aggregator, TOO_SMALL);
     aggregator->value -= amount;
 }
 

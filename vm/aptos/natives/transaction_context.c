@@ -98,6 +98,9 @@ static void chain_id(mv_call *call) {
 }
 
 static void is_encrypted(mv_call *call) {
+    if (call->vm->metered)
+        ap_assume(ap_context_of(call), "0x1::transaction_context::is_encrypted_txn is charged its "
+                                       "base price; the chain's own rule is not published");
     AP_CHARGE(call, TRANSACTION_CONTEXT_IS_ENCRYPTED_TXN_BASE);
     mv_return_u64(call, 0, user_of(call)->is_encrypted);
 }
