@@ -73,6 +73,16 @@ static void an_abort_message_pays_by_the_byte(void **state) {
     assert_int_equal(run.code, 9);
 }
 
+static void an_abort_message_must_be_text(void **state) {
+    (void)state;
+    mg_vm *vm =
+        machine_new(MODULE "fun main() { ld_u64 9; ld_u8 255; vec_pack <u8> 1; abort_msg }");
+    mg_error error;
+    assert_null(mg_vm_call(vm, &(mg_vm_request){.function = "0x42::m::main"}, &error));
+    assert_contains(error.message, "INVALID_ABORT_MESSAGE");
+    mg_vm_free(vm);
+}
+
 static void an_error_inside_a_block_is_charged_up_to_itself(void **state) {
     (void)state;
     machine_run run =
@@ -134,6 +144,7 @@ int main(void) {
         cmocka_unit_test(generic_structs_pay_for_fields_and_self),
         cmocka_unit_test(copies_and_comparisons_pay_by_abstract_size),
         cmocka_unit_test(an_abort_message_pays_by_the_byte),
+        cmocka_unit_test(an_abort_message_must_be_text),
         cmocka_unit_test(an_error_inside_a_block_is_charged_up_to_itself),
         cmocka_unit_test(running_out_takes_the_rest_unless_an_error_comes_first),
         cmocka_unit_test(memory_is_released_by_pop_and_return_but_not_by_a_store),

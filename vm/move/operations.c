@@ -1,4 +1,5 @@
 /* The ops that are too rare or too long for the interpreter's loop. */
+#include "base/utf8.h"
 #include "vm/move/call_tree.h"
 #include "vm/move/runtime.h"
 #include "vm/move/value_bcs.h"
@@ -17,6 +18,10 @@ void mv_fail_vector(mv_vm *vm, uint64_t code) {
 
 NORETURN static void abort_with_message(mv_vm *vm, uint64_t code, mg_bytes message) {
     charge_by_size(vm, MG_OP_ABORT_MSG, message.size);
+    if (!utf8_is_valid(message))
+        mv_refuse(vm, MG_ERROR_UNSUPPORTED,
+                  "an abort's message is not UTF-8: the chain fails with INVALID_ABORT_MESSAGE, a "
+                  "status whose number is not published");
     mv_failure *failure = mv_record_failure(vm, MV_ABORTED, "ABORTED");
     failure->code = code;
     failure->has_message = true;
