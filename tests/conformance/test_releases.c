@@ -1,6 +1,8 @@
 /* Charges that changed between releases with no new parameter or flag to show it. */
+#include "base/digest.h"
 #include "tests/support/assembler.h"
 #include "tests/support/chain.h"
+#include "vm/aptos/rules.h"
 
 static const char module_text[] =
     "module 0x42::m version 6 "
@@ -119,6 +121,50 @@ static void constructors_are_paid_only_with_lazy_loading(void **state) {
     assert_true(paid_returns("2025-10") > 0);
 }
 
+/* Moving coins to a fungible store raises APT's supply, in a group that genesis made. */
+static const char *assumptions_of_migration(bool replay) {
+    static const uint8_t zero_key_and_scheme[33];
+    mg_address sender;
+    digest_sha3_256((mg_bytes){zero_key_and_scheme, sizeof zero_key_and_scheme}, sender.bytes);
+    char text[MG_ADDRESS_TEXT_SIZE];
+    mg_chain *chain = devnet("2025-02");
+    test_fund(chain, mg_address_format(&sender, text), TEST_APT);
+    mg_chain_info info;
+    mg_transaction *call = test_call(text, "0x1::coin::migrate_to_fungible_store", NULL);
+    require(mg_chain_describe(chain, &info, NULL) &&
+            mg_transaction_add_type_argument(call, "0x1::aptos_coin::AptosCoin", NULL, NULL));
+    call->max_gas = 10000;
+    call->gas_unit_price = 100;
+    call->expiration = UINT32_MAX;
+    call->chain_id = info.chain_id;
+    mg_result *result = test_run(chain, call, (mg_run_options){.replay = replay}, NULL);
+    assert_string_equal(result->vm_status, "Executed successfully");
+    const char *assumptions = test_assumptions(result);
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+    return assumptions;
+}
+
+static void an_old_replay_cannot_know_a_groups_earlier_growth(void **state) {
+    (void)state;
+    assert_contains(assumptions_of_migration(true), "grown earlier in the block");
+    assert_lacks(assumptions_of_migration(false), "grown earlier in the block");
+}
+
+static void the_framework_numbers_multisig_scripts_as_we_do(void **state) {
+    (void)state;
+    mg_chain *chain = devnet("2026-07");
+    mg_transaction *call = test_call("0x1", "0x1::features::get_multisig_script_feature", NULL);
+    mg_error error;
+    mg_result *result = mg_chain_call(chain, call, NULL, &error);
+    assert_ok(result, error);
+    assert_string_equal(result->return_json, test_format("[\"%d\"]", AP_FEATURE_MULTISIG_SCRIPT));
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_call_cache_came_to_be_shared_in_steps),
@@ -126,6 +172,8 @@ int main(void) {
         cmocka_unit_test(a_signer_gained_a_variant_number),
         cmocka_unit_test(a_closure_was_sized_as_a_struct),
         cmocka_unit_test(constructors_are_paid_only_with_lazy_loading),
+        cmocka_unit_test(an_old_replay_cannot_know_a_groups_earlier_growth),
+        cmocka_unit_test(the_framework_numbers_multisig_scripts_as_we_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,6 +84,7 @@ typedef struct ap_context {
     bool unbiasable;                   /* the entry function may use randomness */
     const ap_publish_request *publish; /* set by 0x1::code; NULL until then */
     bool publish_closed;               /* the request was taken up: init_module cannot make one */
+    bool changed_aggregator;           /* of the second generation */
     bool testing;                      /* test-only natives may run */
 
     struct ap_natives *natives; /* the natives' own; NULL until they set it */

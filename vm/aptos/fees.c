@@ -213,9 +213,20 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
+/* Older releases measured a group in which only an aggregator changed against its size when the
+ * block began, which the state before a transaction does not tell. */
+static bool may_pay_for_earlier_growth(const mg_chain *chain, const mg_slot_write *write) {
+    enum {
+        FIXED_GAS_VERSION = 35
+    };
+    return chain->run.options.replay && chain->context.changed_aggregator &&
+           chain->context.rules->gas_version < FIXED_GAS_VERSION &&
+           ap_has_feature(chain, AP_FEATURE_DELAYED_FIELDS) && write->slot.kind == MG_SLOT_GROUP &&
+           write->new_size == write->old_size;
+}
+
 /* Bytes are a deposit, paid once and refunded with the slot. */
-static void price_with_deposits(const mg_chain *chain, mg_storage_fee *fee,
-                                mg_slot_metadata *metadata) {
+static void price_with_deposits(mg_chain *chain, mg_storage_fee *fee, mg_slot_metadata *metadata) {
     const mg_slot_write *write = fee->write;
     uint64_t rate = ap_price(chain, AP_GAS_TXN_STORAGE_FEE_PER_STATE_BYTE);
     uint64_t target = gas_times(rate, write->key_size + write->new_size);
@@ -226,6 +237,10 @@ static void price_with_deposits(const mg_chain *chain, mg_storage_fee *fee,
         fee->fee = gas_add(metadata->slot_deposit, target);
         return;
     }
+    if (target > metadata->bytes_deposit && may_pay_for_earlier_growth(chain, write))
+        ap_assume(&chain->context,
+                  "a resource group whose aggregator changes is taken not to have grown earlier in "
+                  "the block: the chain may have charged for that growth again");
     fee->fee = smaller(gas_times(rate, excess(write->new_size, write->old_size)),
                        excess(target, metadata->bytes_deposit));
     metadata->bytes_deposit += fee->fee;

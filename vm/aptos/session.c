@@ -119,6 +119,7 @@ void ap_begin_session(mg_chain *chain, ap_session_kind kind) {
     context->script_hash = (mg_bytes){run->envelope.script_hash, of_script ? MG_HASH_SIZE : 0};
     context->session_counter = session_counter(run);
     context->unbiasable = false;
+    context->changed_aggregator = false;
     context->publish = NULL;
     context->publish_closed = false;
 }

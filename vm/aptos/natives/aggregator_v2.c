@@ -56,6 +56,7 @@ static operands read_operands(const mv_call *call) {
 static void store(const mv_call *call, size_t size, mv_u128 value) {
     memcpy(mv_arg_value(call, 0), &value, size);
     mv_mark_written(call->vm, mv_arg_ref(call, 0), false);
+    ap_context_of(call)->changed_aggregator = true;
     mv_return_u64(call, 0, true);
 }
 
