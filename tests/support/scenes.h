@@ -30,7 +30,8 @@ mg_gaslog *scene_naming(const char *text);
 
 /* Text that means something in a page, an SVG, a terminal, a spreadsheet or a folded stack. */
 #define AWKWARD_TEXT                                                                               \
-    "=1+1</script><!--]]><img src=x onerror=\"alert('x')\">&amp;\x1b[31m;|`\xff\xe2\x80\xae"
+    "=1+1</script><!--]]><img src=x "                                                              \
+    "onerror=\"alert('x')\">&amp;\x1b[31m;|`\xff\xe2\x80\xae\xe2\x80\xac"
 
 /* That many call paths, of a function each, in a tree in which each calls `branching` others. It
  * uses about the 920 gas that a transaction may. */
