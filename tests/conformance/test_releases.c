@@ -152,6 +152,25 @@ static void an_old_replay_cannot_know_a_groups_earlier_growth(void **state) {
     assert_lacks(assumptions_of_migration(false), "grown earlier in the block");
 }
 
+static const char *assumptions_of_transfer(const char *month) {
+    mg_chain *chain = devnet(month);
+    test_fund(chain, "0xa11ce", 10 * TEST_APT);
+    mg_transaction *call = test_transfer("0xa11ce", "0xb0b", 1);
+    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    const char *assumptions = test_assumptions(result);
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+    return assumptions;
+}
+
+static void nodes_once_carried_their_own_option_module(void **state) {
+    (void)state;
+    assert_lacks(assumptions_of_transfer("2025-02"), "0x1::option");
+    assert_contains(assumptions_of_transfer("2025-10"), "0x1::option is the state's");
+    assert_lacks(assumptions_of_transfer("2026-03"), "0x1::option");
+}
+
 static void the_framework_numbers_multisig_scripts_as_we_do(void **state) {
     (void)state;
     mg_chain *chain = devnet("2026-07");
@@ -173,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_closure_was_sized_as_a_struct),
         cmocka_unit_test(constructors_are_paid_only_with_lazy_loading),
         cmocka_unit_test(an_old_replay_cannot_know_a_groups_earlier_growth),
+        cmocka_unit_test(nodes_once_carried_their_own_option_module),
         cmocka_unit_test(the_framework_numbers_multisig_scripts_as_we_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

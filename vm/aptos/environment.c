@@ -154,6 +154,9 @@ static bool assume_unknown_rules(mg_chain *chain) {
            (!ap_feature_on(rules, AP_FEATURE_SESSION_CONTINUATION) ||
             assume(chain, "session continuation (feature flag 104) is not modelled: reads of the "
                           "prologue are charged again")) &&
+           (!rules->enum_option || ap_feature_on(rules, AP_FEATURE_FRAMEWORK_FOR_OPTION) ||
+            assume(chain, "0x1::option is the state's: with feature flag 101 and without 103, a "
+                          "node runs a version of its own, whose charges differ")) &&
            assume_flags(chain, rules->features, AP_NEWEST_FEATURE + 1,
                         "that the VM does not know and only Move code heeds");
 }
