@@ -105,10 +105,8 @@ static void write_summary(page *p) {
     buffer_text(p->out, "<div class=\"beside\">");
     grid_write_html(&categories, "Totals by category", TABLE_BUDGET);
     write_assumptions(p);
-    buffer_text(
-        p->out,
-        "</div>\n<p class=\"hint\">The table is exact, and its shares are of all that was paid "
-        "before refunds. The chain rounds its charge up to whole gas units.</p>\n");
+    buffer_text(p->out, "</div>\n<p class=\"hint\">Shares are of all that was paid before refunds. "
+                        "Unlike this table, the chain rounds up to whole gas units.</p>\n");
 }
 
 static void write_advice(page *p) {
