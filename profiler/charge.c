@@ -23,23 +23,47 @@ const char *mg_charge_verb(const mg_log_charge *charge) {
     return charge->kind == MG_CHARGE_WRITE ? WRITES[charge->write_kind] : KINDS[charge->kind];
 }
 
-void charge_write_name(buffer *out, const mg_log_charge *charge) {
-    if (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE) {
-        buffer_text(out, charge->name);
-        return;
-    }
-    const char *address = charge->address[0] ? charge->address : "*";
+static void write_item_key(buffer *out, const mg_log_charge *charge) {
+    buffer_text(out, charge->item_key.size ? "[0x" : "[*");
+    hex_write(out, charge->item_key);
+    buffer_byte(out, ']');
+}
+
+static const char *address_of(const mg_log_charge *charge) {
+    return charge->address[0] ? charge->address : "*";
+}
+
+void charge_write_key(buffer *out, const mg_log_charge *charge) {
     if (charge->slot_kind != MG_SLOT_TABLE_ITEM) {
-        buffer_format(out, "%s::%s", address, charge->name);
+        buffer_format(out, "%s::%s", address_of(charge), charge->name);
         return;
     }
     if (charge->owner[0])
         buffer_text(out, charge->owner);
     else
-        buffer_format(out, "table %s<%s, %s>", address, charge->key_type, charge->name);
-    buffer_text(out, charge->item_key.size ? "[0x" : "[*");
-    hex_write(out, charge->item_key);
-    buffer_byte(out, ']');
+        buffer_format(out, "table %s<%s, %s>", address_of(charge), charge->key_type, charge->name);
+    write_item_key(out, charge);
+}
+
+void charge_write_name(buffer *out, const mg_log_charge *charge) {
+    if (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE) {
+        buffer_text(out, charge->name);
+        return;
+    }
+    bool is_item = charge->slot_kind == MG_SLOT_TABLE_ITEM;
+    const char *field = is_item ? strstr(charge->owner, "::") : NULL;
+    if (charge->slot_kind == MG_SLOT_MODULE || (is_item && !field)) {
+        charge_write_key(out, charge);
+        return;
+    }
+    const char *type = field ? field + strlen("::") : charge->name;
+    const char *holder = field ? charge->owner : address_of(charge);
+    size_t size = strcspn(holder, ":");
+    buffer_text(out, type);
+    if (is_item)
+        write_item_key(out, charge);
+    if (strncmp(type, holder, size) != 0 || type[size] != ':')
+        buffer_format(out, " at %.*s", (int)size, holder);
 }
 
 void charge_add(mg_log_charge *sum, const mg_log_charge *more) {

@@ -89,6 +89,9 @@ int compare_leading_text(const void *a, const void *b);
 /* Appends what a charge is for: see mg_query_charge_name. */
 void charge_write_name(buffer *out, const mg_log_charge *charge);
 
+/* Appends a slot's name as a trace has it: "ADDRESS::TYPE". */
+void charge_write_key(buffer *out, const mg_log_charge *charge);
+
 /* Adds a charge's figures to those of `sum`. */
 void charge_add(mg_log_charge *sum, const mg_log_charge *more);
 

@@ -138,7 +138,7 @@ static void charge_row(mg_trace *trace, uint32_t index, uint32_t depth, mg_trace
     if (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE)
         return;
     buffer_format(&trace->text, "%s<", mg_charge_verb(charge));
-    charge_write_name(&trace->text, charge);
+    charge_write_key(&trace->text, charge);
     buffer_byte(&trace->text, '>');
     row->text = buffer_string(&trace->text);
 }

@@ -115,7 +115,7 @@ void trace_load(trace_writer *writer, const mg_path *path, size_t charge) {
 /* The block's slot, or the free one where it belongs. */
 static inline known_block *find_block(known_block *blocks, size_t mask, const mg_block *block) {
     size_t at = (size_t)((uint64_t)(uintptr_t)block * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-    while (blocks[at & mask].block != block && blocks[at & mask].block)
+    while (blocks[at & mask].block && blocks[at & mask].block != block)
         at++;
     return &blocks[at & mask];
 }

@@ -73,9 +73,10 @@ MG_API const char *mg_query_shorten(mg_query *query, const char *text);
  * of 0 folds nothing. The result may still be longer than `width`. Never NULL, as above. */
 MG_API const char *mg_query_fold(mg_query *query, const char *text, size_t width);
 
-/* What a charge is for, with whole addresses: its name, or for a slot "ADDRESS::TYPE",
- * "OWNER[0xKEY]" or "table HANDLE<K, V>[0xKEY]". "*" stands for several addresses or keys. Never
- * NULL: if memory runs out it returns the charge's name. */
+/* What a charge is for, with whole addresses: its name, or for a slot "TYPE at ADDRESS",
+ * "TYPE.field[0xKEY] at ADDRESS" or "table HANDLE<K, V>[0xKEY]". "at ADDRESS" is left out where it
+ * is the type's own, and "*" stands for several addresses or keys. Never NULL: if memory runs out
+ * it returns the charge's name. */
 MG_API const char *mg_query_charge_name(mg_query *query, const mg_log_charge *charge);
 
 /* False if memory ran out in one of the three calls above, which then gave a plainer name. */

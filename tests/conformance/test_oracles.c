@@ -2,81 +2,12 @@
 #include "tests/support/assembler.h"
 #include "tests/support/chain.h"
 
+#include <movegas/profiler.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* --- Rebuilding the rows of Aptos's own report from the hooks --- */
-
-typedef struct row {
-    unsigned depth;
-    const char *label;
-    uint64_t cost;
-} row;
-
-typedef struct report {
-    row rows[512];
-    size_t count;
-    size_t open[32]; /* the row of each enclosing frame or heading */
-    unsigned depth;
-    mg_step last;
-    bool has_writes;
-} report;
-
-static void add_row(report *to, const char *label, uint64_t cost) {
-    require(to->count < COUNT_OF(to->rows));
-    to->rows[to->count++] = (row){to->depth, test_format("%s", label), cost};
-    for (unsigned i = 0; i < to->depth; i++)
-        to->rows[to->open[i]].cost += cost;
-}
-
-static void open_heading(report *to, unsigned depth, const char *label) {
-    to->depth = depth;
-    to->open[depth] = to->count;
-    add_row(to, label, 0);
-    to->depth++;
-}
-
-static const char *slot_label(const char *verb, const mg_slot *slot) {
-    char address[MG_ADDRESS_TEXT_SIZE];
-    return test_format("%s<%s::%s>", verb, mg_address_format(&slot->address, address), slot->name);
-}
-
-static void on_intrinsic(void *user, const char *name, uint64_t cost) {
-    add_row(user, name, cost);
-}
-
-static void on_dependency(void *user, mg_site site, const mg_address *address, const char *module,
-                          uint64_t size, uint64_t cost) {
-    (void)site, (void)size;
-    char text[MG_ADDRESS_TEXT_SIZE];
-    open_heading(user, 1, "dependencies");
-    add_row(user, test_format("%s::%s", mg_address_format(address, text), module), cost);
-    ((report *)user)->depth = 1;
-}
-
-static void on_call(void *user, const mg_path *path) {
-    open_heading(user, ((report *)user)->depth, path->function->full_name);
-}
-
-static void on_ret(void *user, const mg_path *path) {
-    (void)path;
-    ((report *)user)->depth--;
-}
-
-static void on_native(void *user, const mg_path *path, uint64_t input_size, uint64_t cost) {
-    (void)path, (void)input_size;
-    report *to = user;
-    for (unsigned i = 0; i < to->depth; i++)
-        to->rows[to->open[i]].cost += cost;
-}
-
-static void mark_jump(report *to, uint32_t offset) {
-    uint8_t last = to->last.opcode;
-    bool is_conditional = last == MG_OP_BR_TRUE || last == MG_OP_BR_FALSE;
-    if (last == MG_OP_BRANCH || (is_conditional && offset != to->last.offset + 1U))
-        add_row(to, test_format("@%" PRIu32, offset), 0);
-    to->last = (mg_step){0};
-}
+/* --- The profiler's trace against the rows of Aptos's own report --- */
 
 /* That profiler swaps two pairs of names, and has one name for both forms of pack and unpack. */
 static const char *name_in_report(uint8_t opcode) {
@@ -100,40 +31,6 @@ static const char *name_in_report(uint8_t opcode) {
     }
 }
 
-static void on_instruction(void *user, const mg_path *path, const mg_step *step) {
-    (void)path;
-    mark_jump(user, step->offset);
-    add_row(user, name_in_report(step->opcode), step->cost);
-    ((report *)user)->last = *step;
-}
-
-static void on_load(void *user, mg_site site, const mg_slot *slot, bool exists, uint64_t size,
-                    uint64_t cost) {
-    (void)exists, (void)size;
-    mark_jump(user, site.offset);
-    add_row(user, slot_label("load", slot), cost);
-}
-
-static void on_transaction_io(void *user, uint64_t size, uint64_t cost) {
-    (void)size;
-    open_heading(user, 1, "ledger writes");
-    add_row(user, "transaction", cost);
-    open_heading(user, 2, "events");
-}
-
-static void on_event(void *user, const mg_emitted_event *event, uint64_t cost) {
-    add_row(user, event->type, cost);
-}
-
-static void on_write(void *user, const mg_slot_write *write, uint64_t cost) {
-    static const char *const verbs[] = {"create", "modify", "delete"};
-    report *to = user;
-    if (!to->has_writes)
-        open_heading(to, 2, "state write ops");
-    to->has_writes = true;
-    add_row(to, slot_label(verbs[write->kind], &write->slot), cost);
-}
-
 /* Cuts every long address to four digits, as the report does with most. */
 static const char *shorten(const char *text) {
     for (const char *at = text; (at = strstr(at, "0x")); at += 2)
@@ -144,23 +41,14 @@ static const char *shorten(const char *text) {
 
 static mg_result *run_against(mg_chain *chain, const mg_transaction *call, const char *oracle,
                               size_t row_count) {
-    report *made = calloc(1, sizeof *made);
-    require(made);
-    open_heading(made, 0, "execution & IO (gas unit, full trace)");
-    mg_hooks hooks = {.user = made,
-                      .intrinsic = on_intrinsic,
-                      .dependency = on_dependency,
-                      .instruction = on_instruction,
-                      .native = on_native,
-                      .call = on_call,
-                      .ret = on_ret,
-                      .load = on_load,
-                      .transaction_io = on_transaction_io,
-                      .event = on_event,
-                      .write = on_write};
-    require(mg_chain_attach(chain, &hooks, NULL));
+    mg_error error;
+    mg_profiler *profiler = mg_profiler_new(&(mg_profiler_options){.trace = true}, &error);
+    assert_ok(profiler && mg_chain_attach(chain, mg_profiler_hooks(profiler), &error), error);
     mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
-    mg_chain_detach(chain, made);
+    mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);
+    mg_gaslog *log = mg_profiler_take(profiler, &error);
+    mg_trace *trace = log ? mg_trace_open(log, &error) : NULL;
+    assert_ok(trace, error);
 
     const char *line = test_read_text(test_path(test_source_path("tests/conformance"), oracle));
     size_t count = 0;
@@ -169,15 +57,18 @@ static mg_result *run_against(mg_chain *chain, const mg_transaction *call, const
         /* That profiler lists the keyless surcharge even where there is none. */
         if (line[0] < '0' || line[0] > '9' || strcmp(expected, "1\tkeyless\t0") == 0)
             continue;
-        require(count < made->count);
-        const row *ours = &made->rows[count++];
-        assert_string_equal(
-            shorten(test_format("%u\t%s\t%" PRIu64, ours->depth, ours->label, ours->cost)),
-            expected);
+        mg_trace_row ours;
+        assert_ok(mg_trace_next(trace, &ours, &error), error);
+        const char *label = ours.kind == MG_ROW_STEP ? name_in_report(ours.opcode) : ours.text;
+        assert_string_equal(shorten(test_format("%u\t%s\t%" PRIu64, ours.depth, label, ours.cost)),
+                            expected);
+        count++;
     }
-    assert_int_equal(count, made->count);
+    assert_int_equal(count, mg_trace_size(trace));
     assert_int_equal(count, row_count);
-    free(made);
+    mg_trace_close(trace);
+    mg_gaslog_free(log);
+    mg_profiler_free(profiler);
     return result;
 }
 

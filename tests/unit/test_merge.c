@@ -122,9 +122,10 @@ static void keys_are_summed_by_type_and_site(void **state) {
     mg_gaslog *sum = merged(logs, COUNT_OF(logs));
     mg_query *query = mg_query_open(sum, NULL, NULL);
     require(query && sum->charge_count == 3);
-    assert_string_equal(mg_query_charge_name(query, &sum->charges[0]), "0xb::0xa::m::Pool");
-    assert_string_equal(mg_query_charge_name(query, &sum->charges[1]), "*::0xa::m::Purse");
-    assert_string_equal(mg_query_charge_name(query, &sum->charges[2]), "*::0xa::m::Purse.coins[*]");
+    assert_string_equal(mg_query_charge_name(query, &sum->charges[0]), "0xa::m::Pool at 0xb");
+    assert_string_equal(mg_query_charge_name(query, &sum->charges[1]), "0xa::m::Purse at *");
+    assert_string_equal(mg_query_charge_name(query, &sum->charges[2]),
+                        "0xa::m::Purse.coins[*] at *");
     assert_int_equal(sum->charges[1].count, COUNT_OF(logs));
     mg_query_close(query);
     mg_gaslog_free(sum);

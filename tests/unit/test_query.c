@@ -128,7 +128,7 @@ static void the_ranking_names_the_users_lines(void **state) {
     const mg_table *causes = top(given->query, MG_BY_CAUSE, (mg_order){0});
     assert_string_equal(causes->rows[0].kind, "create");
     assert_string_equal(mg_query_fold(given->query, causes->rows[0].name, 0),
-                        "0xcafe::0xcafe::shop::Shop.stock[*]");
+                        "0xcafe::shop::Shop.stock[*]");
     assert_string_equal(causes->rows[0].place, "shop.move:12");
     assert_string_equal(causes->rows[0].text, "table::add();");
     assert_int_equal(causes->rows[0].count, 3);
@@ -166,7 +166,7 @@ static void recursion_is_counted_once(void **state) {
 static void tables_of_charges(void **state) {
     const fixture *given = *state;
     const mg_row *cart =
-        row_named(top(given->query, MG_BY_KEY, (mg_order){0}), LONG_B "::0xcafe::shop::Cart");
+        row_named(top(given->query, MG_BY_KEY, (mg_order){0}), "0xcafe::shop::Cart at " LONG_B);
     assert_int_equal(cart->self.gas, 380000);
     assert_int_equal(cart->line, 14);
     assert_int_equal(top(given->query, MG_BY_READ, (mg_order){0})->row_count, 4);

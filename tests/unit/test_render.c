@@ -80,7 +80,7 @@ static void stacks_reach_the_line_and_follow_the_options(void **state) {
     assert_contains(
         rendered_text(log, MG_FORMAT_FOLDED, &options),
         "storage fee;shop::shop::buy;shop.move:15;0x1::table::add<u64, shop::shop::Order>;"
-        "0x1::table::add_box;create<shop::shop::Shop.orders[");
+        "0x1::table::add_box;create<shop::Shop.orders[");
     mg_gaslog_free(log);
 }
 
@@ -126,7 +126,7 @@ static void csv_rows_sum_to_the_totals(void **state) {
 
     log = scene_shop((shop_options){0});
     assert_contains(rendered_text(log, MG_FORMAT_CSV, NULL),
-                    "\nstorage_refund,delete," BUYER "::" SHOP "::shop::Cart,0,0,21000,"
+                    "\nstorage_refund,delete," SHOP "::shop::Cart at " BUYER ",0,0,21000,"
                     "-21000.000000," SHOP "::shop::buy,shop.move,11,0," SHOP "::shop::buy\n");
     mg_gaslog_free(log);
 }

@@ -16,7 +16,7 @@ static void the_summary_ranks_causes_by_money(void **state) {
     assert_contains(text, " Intrinsic 2,760,000 2.760000 276.00 $0.0000138 ");
     assert_contains(text, " Storage refund -21,000.00 -$0.00105 ");
     assert_contains(text, " name place\n 43,209.67 $0.00216 ");
-    assert_contains(text, "] shop.move:15\n");
+    assert_contains(text, "[*] at app shop.move:15\n");
     assert_lacks(text, "\x1b");
     mg_gaslog_free(log);
 }

@@ -127,6 +127,7 @@ static void a_map_is_checked_against_text_and_code(void **state) {
     mg_error error;
     module_source source = {0};
     assert_ok(module_source_open(&source, buffer_bytes(&windows), map, code, &error), error);
+    require(windows.data);
     windows.data[5]++;
     assert_false(module_source_open(&source, buffer_bytes(&windows), map, code, &error));
     assert_contains(error.message, "not the text that was compiled");
