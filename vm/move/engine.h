@@ -10,7 +10,6 @@
 #include "vm/move/native.h"
 #include "vm/move/verify/verify.h"
 
-/* The chain's switches and limits, as far as the language is concerned. */
 /* Which functions keep one call cache, however they are reached. See call_tree.h. */
 typedef enum mv_cache_sharing {
     MV_SHARE_ALL,
@@ -18,6 +17,7 @@ typedef enum mv_cache_sharing {
     MV_SHARE_NONE,
 } mv_cache_sharing;
 
+/* The chain's switches and limits, as far as the language is concerned. */
 typedef struct mv_config {
     mv_prices prices;
     mv_verify_config verifier;
