@@ -237,6 +237,13 @@ machine_run machine_call_named(mg_vm *vm, const char *name) {
     return machine_call(vm, (mg_vm_request){.function = test_format("0x42::m::%s", name)});
 }
 
+machine_run machine_main(const char *module) {
+    mg_vm *vm = machine_new(module);
+    machine_run run = machine_call_named(vm, "main");
+    mg_vm_free(vm);
+    return run;
+}
+
 uint64_t machine_u64(machine_run run) {
     assert_string_equal(run.status, "EXECUTED");
     assert_int_equal(strlen(run.results), 16);

@@ -40,6 +40,8 @@ typedef struct machine_run {
 machine_run machine_call(mg_vm *vm, mg_vm_request request);
 /* The same for 0x42::m::NAME, with no arguments. */
 machine_run machine_call_named(mg_vm *vm, const char *name);
+/* The same for 0x42::m::main, on a VM that has just this module. */
+machine_run machine_main(const char *module);
 
 /* The result, a u64, of a run that must have succeeded. */
 uint64_t machine_u64(machine_run run);

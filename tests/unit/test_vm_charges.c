@@ -3,25 +3,19 @@
 
 #define MODULE "module 0x42::m\n"
 
-static machine_run run_main(const char *module) {
-    mg_vm *vm = machine_new(module);
-    machine_run run = machine_call_named(vm, "main");
-    mg_vm_free(vm);
-    return run;
-}
-
 static void a_frame_pays_for_the_types_of_its_locals(void **state) {
     (void)state;
-    assert_string_equal(run_main(MODULE "fun main() { let a: u8; let b: &vector<u8>; ret }").steps,
-                        "-1:create_ty=7 -1:create_ty=21 0:ret=102 ");
+    assert_string_equal(
+        machine_main(MODULE "fun main() { let a: u8; let b: &vector<u8>; ret }").steps,
+        "-1:create_ty=7 -1:create_ty=21 0:ret=102 ");
 }
 
 static void a_generic_call_pays_for_its_type_arguments_once(void **state) {
     (void)state;
     /* 156 + 11 for the type argument + 5 for the local */
-    assert_string_equal(run_main(MODULE
-                                 "fun f<T>() { let x: T; ret }"
-                                 "fun main() { call f<vector<u8>>; call f<vector<u8>>; ret }")
+    assert_string_equal(machine_main(MODULE
+                                     "fun f<T>() { let x: T; ret }"
+                                     "fun main() { call f<vector<u8>>; call f<vector<u8>>; ret }")
                             .steps,
                         "0:create_ty=14 0:call_generic=172 -1:create_ty=14 0:ret=102 "
                         "1:call_generic=172 -1:create_ty=14 0:ret=102 2:ret=102 ");
@@ -30,9 +24,9 @@ static void a_generic_call_pays_for_its_type_arguments_once(void **state) {
 static void generic_structs_pay_for_fields_and_self(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(MODULE "struct B<T> has drop { v: vector<T> }"
-                        "fun main() { let b: B<u8>; vec_pack <u8> 0; pack B<u8>; st_loc b\n"
-                        " imm_borrow_loc b; imm_borrow_field B<u8>.v; pop; ret }")
+        machine_main(MODULE "struct B<T> has drop { v: vector<T> }"
+                            "fun main() { let b: B<u8>; vec_pack <u8> 0; pack B<u8>; st_loc b\n"
+                            " imm_borrow_loc b; imm_borrow_field B<u8>.v; pop; ret }")
             .steps,
         "-1:create_ty=14 0:create_ty=7 0:vec_pack=164 1:create_ty=14 1:create_ty=14 "
         "1:pack_generic=160 2:st_loc=112 3:imm_borrow_loc=114 4:create_ty=14 4:create_ty=14 "
@@ -42,12 +36,12 @@ static void generic_structs_pay_for_fields_and_self(void **state) {
 /* The abstract size that copying and comparing a value pay for. */
 static void assert_sizes(const char *type, const char *value, int copied, int compared) {
     const char *steps =
-        run_main(test_format(MODULE "struct P has copy, drop { a: u8, b: u256 }"
-                                    "enum E has copy, drop { None, Some { p: P } }"
-                                    "fun f(a: u8) { ret }"
-                                    "fun main() { let x: %s\n %s; st_loc x; copy_loc x; pop\n"
-                                    " imm_borrow_loc x; imm_borrow_loc x; eq; pop; ret }",
-                             type, value))
+        machine_main(test_format(MODULE "struct P has copy, drop { a: u8, b: u256 }"
+                                        "enum E has copy, drop { None, Some { p: P } }"
+                                        "fun f(a: u8) { ret }"
+                                        "fun main() { let x: %s\n %s; st_loc x; copy_loc x; pop\n"
+                                        " imm_borrow_loc x; imm_borrow_loc x; eq; pop; ret }",
+                                 type, value))
             .steps;
     assert_contains(steps, test_format("copy_loc=%d ", 110 + 3 * copied));
     assert_contains(steps, test_format("eq=%d ", 133 + 3 * 2 * compared));
@@ -67,7 +61,7 @@ static void copies_and_comparisons_pay_by_abstract_size(void **state) {
 
 static void an_abort_message_pays_by_the_byte(void **state) {
     (void)state;
-    machine_run run = run_main(
+    machine_run run = machine_main(
         MODULE "const M: vector<u8> = \"four\" fun main() { ld_u64 9; ld_const M; abort_msg }");
     assert_string_equal(run.steps, "0:ld_u64=106 1:create_ty=14 1:ld_const=122 2:abort_msg=216 ");
     assert_int_equal(run.code, 9);
@@ -86,7 +80,7 @@ static void an_abort_message_must_be_text(void **state) {
 static void an_error_inside_a_block_is_charged_up_to_itself(void **state) {
     (void)state;
     machine_run run =
-        run_main(MODULE "fun main(): u8 { ld_u8 255; ld_u8 1; add; ld_u8 1; add; ret }");
+        machine_main(MODULE "fun main(): u8 { ld_u8 255; ld_u8 1; add; ld_u8 1; add; ret }");
     assert_string_equal(run.steps, "0:ld_u8=149 1:ld_u8=149 2:add=122 ");
     assert_int_equal(run.offset, 2);
 }
@@ -106,7 +100,7 @@ static void running_out_takes_the_rest_unless_an_error_comes_first(void **state)
 
 /* Each round of the loop leaves `leak` more in use. */
 static void assert_memory(const char *body, uint64_t first_round, uint64_t leak) {
-    machine_run run = run_main(test_format(
+    machine_run run = machine_main(test_format(
         MODULE "struct P has copy, drop { a: u8, b: u8 }"
                "fun maybe(keep: bool) { let p: P; move_loc keep; br_false out\n"
                " ld_u8 0; ld_u8 0; pack P; st_loc p; out: ret }"

@@ -3,31 +3,24 @@
 
 #define MODULE "module 0x42::m\n"
 
-static machine_run run_main(const char *module) {
-    mg_vm *vm = machine_new(module);
-    machine_run run = machine_call_named(vm, "main");
-    mg_vm_free(vm);
-    return run;
-}
-
 static void a_copied_local_keeps_its_value_when_the_local_changes(void **state) {
     (void)state;
-    assert_string_equal(run_main(MODULE
-                                 "fun bump(r: &mut u8) { ld_u8 9; move_loc r; write_ref; ret }"
-                                 "fun main(): (u8, u8, u8, u8) { let x: u8\n"
-                                 " ld_u8 1; st_loc x; copy_loc x\n"
-                                 " ld_u8 2; st_loc x; imm_borrow_loc x; read_ref\n"
-                                 " ld_u8 3; mut_borrow_loc x; write_ref; copy_loc x\n"
-                                 " mut_borrow_loc x; call bump; move_loc x; ret }")
+    assert_string_equal(machine_main(MODULE
+                                     "fun bump(r: &mut u8) { ld_u8 9; move_loc r; write_ref; ret }"
+                                     "fun main(): (u8, u8, u8, u8) { let x: u8\n"
+                                     " ld_u8 1; st_loc x; copy_loc x\n"
+                                     " ld_u8 2; st_loc x; imm_borrow_loc x; read_ref\n"
+                                     " ld_u8 3; mut_borrow_loc x; write_ref; copy_loc x\n"
+                                     " mut_borrow_loc x; call bump; move_loc x; ret }")
                             .results,
                         "01 02 03 09");
 }
 
 static void a_local_can_be_stored_from_a_reference_to_itself(void **state) {
     (void)state;
-    assert_string_equal(run_main(MODULE "fun main(): u16 { let x: u16; let r: &u16\n"
-                                        " ld_u16 513; st_loc x; imm_borrow_loc x; st_loc r\n"
-                                        " move_loc r; read_ref; st_loc x; move_loc x; ret }")
+    assert_string_equal(machine_main(MODULE "fun main(): u16 { let x: u16; let r: &u16\n"
+                                            " ld_u16 513; st_loc x; imm_borrow_loc x; st_loc r\n"
+                                            " move_loc r; read_ref; st_loc x; move_loc x; ret }")
                             .results,
                         "0102");
 }
@@ -35,13 +28,14 @@ static void a_local_can_be_stored_from_a_reference_to_itself(void **state) {
 static void copies_are_deep(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(MODULE "struct S has copy, drop { n: u8, v: vector<vector<u16>> }"
-                        "fun main(): (S, S) { let a: S; let b: S\n"
-                        " ld_u8 7; ld_u16 1; vec_pack <u16> 1; vec_pack <vector<u16>> 1; pack S\n"
-                        " st_loc a; copy_loc a; st_loc b\n"
-                        " mut_borrow_loc b; mut_borrow_field S.v; ld_u64 0\n"
-                        " vec_mut_borrow <vector<u16>>; ld_u16 2; vec_push_back <u16>\n"
-                        " move_loc a; move_loc b; ret }")
+        machine_main(MODULE
+                     "struct S has copy, drop { n: u8, v: vector<vector<u16>> }"
+                     "fun main(): (S, S) { let a: S; let b: S\n"
+                     " ld_u8 7; ld_u16 1; vec_pack <u16> 1; vec_pack <vector<u16>> 1; pack S\n"
+                     " st_loc a; copy_loc a; st_loc b\n"
+                     " mut_borrow_loc b; mut_borrow_field S.v; ld_u64 0\n"
+                     " vec_mut_borrow <vector<u16>>; ld_u16 2; vec_push_back <u16>\n"
+                     " move_loc a; move_loc b; ret }")
             .results,
         "0701010100 07010201000200");
 }
@@ -49,12 +43,12 @@ static void copies_are_deep(void **state) {
 static void vectors_pack_swap_pop_and_unpack(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(MODULE
-                 "const V: vector<u32> = [1, 2, 3]"
-                 "fun main(): (u32, u64, u32, u32) { let v: vector<u32>\n"
-                 " ld_const V; st_loc v; mut_borrow_loc v; ld_u64 0; ld_u64 2; vec_swap <u32>\n"
-                 " mut_borrow_loc v; vec_pop_back <u32>; imm_borrow_loc v; vec_len <u32>\n"
-                 " move_loc v; vec_unpack <u32> 2; ret }")
+        machine_main(MODULE
+                     "const V: vector<u32> = [1, 2, 3]"
+                     "fun main(): (u32, u64, u32, u32) { let v: vector<u32>\n"
+                     " ld_const V; st_loc v; mut_borrow_loc v; ld_u64 0; ld_u64 2; vec_swap <u32>\n"
+                     " mut_borrow_loc v; vec_pop_back <u32>; imm_borrow_loc v; vec_len <u32>\n"
+                     " move_loc v; vec_unpack <u32> 2; ret }")
             .results,
         "01000000 0200000000000000 03000000 02000000");
 }
@@ -65,7 +59,7 @@ static void vector_errors_have_their_codes(void **state) {
                                   "mut_borrow_loc v; vec_pop_back <u64>",
                                   "move_loc v; vec_unpack <u64> 1"};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
-        machine_run run = run_main(test_format(
+        machine_run run = machine_main(test_format(
             MODULE "fun main(): u64 { let v: vector<u64>; vec_pack <u64> 0; st_loc v; %s; ret }",
             bodies[i]));
         assert_string_equal(run.status, "VECTOR_OPERATION_ERROR");
@@ -79,20 +73,21 @@ static void vector_errors_have_their_codes(void **state) {
 static void a_shared_field_is_found_in_each_variant(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(SHAPE "fun n(s: Shape): u64 { imm_borrow_loc s\n"
-                       " imm_borrow_variant_field Shape.Line|Wide.n; read_ref; ret }"
-                       "fun main(): (u64, u64, bool, u8, u64) { let s: Shape\n"
-                       " ld_u8 1; ld_u64 5; pack_variant Shape.Line; st_loc s; copy_loc s; call n\n"
-                       " ld_u256 1; ld_u64 6; pack_variant Shape.Wide; call n\n"
-                       " imm_borrow_loc s; test_variant Shape.Line\n"
-                       " move_loc s; unpack_variant Shape.Line; ret }")
+        machine_main(SHAPE
+                     "fun n(s: Shape): u64 { imm_borrow_loc s\n"
+                     " imm_borrow_variant_field Shape.Line|Wide.n; read_ref; ret }"
+                     "fun main(): (u64, u64, bool, u8, u64) { let s: Shape\n"
+                     " ld_u8 1; ld_u64 5; pack_variant Shape.Line; st_loc s; copy_loc s; call n\n"
+                     " ld_u256 1; ld_u64 6; pack_variant Shape.Wide; call n\n"
+                     " imm_borrow_loc s; test_variant Shape.Line\n"
+                     " move_loc s; unpack_variant Shape.Line; ret }")
             .results,
         "0500000000000000 0600000000000000 01 01 0500000000000000");
 }
 
 static void the_wrong_variant_is_charged_as_found_and_fails(void **state) {
     (void)state;
-    machine_run run = run_main(
+    machine_run run = machine_main(
         SHAPE "fun main() { pack_variant Shape.Dot; unpack_variant Shape.Line; pop; pop; ret }");
     assert_string_equal(run.status, "STRUCT_VARIANT_MISMATCH");
     assert_string_equal(run.steps, "0:pack_variant=118 1:unpack_variant=122 ");
@@ -101,14 +96,14 @@ static void the_wrong_variant_is_charged_as_found_and_fails(void **state) {
 static void closures_merge_captured_and_given_arguments(void **state) {
     (void)state;
     assert_string_equal(
-        run_main(MODULE
-                 "fun f(a: u128, b: u8, c: vector<u8>, d: u16): (u128, u8, vector<u8>, u16) {\n"
-                 " move_loc a; move_loc b; move_loc c; move_loc d; ret }"
-                 "fun main(): (u128, u8, vector<u8>, u16) {\n"
-                 " let g: |u8, u16|(u128, u8, vector<u8>, u16) has copy + drop\n"
-                 " ld_u128 1; ld_u8 3; vec_pack <u8> 1; pack_closure f 0b0101; st_loc g\n"
-                 " ld_u8 2; ld_u16 4; copy_loc g\n"
-                 " call_closure <|u8, u16|(u128, u8, vector<u8>, u16)>; ret }")
+        machine_main(MODULE
+                     "fun f(a: u128, b: u8, c: vector<u8>, d: u16): (u128, u8, vector<u8>, u16) {\n"
+                     " move_loc a; move_loc b; move_loc c; move_loc d; ret }"
+                     "fun main(): (u128, u8, vector<u8>, u16) {\n"
+                     " let g: |u8, u16|(u128, u8, vector<u8>, u16) has copy + drop\n"
+                     " ld_u128 1; ld_u8 3; vec_pack <u8> 1; pack_closure f 0b0101; st_loc g\n"
+                     " ld_u8 2; ld_u16 4; copy_loc g\n"
+                     " call_closure <|u8, u16|(u128, u8, vector<u8>, u16)>; ret }")
             .results,
         "01000000000000000000000000000000 02 0103 0400");
 }
@@ -192,10 +187,11 @@ static void a_reentered_module_cannot_touch_its_resources(void **state) {
 }
 
 static machine_run recurse(const char *held, const char *dropped, uint64_t depth) {
-    return run_main(test_format(MODULE "fun down(n: u64) { copy_loc n; ld_u64 0; eq; br_true out\n"
-                                       " %s; move_loc n; ld_u64 1; sub; call down; %s; out: ret }"
-                                       "fun main() { ld_u64 %llu; call down; ret }",
-                                held, dropped, (unsigned long long)depth));
+    return machine_main(test_format(MODULE
+                                    "fun down(n: u64) { copy_loc n; ld_u64 0; eq; br_true out\n"
+                                    " %s; move_loc n; ld_u64 1; sub; call down; %s; out: ret }"
+                                    "fun main() { ld_u64 %llu; call down; ret }",
+                                    held, dropped, (unsigned long long)depth));
 }
 
 static void the_call_stack_holds_1024_callers(void **state) {
@@ -234,7 +230,7 @@ static void a_type_that_is_too_deep_fails_only_when_reached(void **state) {
 
 static void closures_nested_too_deeply_fail_without_recursing(void **state) {
     (void)state;
-    machine_run run = run_main(
+    machine_run run = machine_main(
         MODULE
         "fun idle() { ret } fun wrap(f: ||() has drop) { ret }"
         "fun main() { let f: ||() has drop; let i: u64\n"
