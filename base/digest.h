@@ -4,7 +4,9 @@
 
 #include <movegas/base.h>
 
-enum { DIGEST_SIZE = 32 };
+enum {
+    DIGEST_SIZE = 32
+};
 
 void digest_sha2_256(mg_bytes input, uint8_t digest[DIGEST_SIZE]);
 void digest_sha3_256(mg_bytes input, uint8_t digest[DIGEST_SIZE]);

@@ -24,7 +24,8 @@
  * A script has one `fun`. What `use` declares is named `empty`, `vector::empty` or in full.
  * A function type's results are in brackets, and any type may be.
  *
- * The constructors of a public struct or enum have `packs` or `packs_variant N` after their results.
+ * The constructors of a public struct or enum have `packs` or `packs_variant N` after their
+ * results.
  *
  * Instructions have the names of opcodes.def. Type arguments select the *_generic twin.
  *

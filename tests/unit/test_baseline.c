@@ -9,10 +9,11 @@
 static mg_gaslog *run_example(const char *name, const char *address, const char *function) {
     mg_chain *chain = test_chain(NULL, NULL);
     profile_publish(chain, profile_example(name), address, MG_ARTIFACTS_ALL);
-    mg_gaslog *log = profile_run(chain,
-                                 test_call(address, test_format("%s::%s", address, function),
-                                           (const char *[]){strstr(name, "counter") ? "u32:30" : "u64:30", NULL}),
-                                 NULL);
+    mg_gaslog *log = profile_run(
+        chain,
+        test_call(address, test_format("%s::%s", address, function),
+                  (const char *[]){strstr(name, "counter") ? "u32:30" : "u64:30", NULL}),
+        NULL);
     mg_chain_close(chain);
     return log;
 }
