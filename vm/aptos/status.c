@@ -84,7 +84,8 @@ record_status ap_failure_record(const mv_failure *failure, const ap_rules *rules
         record.code = ap_status_number(failure->status);
     if (record.kind == RECORD_ABORT)
         record.code = failure->code;
-    if (!failure->function || (record.kind != RECORD_ABORT && record.kind != RECORD_FAILURE))
+    if (!failure->function || failure->is_unplaced ||
+        (record.kind != RECORD_ABORT && record.kind != RECORD_FAILURE))
         return record;
     record.address = failure->function->unit->address;
     record.module = text_bytes(failure->function->unit->name);

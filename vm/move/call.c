@@ -11,7 +11,6 @@
 typedef enum call_kind {
     CALL_DIRECT,
     CALL_THROUGH_CLOSURE,
-    CALL_DISPATCHED,
 } call_kind;
 
 /* Frame 0 stands for the chain. A return goes on from the op after its caller's. */
@@ -95,13 +94,31 @@ static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *calle
     return path;
 }
 
-static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call_kind kind) {
+/* The chain blames the native that dispatched, if one did. */
+NORETURN static void fail_reentry(mv_vm *vm, const mv_frame *caller, mv_function *callee,
+                                  const mv_function *dispatcher) {
+    const char *name = mv_function_info(vm, callee)->full_name;
+    mv_failure *failure = mv_record_failure(vm, MV_FAILED, "RUNTIME_DISPATCH_ERROR");
+    error_fill(&failure->error, MG_ERROR_ARGUMENT, "%s re-enters its module while that is locked",
+               name);
+    if (dispatcher) {
+        failure->function = dispatcher;
+        failure->offset = 0;
+    } else {
+        failure->is_unplaced = true;
+        failure->outer = caller[-1].code ? caller[-1].code->function : NULL;
+    }
+    mv_rethrow(vm);
+}
+
+/* `dispatcher` is the native that makes the call, or NULL. */
+static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call_kind kind,
+                          const mv_function *dispatcher) {
     mv_unit *unit = callee->unit;
     bool crosses = !caller->code || caller->code->function->unit != unit;
-    bool locks = kind == CALL_DISPATCHED || callee->locks_modules;
+    bool locks = dispatcher || callee->locks_modules;
     if (crosses && unit->active && (locks || vm->module_locks))
-        mv_fail_with(vm, "RUNTIME_DISPATCH_ERROR", "%s re-enters its module while that is locked",
-                     mv_function_info(vm, callee)->full_name);
+        fail_reentry(vm, caller, callee, dispatcher);
     uint32_t operands = caller->operands + caller->op->b;
     bool overflows = caller - vm->frames > MV_MAX_CALLERS;
     const mv_code *code = code_for(vm, callee, overflows ? UINT16_MAX : operands);
@@ -132,10 +149,10 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
 
 static const mv_op *call(mv_vm *vm, mv_frame *caller, mv_function *callee, call_kind kind) {
     if (!callee->info.is_native)
-        return enter(vm, caller, callee, kind);
+        return enter(vm, caller, callee, kind, NULL);
     mv_function *target =
         mv_run_native(vm, callee, begin_path(vm, caller, callee), caller->base + caller->op->a);
-    return target ? enter(vm, caller, target, CALL_DISPATCHED) : caller->op + 1;
+    return target ? enter(vm, caller, target, CALL_DIRECT, callee) : caller->op + 1;
 }
 
 /* A closure that was read from storage pays for its modules when it is called. */

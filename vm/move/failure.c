@@ -39,6 +39,7 @@ mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *statu
     failure->status = status;
     failure->code = 0;
     failure->has_message = false;
+    failure->is_unplaced = false;
     failure->error.code = MG_OK;
     failure->error.message[0] = '\0';
     failure->site = mv_here(vm);

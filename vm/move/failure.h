@@ -27,6 +27,10 @@ typedef struct mv_failure {
     const struct mv_function *function; /* where it happened; NULL outside Move code */
     uint32_t offset;
     mg_site site; /* the same place, for hooks */
+    /* For a call that re-enters a locked module, the chain records no place. Its test runner names
+     * the module of `outer`, which called `function`; NULL if the chain itself did. */
+    bool is_unplaced;
+    const struct mv_function *outer;
 } mv_failure;
 
 /* Calls `body`. Returns false if it threw; `vm->failure` then says why, and all charges made up to

@@ -69,7 +69,8 @@ bool ap_is_as_expected(const ap_expectation *expected, const mv_failure *failure
         return !failure && !expected->fails;
     if (!expected->status)
         return true;
-    const mv_unit *unit = failure->function ? failure->function->unit : NULL;
+    const mv_function *blamed = failure->is_unplaced ? failure->outer : failure->function;
+    const mv_unit *unit = blamed ? blamed->unit : NULL;
     const mg_package_unit *place = expected->location;
     return strcmp(expected->status, failure->status) == 0 &&
            expected->has_code == has_code(failure) &&
