@@ -13,6 +13,7 @@ sources += files(
   'gate.c',
   'listing.c',
   'log.c',
+  'measure.c',
   'merge.c',
   'merge_result.c',
   'names.c',

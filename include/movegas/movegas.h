@@ -23,6 +23,7 @@
 
 /* Where the gas went. */
 #include <movegas/gaslog.h>
+#include <movegas/measure.h>
 #include <movegas/profiler.h>
 #include <movegas/query.h>
 #include <movegas/sources.h>
