@@ -71,8 +71,7 @@ static void write_outcomes(const document *doc, const mg_test_report *report, co
     for (size_t i = 0; items && i < report->test_count; i++) {
         const mg_test *test = &report->tests[i];
         if (test->outcome == outcome)
-            items[count++] = view_format(doc->view, "%s (%s:%u): %s", test->name, test->source_path,
-                                         test->line, test->message);
+            items[count++] = view_format(doc->view, "%s: %s", test->name, test->message);
     }
     document_items(doc, title, items, count);
 }

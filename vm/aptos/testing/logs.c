@@ -51,6 +51,29 @@ bool ap_add_test_sources(const mg_test_report *report, mg_package *package, mg_p
     return ok;
 }
 
+static const char *with_place(arena *pool, const char *message, const char *words,
+                              const mg_gaslog *log, mg_log_site site) {
+    const mg_log_function *function = &log->functions[log->paths[site.path].function];
+    uint32_t line = mg_function_line(function, site.offset);
+    if (!message || line == 0)
+        return message;
+    return arena_format(pool, "%s%s %s:%u", message, words, log->modules[function->module].file,
+                        line);
+}
+
+bool ap_place_failure(mg_test *test, arena *pool) {
+    const mg_gaslog *log = test->log;
+    mg_log_site site = log->stop;
+    if (site.path == MG_NONE)
+        return true;
+    test->message = with_place(pool, test->message, " at", log, site);
+    for (const mg_log_path *path; (path = &log->paths[site.path])->parent != MG_NONE;)
+        site = (mg_log_site){path->parent, path->call_offset};
+    if (site.path != log->stop.path)
+        test->message = with_place(pool, test->message, ", called from", log, site);
+    return test->message != NULL;
+}
+
 typedef struct sum {
     mg_merger *merger;
     bool of_calls;

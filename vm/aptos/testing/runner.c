@@ -54,7 +54,7 @@ static bool open_chain(ap_runner *runner, ap_test_chain *opened, mg_state_source
                            .enums = true,
                            .function_values = true,
                            .access_specifiers = true};
-    if (!options->profile)
+    if (!options->profile && opened == &runner->pricing)
         return true;
     opened->profiler = mg_profiler_new(NULL, error);
     return opened->profiler &&
@@ -117,8 +117,11 @@ bool ap_keep_figures(ap_runner *runner, const ap_test_chain *on, const mg_result
     for (size_t i = 0; i < result->assumption_count; i++)
         if (!ap_notes_add(&runner->assumptions, &runner->pool, result->assumptions[i]))
             return error_memory(error);
-    *log = on->profiler ? mg_profiler_take(on->profiler, error) : NULL;
-    return !on->profiler || *log;
+    /* A failed test's log is always wanted, since it tells where the test stopped. */
+    bool wants_log = runner->options->profile ||
+                     (on == &runner->testing && runner->result->outcome == MG_TEST_FAILED);
+    *log = wants_log ? mg_profiler_take(on->profiler, error) : NULL;
+    return !wants_log || *log;
 }
 
 /* --- One test --- */
@@ -227,8 +230,8 @@ static bool run_and_judge(ap_runner *runner, mg_error *error) {
     if (!ap_end_run(chain, &ran, &refusal))
         return note_refusal(runner, &refusal, error);
     mg_test *result = runner->result;
-    bool ok = ap_keep_figures(runner, &runner->testing, ran, &result->gas, &result->log, error) &&
-              judge(runner, error);
+    bool ok = judge(runner, error) &&
+              ap_keep_figures(runner, &runner->testing, ran, &result->gas, &result->log, error);
     mg_result_free(ran);
     return ok;
 }

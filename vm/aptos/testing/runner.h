@@ -45,7 +45,7 @@ bool ap_runner_run(ap_runner *runner, const ap_planned_test *test, mg_test *resu
 
 /* Gives the chain's VM the metadata that the plan has recovered. Throws. */
 void ap_lend_metadata(mg_chain *chain, const ap_plan *plan);
-/* Keeps the figures and the assumptions of a run, and takes its log if there is a profiler. */
+/* Keeps the figures and the assumptions of a run, and takes its log if that is wanted. */
 bool ap_keep_figures(ap_runner *runner, const ap_test_chain *on, const mg_result *result,
                      mg_test_gas *gas, mg_gaslog **log, mg_error *error);
 

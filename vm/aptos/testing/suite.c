@@ -206,6 +206,20 @@ static bool finish_report(suite *all, const char *package, mg_error *error) {
     return (shown->package && add_functions(all) && add_assumptions(all)) || error_memory(error);
 }
 
+static bool finish_logs(suite *all, mg_package *package, mg_error *error) {
+    if (!ap_add_test_sources(&all->report->shown, package, all->options.published, error))
+        return false;
+    for (mg_test *test = all->tests; test < all->tests + all->plan.test_count; test++) {
+        if (test->outcome == MG_TEST_FAILED && !ap_place_failure(test, &all->report->pool))
+            return error_memory(error);
+        if (!all->options.profile) {
+            mg_gaslog_free(test->log);
+            test->log = NULL;
+        }
+    }
+    return true;
+}
+
 static bool check_builds(const mg_package_info *info, const mg_package *published,
                          mg_error *error) {
     if (!info->is_test_build)
@@ -234,9 +248,7 @@ mg_test_report *mg_test_package(mg_package *package, const mg_test_options *opti
     bool ok = all.options.state && (all.report || error_memory(error)) &&
               ap_plan_make(&all.plan, package, all.options.published, all.options.filter, error) &&
               open_workers(&all, error) && run_workers(&all, error) &&
-              finish_report(&all, info->name, error) &&
-              (!all.options.profile ||
-               ap_add_test_sources(&all.report->shown, package, all.options.published, error));
+              finish_report(&all, info->name, error) && finish_logs(&all, package, error);
     for (size_t i = 0; all.report && i < all.report->runner_count; i++) {
         ap_runner_close(&all.workers[i].runner);
         all.report->runner_pools[i] = all.workers[i].runner.pool;
