@@ -89,16 +89,11 @@ static void the_installed_program_finds_its_chain(void **state) {
         assert_true(test_exists(test_path(prefix, files[i])));
 }
 
-static void build_and_run_client(const char *libraries) {
-    const char *folder = test_folder();
+/* Runs a shell script in which $0 is the prefix, and the installed files are found. */
+static test_run run_with_installed(const char *folder, const char *script) {
     const char *prefix = test_format("%s%s", installed(), INSTALL_PREFIX);
     const char *lib = test_path(prefix, INSTALL_LIBDIR);
-    test_write_text(test_path(folder, "client.c"), client);
-    const char *script =
-        test_format("flags() { pkg-config --define-variable=prefix=\"$0\" \"$@\" movegas; }; "
-                    "%s client.c $(flags --cflags) %s && ./a.out",
-                    CLIENT_COMPILER, libraries);
-    test_run run = run_command(&(test_command){
+    return run_command(&(test_command){
         .arguments = WORDS("sh", "-c", script, prefix),
         .folder = folder,
         .environment =
@@ -106,6 +101,16 @@ static void build_and_run_client(const char *libraries) {
                   test_format("LD_LIBRARY_PATH=%s:" OUTSIDE_LIBRARY_PATH, lib),
                   test_format("MOVEGAS_FRAMEWORK=%s/share/movegas/framework", prefix)),
     });
+}
+
+static void build_and_run_client(const char *libraries) {
+    const char *folder = test_folder();
+    test_write_text(test_path(folder, "client.c"), client);
+    const char *script =
+        test_format("flags() { pkg-config --define-variable=prefix=\"$0\" \"$@\" movegas; }; "
+                    "%s client.c $(flags --cflags) %s && ./a.out",
+                    CLIENT_COMPILER, libraries);
+    test_run run = run_with_installed(folder, script);
     assert_status(run, 0);
     assert_string_equal(run.out, "opened\n");
 }
@@ -122,6 +127,47 @@ static void a_client_links_to_the_static_library(void **state) {
         "\"$(flags --variable=libdir)/libmovegas.a\" "
         "$(pkg-config --libs $(flags --print-requires-private | cut -d ' ' -f 1)) "
         "$(sed -n 's/^Libs.private://p' \"$(flags --variable=pcfiledir)/movegas.pc\")");
+}
+
+static const char *run_example(const char *folder, const char *program, const char *package) {
+    test_run run = run_with_installed(
+        folder, test_format("%s '%s/%s'", program, test_source_path("examples/move"), package));
+    assert_status(run, 0);
+    return run.out;
+}
+
+static void the_examples_in_c_build_and_run(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    const char *script = test_format(
+        "sed \"s|^prefix=.*|prefix=$0|\" \"$0/" INSTALL_LIBDIR "/pkgconfig/movegas.pc\" >movegas.pc"
+        " && CC='" CLIENT_COMPILER "' PKG_CONFIG_PATH=$PWD:$PKG_CONFIG_PATH"
+        " meson setup -Dwerror=true made '%s' && ninja -C made",
+        test_source_path("examples/library"));
+    assert_status(run_with_installed(folder, script), 0);
+    /* Its own lines stay out of this program's log, where they would be counted. */
+    assert_contains(run_example(folder, "made/budgets", "leaderboard"), "3 test(s) run");
+    assert_contains(run_example(folder, "made/instruction_hook", "leaderboard"),
+                    "5050  vec_imm_borrow, read_ref\n");
+    const char *bill = run_example(folder, "made/storage_hook", "leaderboard");
+    assert_contains(bill, "::leaderboard::Game from 0 to 841 bytes\n");
+    assert_contains(bill, "refunded: play took");
+    assert_contains(run_example(folder, "made/monitor", "leaderboard"),
+                    "most of it in leaderboard::score\nso far");
+    assert_contains(run_example(folder, "made/bare_vm", "dice"),
+                    "EXECUTED for 1172 gas\nscored 21, and wrote 0x2::dice::Score\n");
+}
+
+static void the_example_in_python_runs(void **state) {
+    (void)state;
+    test_need_tool("python3");
+    if (strstr(CLIENT_COMPILER, "-fsanitize"))
+        test_skip("Python cannot load a library that was built with sanitizers");
+    const char *out = run_example(
+        NULL, test_format("python3 '%s'", test_source_path("examples/library/measure.py")),
+        "leaderboard");
+    assert_contains(out, " internal gas\n100 rounds: ");
+    assert_contains(out, "\n0 rounds: Move abort in 0xa11ce::leaderboard: ENO_ROUNDS");
 }
 
 /* Configuring is enough to show that the dependency is offered; building would take minutes. */
@@ -146,6 +192,8 @@ int main(void) {
         cmocka_unit_test(the_installed_program_finds_its_chain),
         cmocka_unit_test(a_client_links_to_the_shared_library),
         cmocka_unit_test(a_client_links_to_the_static_library),
+        cmocka_unit_test(the_examples_in_c_build_and_run),
+        cmocka_unit_test(the_example_in_python_runs),
         cmocka_unit_test(it_serves_as_a_meson_subproject),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
