@@ -21,6 +21,14 @@ foreach name : e2e_tests
 endforeach
 
 test(
+  'test_command',
+  executable('test_test_command', 'test_test_command.c', dependencies: test_dep),
+  suite: 'e2e',
+  depends: [movegas, compile_package],
+  kwargs: test_settings,
+)
+
+test(
   'command_line',
   executable('test_command_line', 'test_command_line.c', dependencies: [test_dep, cli_dep]),
   suite: 'e2e',

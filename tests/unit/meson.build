@@ -9,7 +9,9 @@ unit_tests = [
   'render_text',
   'bytecode',
   'chain',
+  'endurance',
   'fees',
+  'move_tests',
   'links',
   'verifier',
   'advice',
@@ -41,7 +43,7 @@ endforeach
 
 wrap_allocators = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'
 if cc.has_link_argument(wrap_allocators)
-  foreach name : ['profiler_memory', 'render_memory']
+  foreach name : ['move_tests_memory', 'profiler_memory', 'render_memory']
     test(
       name,
       executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep, link_args: wrap_allocators),

@@ -3,7 +3,10 @@
 # Move compiler of the npm package @initia/builder.js (BUSL-1.1, non-production use), against the
 # declarations in framework/, and gives the result the metadata that the Aptos CLI would.
 #
-#     compile.sh [--test] [PACKAGE_FOLDER...]        with no folder: all of examples/move
+#     compile.sh [PACKAGE_FOLDER...]        with no folder: all of examples/move
+#
+# A package with a tests/ folder gets a test build, and its ordinary one goes to published/build if
+# it has a published/ folder.
 #
 # INITIA_BUILDER  the unpacked npm package, if you have it; otherwise it is fetched with `npm pack`
 # MOVEGAS_BUILD   a configured Meson build folder (default: build)
@@ -27,13 +30,14 @@ fetch_builder() {
 
 # As the Aptos CLI computes it: the hash of the sorted hashes of the manifest and the sources.
 source_digest() {
-    find "$1" -path "$1/build" -prune -o \( -name '*.move' -o -name Move.toml \) \
+    find "$1" \( -name build -o -path "$1/$2" \) -prune -o \( -name '*.move' -o -name Move.toml \) \
         -exec sha256sum {} + | cut -c1-64 | tr a-f A-F | LC_ALL=C sort | tr -d '\n' |
         sha256sum | cut -c1-64 | tr a-f A-F
 }
 
+# compile PACKAGE DESTINATION [--test]
 compile() {
-    local package=$1 copy=$scratch/copy version=6 output file name
+    local package=$1 destination=$2 mode=("${@:3}") left_out=tests copy=$scratch/copy version=6 output file name
     rm -rf "$copy"
     cp -r "$package" "$copy"
     rm -rf "$copy/build"
@@ -47,6 +51,8 @@ compile() {
     output=$(dirname "$copy"/build/*/BuildInfo.yaml)
     rm -rf "$output"/*/dependencies
     for file in "$output"/bytecode_modules/*.mv; do
+        # The Aptos CLI gives a test build no metadata.
+        [ ${#mode[@]} -eq 0 ] || { left_out=build && break; }
         "$compiler" --convert "$file" "$output/sources/$(basename "$file" .mv).move"
     done
     for file in "$output"/bytecode_scripts/*_[0-9].mv; do
@@ -56,23 +62,24 @@ compile() {
         mv "$output/source_maps/$name.mvsm" "$output/source_maps/${name%_*}.mvsm"
         mv "$output/sources/$name.move" "$output/sources/${name%_*}.move"
     done
-    sed -i -e "s/source_digest: .*/source_digest: $(source_digest "$package")/" \
+    sed -i -e "s/source_digest: .*/source_digest: $(source_digest "$package" $left_out)/" \
         -e 's/^  - AptosFramework$/&\n  - AptosStdlib\n  - MoveStdlib/' "$output/BuildInfo.yaml"
-    rm -rf "$package/build"
-    mkdir "$package/build"
-    mv "$output" "$package/build/"
+    rm -rf "$destination"
+    mkdir -p "$destination"
+    mv "$output" "$destination/"
 }
 
-mode=()
-if [ "${1:-}" = --test ]; then
-    mode=(--test)
-    shift
-fi
 if [ $# -eq 0 ]; then
     for manifest in "$tools"/../*/Move.toml; do set -- "$@" "$(dirname "$manifest")"; done
 fi
 ninja -C "$build" examples/move/tools/compile_package
 [ -n "${INITIA_BUILDER:-}" ] || fetch_builder
 for package in "$@"; do
-    compile "$(cd "$package" && pwd)"
+    package=$(cd "$package" && pwd)
+    if [ -d "$package/tests" ]; then
+        compile "$package" "$package/build" --test
+        [ ! -d "$package/published" ] || compile "$package" "$package/published/build"
+    else
+        compile "$package" "$package/build"
+    fi
 done

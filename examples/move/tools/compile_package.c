@@ -1,7 +1,7 @@
 /* For developers: compiles a package with the compiler library of @initia/builder.js, and gives
  * its modules the metadata that the Aptos CLI would. compile.sh runs it.
  *
- *     compile_package LIBRARY PACKAGE BYTECODE_VERSION [--test]
+ *     compile_package LIBRARY PACKAGE BYTECODE_VERSION [--test | --run-tests]
  *     compile_package --convert MODULE.mv SOURCE.move */
 #include "base/bcs.h"
 #include "base/file.h"
@@ -33,12 +33,16 @@ typedef struct owned_bytes {
     size_t capacity;
 } owned_bytes;
 
-static bool compile(const char *library_path, const char *package, unsigned version, bool is_test,
-                    mg_error *error) {
+static bool compile(const char *library_path, const char *package, unsigned version,
+                    const char *mode, mg_error *error) {
+    bool is_test = mode != NULL;
+    bool runs_tests = is_test && strcmp(mode, "--run-tests") == 0;
     void *library = dlopen(library_path, RTLD_NOW);
     owned_bytes (*build)(owned_bytes *, borrowed_bytes) =
         library ? dlsym(library, "build_move_package") : NULL;
-    if (!build)
+    owned_bytes (*test)(owned_bytes *, borrowed_bytes, borrowed_bytes) =
+        library ? dlsym(library, "test_move_package") : NULL;
+    if (!build || !test)
         return error_set(error, MG_ERROR_IO, "%s is not Initia's compiler library", library_path);
     /* Verbose, dev, test, docs, ABIs, no install folder, force, fetch only, skip git. */
     const uint8_t flags[] = {0, is_test, is_test, 0, 0, 0, 1, 0, 1};
@@ -52,8 +56,13 @@ static bool compile(const char *library_path, const char *package, unsigned vers
     bcs_write_uleb(&request, 0); /* no further named addresses */
     owned_bytes problem = {.is_none = true};
     bool ok = buffer_check(&request, error);
-    if (ok)
-        build(&problem, (borrowed_bytes){false, request.data, request.size});
+    borrowed_bytes arguments = {false, request.data, request.size};
+    /* No filter, statistics or storage dump; ignore warnings; no coverage. */
+    const uint8_t test_flags[] = {0, 0, 0, 1, 0};
+    if (ok && runs_tests)
+        test(&problem, arguments, (borrowed_bytes){false, test_flags, sizeof test_flags});
+    else if (ok)
+        build(&problem, arguments);
     buffer_free(&request);
     return ok && (problem.is_none ||
                   error_set(error, MG_ERROR_FORMAT, "%.*s", (int)problem.size, problem.data));
@@ -234,7 +243,7 @@ int main(int count, char **arguments) {
         ok = convert(arguments[2], arguments[3], &error);
     else if (count == 4 || count == 5)
         ok = compile(arguments[1], arguments[2], (unsigned)strtoul(arguments[3], NULL, 10),
-                     count == 5, &error);
+                     arguments[4], &error);
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.message);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -54,3 +54,9 @@ module std::bcs {
 module std::hash {
     native public fun sha3_256(data: vector<u8>): vector<u8>;
 }
+
+// The compiler puts a call of this into every module of a test build.
+#[test_only]
+module std::unit_test {
+    native public fun create_signers_for_testing(count: u64): vector<signer>;
+}
