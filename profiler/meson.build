@@ -20,7 +20,6 @@ sources += files(
   'outline.c',
   'pairing.c',
   'query.c',
-  'realign.c',
   'recorder.c',
   'reprice.c',
   'schema.c',

@@ -1,7 +1,6 @@
 #include "profiler/source_lines.h"
 
 #include "base/digest.h"
-#include "profiler/realign.h"
 
 #include <ctype.h>
 
@@ -85,6 +84,23 @@ static bool function_fits(const module_source *source, const mg_bytecode *code, 
     return (map->code_count == 0) == (function->instruction_count == 0);
 }
 
+/* Some builds of compiler v2 make their maps before a last pass that deletes instructions. One map
+ * that runs past its code shows that, and then the others cannot be trusted either. A name with '$'
+ * is a function that the compiler made. */
+static bool keeps_step(const module_source *source, const mg_bytecode *code, mg_error *error) {
+    for (size_t i = 0; i < source->map.function_count; i++) {
+        const function_map *map = &source->map.functions[i];
+        const mg_bytecode_function *function = mg_bytecode_function_at(code, map->definition);
+        if (function && map->code_count && !strchr(function->name, '$') &&
+            map->code[map->code_count - 1].offset >= function->instruction_count)
+            return error_set(error, MG_ERROR_FORMAT,
+                             "its source map is out of step with the function %s: compile with a "
+                             "newer compiler, or with MVC_EXP=peephole-optimization=off",
+                             function->name);
+    }
+    return true;
+}
+
 static bool index_lines(module_source *source) {
     mg_bytes text = source->text;
     size_t count = 1;
@@ -116,7 +132,7 @@ bool module_source_open(module_source *source, mg_bytes text, mg_bytes map, cons
         if (!function_fits(source, code, i))
             return error_set(error, MG_ERROR_FORMAT, "its source map does not fit the function %s",
                              mg_bytecode_function_at(code, i)->name);
-    return realign(source, code, error) && (index_lines(source) || error_memory(error));
+    return keeps_step(source, code, error) && (index_lines(source) || error_memory(error));
 }
 
 void module_source_free(module_source *source) {

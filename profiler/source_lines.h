@@ -10,7 +10,6 @@ typedef struct module_source {
     mg_bytes text; /* with the line ends that the compiler saw */
     uint32_t *line_starts;
     size_t line_count;
-    bool is_realigned; /* see realign.h */
     arena pool;
 } module_source;
 

@@ -172,15 +172,6 @@ static bool adopt(search *job, const mg_package_info *package, const mg_package_
     if (!file || !fill_functions(job, source))
         return false;
     mg_log_module *module = (mg_log_module *)&job->log->modules[job->module];
-    if (source->is_realigned) {
-        const char *note =
-            arena_format(pool,
-                         "The compiler shortened the code of %s after making its source map. "
-                         "movegas realigned the two, so a few instructions may be a line off.",
-                         file);
-        if (!note || !mg_gaslog_assume(job->log, note, NULL))
-            return false;
-    }
     module->file = file;
     module->no_source = "";
     job->is_found = true;

@@ -1,8 +1,7 @@
 /* Source lines of real transactions, from build folders and from the chain. */
+#include "profiler/source_lines.h"
 #include "tests/support/feed.h"
 #include "tests/support/profile.h"
-
-#include "profiler/realign.h"
 
 #include <inttypes.h>
 
@@ -157,7 +156,11 @@ static void a_map_is_checked_against_text_and_code(void **state) {
     mg_bytecode_close(code);
 }
 
-static void a_map_that_runs_ahead_is_realigned_or_refused(void **state) {
+enum {
+    ENTRY_HEAD = 2 + 32
+}; /* an offset and a file's hash come before a span */
+
+static void a_map_that_runs_past_its_code_is_refused(void **state) {
     (void)state;
     const char *build = test_path(profile_example("counter"), "build/Counter");
     mg_bytes map = test_read(test_path(build, "source_maps/counter.mvsm"));
@@ -169,26 +172,23 @@ static void a_map_that_runs_ahead_is_realigned_or_refused(void **state) {
     module_source source = {0};
     mg_error error;
     assert_ok(module_source_open(&source, text, map, code, &error), error);
-    mg_log_function right = {.name = "next",
-                             .definition = (uint32_t)index,
-                             .instruction_count =
-                                 (uint32_t)mg_bytecode_function_at(code, index)->instruction_count};
-    mg_log_function mended = right;
-    assert_true(module_source_fill(&source, &right, &source.pool));
-
-    /* As if ten instructions of the first entry had been deleted. */
     const function_map *function = source_map_function(&source.map, index);
-    code_span *entries = (code_span *)function->code;
-    for (size_t i = 1; i < function->code_count; i++)
-        entries[i].offset += 10;
-    assert_ok(realign(&source, code, &error), error);
-    assert_true(source.is_realigned && module_source_fill(&source, &mended, &source.pool));
-    assert_memory_equal(mended.lines, right.lines, right.line_count * sizeof *right.lines);
+    const code_span *last = &function->code[function->code_count - 1];
 
-    /* The map of other code: nothing in its text multiplies. */
-    for (size_t i = 0; i < function->code_count; i++)
-        entries[i] = (code_span){(uint16_t)(10 * i), function->name};
-    assert_false(realign(&source, code, &error));
+    /* The same map, with that function's last entry moved past the code. */
+    buffer entry = {0};
+    buffer_add(&entry, &last->span.start, 4);
+    buffer_add(&entry, &last->span.end, 4);
+    uint8_t *changed = (uint8_t *)test_copy(map.data, map.size);
+    size_t at = map.size - entry.size;
+    while (memcmp(changed + at, entry.data, entry.size) != 0 ||
+           changed[at - ENTRY_HEAD] != last->offset)
+        require(at-- > ENTRY_HEAD);
+    changed[at - ENTRY_HEAD] = 200;
+    buffer_free(&entry);
+    module_source_free(&source);
+    source = (module_source){0};
+    assert_false(module_source_open(&source, text, (mg_bytes){changed, map.size}, code, &error));
     assert_contains(error.message, "out of step with the function next");
     module_source_free(&source);
     mg_bytecode_close(code);
@@ -247,7 +247,7 @@ int main(void) {
         cmocka_unit_test(lines_sum_to_functions_and_functions_to_the_total),
         cmocka_unit_test(without_a_fitting_map_the_reason_is_given),
         cmocka_unit_test(a_map_is_checked_against_text_and_code),
-        cmocka_unit_test(a_map_that_runs_ahead_is_realigned_or_refused),
+        cmocka_unit_test(a_map_that_runs_past_its_code_is_refused),
         cmocka_unit_test(inlined_code_is_charged_to_its_call),
         cmocka_unit_test(a_script_has_lines),
     };
