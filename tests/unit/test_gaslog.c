@@ -1,4 +1,5 @@
 /* Recording, balance, the file format and the trace. */
+#include "profiler/schema.h"
 #include "tests/support/feed.h"
 
 #include "profiler/log.h"
@@ -280,6 +281,37 @@ static void damage_is_survived(void **state) {
     assert_in_range(refused, 1000, 4999);
 }
 
+/* Whether the paragraph from `text` on has a row's elements, in order. */
+static bool declares(const char *text, const record *layout) {
+    const char *end = strstr(text, "\n\n");
+    for (size_t i = 0; layout->form == RECORD_ROW && i < layout->field_count; i++) {
+        const char *dot = strrchr(layout->fields[i].key, '.');
+        text = strstr(text, test_format("? %s:", dot ? dot + 1 : layout->fields[i].key));
+        if (!text || (end && text > end))
+            return false;
+    }
+    return true;
+}
+
+static void assert_documented(const char *cddl, const record *layout) {
+    const char *start = cddl;
+    while (start && !declares(start, layout))
+        start = strstr(start + 1, "? ");
+    if (!start)
+        FAIL("no array in the schema has the elements from '%s' on", layout->fields[0].key);
+    for (size_t i = 0; i < layout->field_count; i++) {
+        if (layout->form == RECORD_MAP)
+            assert_contains(cddl, test_format("  ? %s:", layout->fields[i].key));
+        if (layout->fields[i].record)
+            assert_documented(cddl, layout->fields[i].record);
+    }
+}
+
+static void the_cddl_names_every_key_and_element(void **state) {
+    (void)state;
+    assert_documented(test_read_text(test_source_path("docs/gaslog.cddl")), &LOG_RECORD);
+}
+
 static void money_is_exact(void **state) {
     (void)state;
     mg_money quarter = gas_at_price(2500, 100, 1000000).worth;
@@ -302,6 +334,7 @@ int main(void) {
         cmocka_unit_test(unknown_keys_are_skipped_and_newer_versions_refused),
         cmocka_unit_test(foreign_files_are_named),
         cmocka_unit_test(damage_is_survived),
+        cmocka_unit_test(the_cddl_names_every_key_and_element),
         cmocka_unit_test(money_is_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
