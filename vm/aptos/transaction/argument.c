@@ -104,7 +104,8 @@ static bool add_typed(mg_transaction *transaction, mg_bytes tag, const json_t *v
     tag_format(&type, tag);
     mg_argument argument = {buffer_bytes(&bytes), buffer_string(&type), json};
     ok = ok && buffer_check(&bytes, error) && buffer_check(&type, error) &&
-         ap_add_argument(transaction, argument, error);
+         ap_add_argument(transaction, argument, error) &&
+         (!json || ap_keep_names(transaction, value, names, error));
     free(json);
     buffer_free(&bytes);
     buffer_free(&type);

@@ -9,8 +9,15 @@ enum {
     AP_MAX_TRANSACTION_FILE = 16 << 20,
 };
 
+typedef struct ap_kept_name {
+    const char *name;
+    mg_address address;
+    const struct ap_kept_name *next;
+} ap_kept_name;
+
 struct mg_transaction_memory {
     arena pool;
+    const ap_kept_name *names; /* that the arguments which are still JSON may use */
 };
 
 mg_transaction *ap_new_transaction(mg_error *error);

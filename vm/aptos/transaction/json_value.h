@@ -23,6 +23,11 @@ bool ap_write_hex(buffer *out, const json_t *value, bool with_length, mg_error *
 bool ap_write_typed(buffer *out, mg_bytes tag, const json_t *value, const mg_address_names *names,
                     const ap_module_source *modules, mg_error *error);
 
+/* Which strings of a struct are addresses shows only once its module is read, when `names` is gone.
+ * So the transaction keeps the address of every string in `value` that is a name. */
+bool ap_keep_names(mg_transaction *transaction, const json_t *value, const mg_address_names *names,
+                   mg_error *error);
+
 /* Adds the argument {"type": `type`, "value": `value`}. */
 bool ap_add_json_argument(mg_transaction *transaction, const char *type, const json_t *value,
                           const mg_address_names *names, mg_error *error);

@@ -232,13 +232,59 @@ bool ap_write_typed(buffer *out, mg_bytes tag, const json_t *value, const mg_add
     return ok;
 }
 
-static bool resolve_argument(mg_argument *argument, const ap_module_source *modules, arena *pool,
-                             mg_error *error) {
+static bool find_kept_name(void *user, const char *name, mg_address *address) {
+    const struct mg_transaction_memory *memory = user;
+    const ap_kept_name *kept = memory ? memory->names : NULL;
+    while (kept && strcmp(kept->name, name) != 0)
+        kept = kept->next;
+    if (kept)
+        *address = kept->address;
+    return kept != NULL;
+}
+
+static bool keep_name(struct mg_transaction_memory *memory, const char *text,
+                      const mg_address_names *names) {
+    mg_address address;
+    if (strncmp(text, "0x", 2) == 0 || find_kept_name(memory, text, &address) ||
+        !names->resolve(names->user, text, &address))
+        return true;
+    ap_kept_name *kept = arena_new(&memory->pool, ap_kept_name, 1);
+    const char *name = arena_string(&memory->pool, text);
+    if (!kept || !name)
+        return false;
+    *kept = (ap_kept_name){name, address, memory->names};
+    memory->names = kept;
+    return true;
+}
+
+/* A level of a value takes up to two of JSON: a variant, and its fields. */
+static bool keep_names_in(struct mg_transaction_memory *memory, json_t *value, unsigned depth,
+                          const mg_address_names *names) {
+    if (json_is_string(value))
+        return keep_name(memory, json_string_value(value), names);
+    bool ok = true;
+    if (depth > 2 * AP_MAX_VALUE_DEPTH)
+        return ok;
+    for (size_t i = 0; ok && i < json_array_size(value); i++)
+        ok = keep_names_in(memory, json_array_get(value, i), depth + 1, names);
+    for (void *at = json_object_iter(value); ok && at; at = json_object_iter_next(value, at))
+        ok = keep_names_in(memory, json_object_iter_value(at), depth + 1, names);
+    return ok;
+}
+
+bool ap_keep_names(mg_transaction *transaction, const json_t *value, const mg_address_names *names,
+                   mg_error *error) {
+    return !names || !names->resolve ||
+           keep_names_in(transaction->memory, (json_t *)value, 0, names) || error_memory(error);
+}
+
+static bool resolve_argument(mg_argument *argument, const mg_address_names *names,
+                             const ap_module_source *modules, arena *pool, mg_error *error) {
     buffer tag = {0};
     buffer bytes = {0};
     json_t *value = json_parse(text_bytes(argument->json), error);
     bool ok = value && tag_parse(argument->type ? argument->type : "", &tag, error) &&
-              ap_write_typed(&bytes, buffer_bytes(&tag), value, NULL, modules, error) &&
+              ap_write_typed(&bytes, buffer_bytes(&tag), value, names, modules, error) &&
               buffer_check(&bytes, error);
     if (ok) {
         argument->value = (mg_bytes){arena_copy(pool, bytes.data, bytes.size), bytes.size};
@@ -253,6 +299,7 @@ static bool resolve_argument(mg_argument *argument, const ap_module_source *modu
 
 bool ap_resolve_arguments(mg_transaction *transaction, const ap_module_source *modules, arena *pool,
                           mg_error *error) {
+    const mg_address_names names = {find_kept_name, transaction->memory};
     mg_argument *resolved = NULL;
     for (size_t i = 0; i < transaction->argument_count; i++) {
         if (!transaction->arguments[i].json)
@@ -262,7 +309,7 @@ bool ap_resolve_arguments(mg_transaction *transaction, const ap_module_source *m
                                   transaction->argument_count * sizeof *resolved);
         if (!resolved)
             return error_memory(error);
-        if (!resolve_argument(&resolved[i], modules, pool, error))
+        if (!resolve_argument(&resolved[i], &names, modules, pool, error))
             return error_context(error, "argument %zu", i + 1);
     }
     if (resolved)
