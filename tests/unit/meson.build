@@ -1,5 +1,6 @@
 unit_tests = [
   'arguments',
+  'authenticators',
   'package',
   'signed_transactions',
   'tag',
