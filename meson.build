@@ -34,6 +34,7 @@ libraries = [dependency('threads'), cc.find_library('m', required: false)]
 subdir('base')
 subdir('vm')
 subdir('profiler')
+subdir('batch')
 subdir('render')
 
 # The program and the tests link to this, in which every function can be reached.

@@ -1,6 +1,7 @@
 cli_sources = files(
   'annotate.c',
   'commands/advice.c',
+  'commands/batch.c',
   'commands/cache.c',
   'commands/calls.c',
   'commands/completion.c',
@@ -19,6 +20,7 @@ cli_sources = files(
   'commands/top.c',
   'commands/trace.c',
   'commands/view.c',
+  'batch_result.c',
   'compile.c',
   'config.c',
   'display.c',
@@ -30,6 +32,7 @@ cli_sources = files(
   'parse.c',
   'print.c',
   'profiling.c',
+  'progress.c',
   'rerun.c',
   'terms.c',
   'transact.c',

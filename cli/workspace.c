@@ -115,6 +115,19 @@ bool choose_node(invocation *cli, const char **url) {
     return true;
 }
 
+bool open_ledger(invocation *cli, mg_ledger **ledger) {
+    mg_node_options node = node_options_for(cli, NULL);
+    const char *session = option_text(cli, "--session");
+    *ledger = NULL;
+    if (!session && !option_given(cli, "--genesis") && !choose_node(cli, &node.url))
+        return false;
+    if (!session && !node.url)
+        return true;
+    *ledger = session ? mg_ledger_open_session(session, &node, &cli->error)
+                      : mg_ledger_open_node(&node, &cli->error);
+    return *ledger != NULL;
+}
+
 /* The library refuses a commit that lost a race. Taking turns spares users that error; where the
  * folder cannot be locked, nothing is lost. */
 static void wait_for_session(workspace *work, const char *folder) {
@@ -151,11 +164,16 @@ bool workspace_open(invocation *cli, workspace *work) {
     return work->chain != NULL;
 }
 
+void workspace_let_others_in(workspace *work) {
+    if (work->is_locked)
+        close(work->lock);
+    work->is_locked = false;
+}
+
 void workspace_close(workspace *work) {
     if (work->chain)
         mg_chain_close(work->chain);
     mg_state_close(work->state);
-    if (work->is_locked)
-        close(work->lock);
+    workspace_let_others_in(work);
     *work = (workspace){0};
 }

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 
 #include <movegas/chain.h>
+#include <movegas/replay.h>
 #include <movegas/state.h>
 
 extern const option_group state_options;   /* --genesis, --session, --url, --profile... */
@@ -31,6 +32,8 @@ typedef struct workspace {
 mg_node_options node_options_for(invocation *cli, const char *url);
 /* The fullnode of --url, --network or the profile. Sets `*url` to NULL where nothing names one. */
 bool choose_node(invocation *cli, const char **url);
+/* The history of --session, or of that fullnode. Sets `*ledger` to NULL where there is neither. */
+bool open_ledger(invocation *cli, mg_ledger **ledger);
 /* What `what_if_options` say. */
 bool chain_options_of(invocation *cli, mg_chain_options *options);
 
@@ -39,6 +42,8 @@ bool chain_options_of(invocation *cli, mg_chain_options *options);
 bool workspace_open_state(invocation *cli, workspace *work);
 /* That state, and a chain over it. */
 bool workspace_open(invocation *cli, workspace *work);
+/* For a command that only reads a session, and so need not keep others waiting. */
+void workspace_let_others_in(workspace *work);
 void workspace_close(workspace *work);
 
 #endif

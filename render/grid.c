@@ -21,7 +21,7 @@ static void add_cell(grid *g, cell next) {
 }
 
 void grid_add(grid *g, const char *text) {
-    add_cell(g, (cell){text, NULL, NO_LINK});
+    add_cell(g, (cell){text, NULL, NO_LINK, NULL});
 }
 
 void grid_add_figure(grid *g, figure number) {
@@ -29,7 +29,11 @@ void grid_add_figure(grid *g, figure number) {
 }
 
 void grid_add_linked(grid *g, const char *text, source_link link) {
-    add_cell(g, (cell){text, NULL, link});
+    add_cell(g, (cell){text, NULL, link, NULL});
+}
+
+void grid_add_anchored(grid *g, const char *text, const char *anchor) {
+    add_cell(g, (cell){text, NULL, NO_LINK, anchor});
 }
 
 void grid_add_name(grid *g, const char *name, source_link link) {
@@ -37,7 +41,7 @@ void grid_add_name(grid *g, const char *name, source_link link) {
     const char *text = view_short(v, name);
     if (strlen(text) > NAME_WIDTH)
         text = view_fold(v, name, NAME_WIDTH);
-    add_cell(g, (cell){text, strcmp(text, name) ? name : NULL, link});
+    add_cell(g, (cell){text, strcmp(text, name) ? name : NULL, link, NULL});
 }
 
 static const cell *cell_at(const grid *g, size_t row, size_t at) {
@@ -187,8 +191,10 @@ static void write_html_cell(buffer *out, const cell *one, column_kind kind) {
         buffer_byte(out, '"');
     }
     buffer_byte(out, '>');
+    if (one->anchor)
+        buffer_format(out, "<a href=\"#%s\">", one->anchor);
     write_html_link(out, one->text, one->link);
-    buffer_text(out, "</td>");
+    buffer_text(out, one->anchor ? "</a></td>" : "</td>");
 }
 
 void grid_write_html(const grid *g, const char *label, size_t budget) {
@@ -221,6 +227,6 @@ void grid_write_html(const grid *g, const char *label, size_t budget) {
     buffer_text(out, "</tbody></table></div>\n");
     size_t omitted = g->omitted + grid_rows(g) - row;
     if (omitted)
-        buffer_format(out, "<p class=\"hint\">… %s. <code>movegas top</code> lists all.</p>\n",
-                      more_rows(g->view, omitted));
+        buffer_format(out, "<p class=\"hint\">… %s. %s</p>\n", more_rows(g->view, omitted),
+                      g->where_all ? g->where_all : "<code>movegas top</code> lists all.");
 }

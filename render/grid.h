@@ -20,6 +20,7 @@ typedef struct cell {
     const char *text;  /* plain */
     const char *whole; /* the same with whole addresses, not escaped; or NULL */
     source_link link;
+    const char *anchor; /* a place on the page to link to instead; or NULL */
 } cell;
 
 enum {
@@ -34,8 +35,9 @@ typedef struct grid {
     cell *cells;
     size_t cell_count;
     size_t cell_capacity;
-    size_t omitted;     /* rows that were left out */
-    bool figures_first; /* in a terminal, where long names would push the figures apart */
+    size_t omitted;        /* rows that were left out */
+    const char *where_all; /* a page's words on where to find them; NULL for `movegas top` */
+    bool figures_first;    /* in a terminal, where long names would push the figures apart */
 } grid;
 
 /* `columns` ends with a NULL title. The grid lasts as long as the view. */
@@ -45,6 +47,7 @@ grid grid_new(view *v, const column *columns, size_t most_rows);
 void grid_add(grid *g, const char *text);
 void grid_add_figure(grid *g, figure number);
 void grid_add_linked(grid *g, const char *text, source_link link);
+void grid_add_anchored(grid *g, const char *text, const char *anchor);
 /* Takes a name as the log has it. */
 void grid_add_name(grid *g, const char *name, source_link link);
 

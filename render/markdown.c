@@ -1,5 +1,6 @@
 /* A short report for a pull request. */
 #include "render/advice.h"
+#include "render/batch.h"
 #include "render/document.h"
 #include "render/formats.h"
 #include "render/tables.h"
@@ -31,6 +32,7 @@ void write_markdown_report(view *v) {
                   view_money(v, octas_wide(net_charge(v->log))));
     write_code(v, "\n", view_failure(v));
     write_code(v, "\n", view_filter_note(v));
+    document_batch(&doc, false);
     document_table(&doc, "Categories", categories_grid(v));
     document_table(&doc, ranking->title, top_grid(v, ranking, false, view_limit(v, USUAL_ROWS)));
     write_advice(v);

@@ -1,5 +1,9 @@
 sources += files(
   'advice.c',
+  'batch.c',
+  'batch_json.c',
+  'batch_page.c',
+  'batch_tables.c',
   'caption.c',
   'compare.c',
   'csv.c',

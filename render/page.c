@@ -1,6 +1,7 @@
 #include "render/page.h"
 
 #include "render/advice.h"
+#include "render/batch.h"
 #include "render/assets.h"
 #include "render/formats.h"
 #include "render/picture.h"
@@ -212,5 +213,5 @@ void page_write(view *v, void (*add_sections)(page *, void *user), void *user) {
 }
 
 void write_page(view *v) {
-    page_write(v, NULL, NULL);
+    page_write(v, page_batch, NULL);
 }

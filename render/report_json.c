@@ -1,4 +1,5 @@
 /* The report as JSON. Names have whole addresses. */
+#include "render/batch.h"
 #include "render/formats.h"
 #include "render/json.h"
 #include "render/tables.h"
@@ -150,5 +151,6 @@ void write_json_report(view *v) {
         json_put(v, root, kind->key, rows);
     }
     json_put(v, root, "omitted_rows", omitted);
+    json_put_batch(v, root);
     json_write(v, root, JSON_FOR_PEOPLE);
 }

@@ -1,5 +1,6 @@
 /* Reports and tables as text for a terminal. */
 #include "render/advice.h"
+#include "render/batch.h"
 #include "render/document.h"
 #include "render/formats.h"
 #include "render/tables.h"
@@ -73,6 +74,7 @@ static void write_summary(view *v) {
                                    FIELD_NAME,  FIELD_PLACE, FIELD_END};
     const table_kind *ranking = table_kind_of(MG_BY_CAUSE);
     write_outcome(v);
+    document_batch(&(document){v, false}, true);
     grid categories = categories_grid(v);
     buffer_byte(v->out, '\n');
     grid_write_text(&categories);
@@ -103,6 +105,7 @@ bool mg_render_advice(const mg_gaslog *log, const mg_render_options *options,
 
 void write_text_report(view *v) {
     write_outcome(v);
+    document_batch(&(document){v, false}, false);
     write_section(v, "Transaction", facts_grid(v));
     write_section(v, "Fee statement", statement_grid(v));
     document_items(&(document){v, false}, "Assumptions", v->log->assumptions,

@@ -13,19 +13,6 @@ typedef struct replay {
     mg_result *replayed; /* as recorded */
 } replay;
 
-static mg_ledger *open_ledger(invocation *cli) {
-    mg_node_options node = node_options_for(cli, NULL);
-    const char *session = option_text(cli, "--session");
-    if (session)
-        return mg_ledger_open_session(session, &node, &cli->error);
-    if (!choose_node(cli, &node.url))
-        return NULL;
-    if (node.url)
-        return mg_ledger_open_node(&node, &cli->error);
-    (void)usage_error(cli, "--txn-id needs --network, --url, --session or a profile");
-    return NULL;
-}
-
 static bool find_case(invocation *cli, replay *job) {
     const char *id = option_text(cli, "--txn-id");
     if ((id != NULL) == (cli->operand_count > 0))
@@ -33,7 +20,9 @@ static bool find_case(invocation *cli, replay *job) {
     if (!id) {
         job->found = mg_case_open(cli->operands[0], &cli->error);
     } else {
-        mg_ledger *ledger = open_ledger(cli);
+        mg_ledger *ledger = NULL;
+        if (open_ledger(cli, &ledger) && !ledger)
+            return usage_error(cli, "--txn-id needs --network, --url, --session or a profile");
         job->found = ledger ? mg_ledger_find(ledger, id, &cli->error) : NULL;
         mg_ledger_close(ledger);
     }

@@ -30,6 +30,8 @@
 
 /* Adding up and comparing. */
 #include <movegas/baseline.h>
+#include <movegas/batch.h>
+#include <movegas/batch_stats.h>
 #include <movegas/diff.h>
 #include <movegas/merge.h>
 #include <movegas/reprice.h>

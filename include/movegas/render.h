@@ -92,6 +92,12 @@ MG_API bool mg_render_profile_files(const struct mg_gaslog *log, const char *fol
                                     mg_error *error);
 MG_API void mg_profile_files_free(mg_profile_files *files);
 
+/* Writes "batch.gaslog" and "batch.html" into `folder`, which is created if need be. For a batch's
+ * log it adds the logs and pages of the worst transactions under "worst/", to which the page links,
+ * and for a comparison "batch.before.gaslog". */
+MG_API bool mg_render_batch_files(const struct mg_gaslog *log, const char *folder,
+                                  const mg_render_options *options, mg_error *error);
+
 /* --- Text for a terminal --- */
 
 /* A few lines: the outcome, totals by category, and the costliest causes in octas. */
