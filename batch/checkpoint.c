@@ -2,14 +2,11 @@
 
 #include "base/bcs.h"
 #include "base/file.h"
+#include "base/schedule_file.h"
 
 #include <inttypes.h>
 
 #define BOOKMARK_ATTACHMENT "batch.bookmark"
-
-enum {
-    MAX_SCHEDULE_SIZE = 4 << 20
-};
 
 static uint64_t checksum_sized(uint64_t checksum, mg_bytes bytes) {
     return checksum_add(checksum_number(checksum, bytes.size), bytes);
@@ -31,7 +28,7 @@ static uint64_t checksum_flags(uint64_t checksum, const uint32_t *flags, size_t 
 static bool checksum_what_if(uint64_t *checksum, const mg_chain_options *what_if, mg_error *error) {
     buffer schedule = {0};
     bool ok = !what_if->gas_schedule_path ||
-              file_read(what_if->gas_schedule_path, MAX_SCHEDULE_SIZE, &schedule, error);
+              file_read(what_if->gas_schedule_path, SCHEDULE_MAX_FILE_SIZE, &schedule, error);
     uint64_t sum = checksum_sized(*checksum, buffer_bytes(&schedule));
     buffer_free(&schedule);
     sum = checksum_flags(sum, what_if->enable_features, what_if->enable_feature_count);

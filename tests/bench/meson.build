@@ -1,5 +1,6 @@
 # Run these with `meson test -C build --benchmark -v`.
 benchmarks = {
+  'batch': [],
   'render': [],
   'vm': ['cold_start.c', 'language.c', 'peers.c', 'transactions.c'],
 }

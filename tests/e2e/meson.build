@@ -4,6 +4,8 @@ e2e_tests = [
   'publishing',
   'aptos_files',
   'bad_requests',
+  'batch',
+  'batch_history',
   'replay',
   'readme',
   'run_commands',

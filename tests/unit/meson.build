@@ -8,6 +8,7 @@ unit_tests = [
   'render_compare',
   'render_terminal',
   'render_text',
+  'batch_stats',
   'bytecode',
   'chain',
   'endurance',
