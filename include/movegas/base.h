@@ -4,10 +4,13 @@
  *  - A call that can fail takes an `mg_error *` last and returns false or NULL. The pointer may be
  *    NULL if the cause is of no interest.
  *  - Arguments are borrowed for the length of the call unless a declaration says otherwise.
+ *  - What a call opens or makes is the caller's to give to the matching `_close` or `_free`, and
+ *    each of those ignores NULL. A pointer to const is lent by the object that it came from.
  *  - The library never prints, never exits and keeps no global state. One thread at a time may use
  *    a handle unless its declaration says otherwise; separate handles are independent.
  *  - Structs that the caller fills may gain fields at their end. Zero always means the default, so
- *    start from `{0}`.
+ *    start from `{0}`. Enums may gain values at their end. Source code then builds unchanged; a
+ *    release that changes a struct's size also changes the shared library's soname.
  *  - Gas is in internal units and fees are in octas, as whole numbers. */
 #ifndef MOVEGAS_BASE_H
 #define MOVEGAS_BASE_H
@@ -52,6 +55,7 @@ typedef struct mg_bytes {
 MG_API void mg_free(void *memory);
 
 enum {
+    MG_HASH_SIZE = 32, /* of a transaction's hash */
     MG_ADDRESS_SIZE = 32,
     MG_ADDRESS_TEXT_SIZE = 67, /* "0x", 64 digits and a terminator */
 };

@@ -107,7 +107,7 @@ typedef struct mg_write {
 /* Only the library makes one, and it may gain fields at its end. It owns all that it points to,
  * and does not depend on the chain. */
 typedef struct mg_result {
-    uint8_t hash[32];
+    uint8_t hash[MG_HASH_SIZE];
     mg_address sender;
     uint64_t sequence_number;
     uint64_t max_gas;

@@ -156,7 +156,7 @@ typedef struct mg_gas_parameter {
 
 /* The transaction that is about to run. */
 typedef struct mg_run_info {
-    uint8_t hash[32];
+    uint8_t hash[MG_HASH_SIZE];
     mg_address sender;
     const char *kind;        /* "entry_function", "script", "multisig", "view", "test" or "call" */
     const char *function;    /* "0x1::m::f<T>", or "<script>" */

@@ -4,8 +4,8 @@
  *
  *     mg_vm *vm = mg_vm_new(&(mg_vm_options){.prices = prices, .price_count = n}, &error);
  *     mg_vm_add_module(vm, bytecode, &error);
- *     const mg_vm_outcome *outcome = mg_vm_call(vm, &(mg_vm_request){.function = "0x42::m::f"},
- * &error);
+ *     mg_vm_request request = {.function = "0x42::m::f"};
+ *     const mg_vm_outcome *outcome = mg_vm_call(vm, &request, &error);
  *
  * Values cross this interface as BCS, and types as text. */
 #ifndef MOVEGAS_MOVE_H

@@ -109,7 +109,7 @@ typedef enum mg_measure {
     MG_MEASURE_NET,     /* net octas */
     MG_MEASURE_GAS,     /* execution and IO */
     MG_MEASURE_STORAGE, /* fee minus refund */
-    MG_MEASURE_COUNT,
+    MG_MEASURE_COUNT,   /* a row's `count` */
 } mg_measure;
 
 /* Greatest first; ties go by name. */

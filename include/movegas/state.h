@@ -34,10 +34,6 @@ typedef struct mg_state_write {
     mg_slot_metadata metadata; /* after the write; for a deletion, before it */
 } mg_state_write;
 
-enum {
-    MG_STATE_HASH_SIZE = 32
-};
-
 /* One step of a chain: it takes the next ledger version. */
 typedef struct mg_commit {
     const mg_state_write *writes;
@@ -45,7 +41,7 @@ typedef struct mg_commit {
     /* The user transaction that made the writes, if one did. Only a state that `keeps_history`
      * looks at the fields from here on. */
     mg_bytes transaction; /* BCS SignedTransaction */
-    uint8_t hash[MG_STATE_HASH_SIZE];
+    uint8_t hash[MG_HASH_SIZE];
     uint64_t gas_used; /* in gas units */
     mg_bytes status;   /* BCS ExecutionStatus */
     mg_bytes events;   /* BCS vector of ContractEvent */
@@ -59,7 +55,7 @@ typedef struct mg_state_info {
     bool keeps_history;
 } mg_state_info;
 
-/* Reading */
+/* --- Reading --- */
 
 /* An absent value is a success with `exists` false; a failure says nothing about the value. The
  * bytes stay valid until this state, or one it was forked from, is changed or closed. */
@@ -77,15 +73,14 @@ MG_API bool mg_state_chain_id(mg_state *state, uint8_t *chain_id, mg_error *erro
 
 /* Calls `visit` for each slot that exists, in no set order, and fails if it does. A remote state
  * cannot be listed (MG_ERROR_UNSUPPORTED). */
-typedef bool mg_slot_visitor(void *context, mg_bytes key, const mg_state_slot *slot,
-                             mg_error *error);
-MG_API bool mg_state_each(mg_state *state, mg_slot_visitor *visit, void *context, mg_error *error);
+typedef bool mg_slot_visitor(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error);
+MG_API bool mg_state_each(mg_state *state, mg_slot_visitor *visit, void *user, mg_error *error);
 
 /* A key as people read it, such as "0x1::coin" or "0xa/0x1::account::Account". Free it with
  * mg_free. NULL if memory runs out. */
 MG_API char *mg_state_key_text(mg_bytes key);
 
-/* Changing */
+/* --- Changing --- */
 
 /* Applies all of the writes or none. They are copied. Genesis files and fullnodes are read-only:
  * fork them. */
@@ -112,32 +107,32 @@ MG_API bool mg_state_release(mg_state *fork, mg_snapshot snapshot, mg_error *err
 /* NULL is ignored. */
 MG_API void mg_state_close(mg_state *state);
 
-/* Your own source */
+/* --- Your own source --- */
 
 typedef struct mg_state_source {
-    void *context; /* the first argument of each callback */
+    void *user; /* the first argument of each callback */
     const char *description;
     uint64_t ledger_version;
     /* As mg_state_read; `slot` arrives cleared and `error` is never NULL. The only callback that is
      * required. It must be thread-safe if threads share the state. */
-    bool (*read)(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error);
-    void (*prefetch)(void *context, const mg_bytes *keys, size_t count);
-    bool (*each)(void *context, mg_slot_visitor *visit, void *visit_context, mg_error *error);
-    bool (*commit)(void *context, const mg_commit *commit, mg_error *error);
-    void (*close)(void *context); /* also called if mg_state_open fails */
-    bool keeps_history;           /* `commit` wants the transaction's record */
+    bool (*read)(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error);
+    void (*prefetch)(void *user, const mg_bytes *keys, size_t count);
+    bool (*each)(void *user, mg_slot_visitor *visit, void *visit_user, mg_error *error);
+    bool (*commit)(void *user, const mg_commit *commit, mg_error *error);
+    void (*close)(void *user); /* also called if mg_state_open fails */
+    bool keeps_history;        /* `commit` wants the transaction's record */
 } mg_state_source;
 
 MG_API mg_state *mg_state_open(const mg_state_source *source, mg_error *error);
 
-/* Genesis files */
+/* --- Genesis files --- */
 
 /* Opens a genesis.blob, as a network publishes it. */
 MG_API mg_state *mg_state_open_genesis(const char *path, mg_error *error);
 /* Writes every slot of `state`, with its metadata, as a genesis file. */
 MG_API bool mg_state_save_genesis(mg_state *state, const char *path, mg_error *error);
 
-/* Fullnodes */
+/* --- Fullnodes --- */
 
 typedef struct mg_node_traffic {
     uint64_t requests;
@@ -152,7 +147,7 @@ typedef struct mg_node_options {
     uint8_t chain_id;         /* if not 0, a node of another chain is refused */
     bool offline;             /* make no request: what the cache lacks is an error that names it */
     bool no_cache;            /* neither read nor write the cache */
-    const char *cache_dir;    /* default: see mg_cache_usage */
+    const char *cache_folder; /* default: see mg_cache_usage */
     uint32_t timeout_ms;      /* for one request; default 30,000 */
     uint32_t max_attempts;    /* for one request; default 5 */
     uint32_t backoff_ms;      /* the first wait between attempts, which then doubles; default 250 */
@@ -177,7 +172,7 @@ typedef struct mg_cache_info {
 MG_API bool mg_cache_usage(const char *folder, mg_cache_info *info, mg_error *error);
 MG_API bool mg_cache_clear(const char *folder, mg_error *error);
 
-/* Sessions: a local chain in a folder */
+/* --- Sessions: a local chain in a folder --- */
 
 /* Makes a session that starts as `origin`. A fullnode's state is not copied: the session remembers
  * the URL and the version, and keeps its own changes on top. An existing session is left alone, and

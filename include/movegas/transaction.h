@@ -13,12 +13,9 @@
 
 #include <movegas/base.h>
 
-/* A list of strings as the functions below take it: it ends in NULL. NULL is the empty list. */
+/* A list of strings as the functions below take it: it ends in NULL. NULL is the empty list.
+ * C++ has no such literal: pass a named array there. */
 #define MG_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-enum {
-    MG_HASH_SIZE = 32,
-};
 
 typedef enum mg_payload_kind {
     MG_PAYLOAD_ENTRY_FUNCTION,

@@ -104,7 +104,7 @@ static void answer_by_version(const ledger *chain, node_call *call, uint64_t ver
 static void answer_by_hash(const ledger *chain, node_call *call, const char *digits) {
     buffer hash = {0};
     uint64_t version;
-    if (!hex_read(digits, &hash, NULL) || hash.size != MG_STATE_HASH_SIZE)
+    if (!hex_read(digits, &hash, NULL) || hash.size != MG_HASH_SIZE)
         refuse(call, 400, "web_framework_error");
     else if (session_find_hash(chain->session, buffer_bytes(&hash), &version, NULL))
         answer_by_version(chain, call, version);

@@ -88,7 +88,7 @@ static int start_afresh(void **unused) {
     (void)unused;
     traffic = (mg_node_traffic){0};
     options = (mg_node_options){.url = test_node_url(node),
-                                .cache_dir = test_folder(),
+                                .cache_folder = test_folder(),
                                 .backoff_ms = 1,
                                 .traffic = &traffic};
     test_node_set(node, (test_node_settings){0});

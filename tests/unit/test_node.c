@@ -33,7 +33,7 @@ static int start_node(void **unused) {
     node = test_node_start(session);
     traffic = (mg_node_traffic){0};
     options = (mg_node_options){.url = test_node_url(node),
-                                .cache_dir = test_folder(),
+                                .cache_folder = test_folder(),
                                 .max_attempts = ATTEMPTS,
                                 .backoff_ms = 1,
                                 .traffic = &traffic};
@@ -125,10 +125,10 @@ static void a_second_run_makes_no_request(void **unused) {
         assert_int_equal(test_node_take_counts(node).requests, run == 0 ? 6 : 0);
     }
     mg_cache_info info;
-    assert_ok(mg_cache_usage(options.cache_dir, &info, &error), error);
+    assert_ok(mg_cache_usage(options.cache_folder, &info, &error), error);
     assert_true(info.values == 2 && info.bytes > 0);
-    assert_ok(mg_cache_clear(options.cache_dir, &error), error);
-    assert_ok(mg_cache_usage(options.cache_dir, &info, &error), error);
+    assert_ok(mg_cache_clear(options.cache_folder, &error), error);
+    assert_ok(mg_cache_usage(options.cache_folder, &info, &error), error);
     assert_int_equal(info.values, 0);
     assert_string_equal(get_at(4, test_key("A")), "new");
     assert_int_equal(test_node_take_counts(node).requests, 3);
@@ -223,7 +223,7 @@ static const struct {
 static void no_failure_is_taken_or_cached_as_absence(void **unused) {
     (void)unused;
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
-        options.cache_dir = test_folder();
+        options.cache_folder = test_folder();
         options.timeout_ms = failures[i].fault.delay_ms ? 300 : 0;
         test_fault fault = failures[i].fault;
         fault.match = RAW;
@@ -242,7 +242,7 @@ static void a_passing_failure_is_retried(void **unused) {
     for (size_t i = 0; i < COUNT_OF(failures); i++) {
         if (failures[i].attempts != ATTEMPTS)
             continue;
-        options.cache_dir = test_folder();
+        options.cache_folder = test_folder();
         test_fault fault = failures[i].fault;
         fault.match = RAW;
         fault.times = 2;
@@ -328,7 +328,7 @@ static void the_key_goes_to_the_node_alone(void **unused) {
     assert_ok(mg_session_create(fork, state, &error), error);
     mg_state_close(state);
     check_lacks_secret(test_path(fork, "session.db"));
-    check_lacks_secret(test_path(options.cache_dir, "nodes.db"));
+    check_lacks_secret(test_path(options.cache_folder, "nodes.db"));
 
     test_node_fail(node, .match = RAW, .status = 401,
                    .body = "{\"message\":\"bad key " SECRET "\"}");
@@ -363,13 +363,13 @@ static void a_session_keeps_changes_over_a_pinned_version(void **unused) {
 
 static void an_unusable_cache_is_named_or_passed_by(void **unused) {
     (void)unused;
-    const char *file = test_path(options.cache_dir, "nodes.db");
+    const char *file = test_path(options.cache_folder, "nodes.db");
     test_write_text(file, test_format("%200s", "text"));
     assert_null(mg_state_open_node(&options, &error));
     assert_contains(error.message, "cache clear");
-    assert_ok(mg_cache_clear(options.cache_dir, &error), error);
+    assert_ok(mg_cache_clear(options.cache_folder, &error), error);
     assert_string_equal(get_at(4, test_key("A")), "new");
-    options.cache_dir = test_path(file, "below-a-file");
+    options.cache_folder = test_path(file, "below-a-file");
     assert_string_equal(get_at(4, test_key("A")), "new");
 }
 
@@ -406,7 +406,7 @@ static void several_clients_share_a_new_cache(void **unused) {
         assert_null(failure);
     }
     mg_cache_info info;
-    assert_ok(mg_cache_usage(options.cache_dir, &info, &error), error);
+    assert_ok(mg_cache_usage(options.cache_folder, &info, &error), error);
     assert_int_equal(info.values, READS);
 }
 

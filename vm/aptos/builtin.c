@@ -153,8 +153,8 @@ static bool read_slot(void *state, mg_bytes key, mg_state_slot *slot, mg_error *
     return mg_state_read(state, key, slot, error);
 }
 
-static bool list_slots(void *state, mg_slot_visitor *visit, void *context, mg_error *error) {
-    return mg_state_each(state, visit, context, error);
+static bool list_slots(void *state, mg_slot_visitor *visit, void *user, mg_error *error) {
+    return mg_state_each(state, visit, user, error);
 }
 
 static void close_state(void *state) {
@@ -166,7 +166,7 @@ mg_state *mg_state_open_builtin(mg_error *error) {
     mg_state *content = find_framework(&folder, error) ? open_cached(&folder, error) : NULL;
     if (!content)
         return NULL;
-    mg_state *named = mg_state_open(&(mg_state_source){.context = content,
+    mg_state *named = mg_state_open(&(mg_state_source){.user = content,
                                                        .description = "the built-in chain",
                                                        .read = read_slot,
                                                        .each = list_slots,

@@ -29,17 +29,16 @@ typedef struct overlay {
     mg_snapshot last_id;
 } overlay;
 
-static bool overlay_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
-    overlay *fork = context;
+static bool overlay_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    overlay *fork = user;
     const mg_state_slot *own = slot_map_get(&fork->slots, key);
     if (own)
         *slot = *own;
     return own || !fork->base || mg_state_read(fork->base, key, slot, error);
 }
 
-static bool overlay_each(void *context, mg_slot_visitor *visit, void *visit_context,
-                         mg_error *error) {
-    overlay *fork = context;
+static bool overlay_each(void *user, mg_slot_visitor *visit, void *visit_context, mg_error *error) {
+    overlay *fork = user;
     for (slot_entry *entry = fork->slots.entries; entry; entry = entry->hh.next)
         if (entry->slot && !visit(visit_context, slot_entry_key(entry), entry->slot, error))
             return false;
@@ -68,8 +67,8 @@ static void forget_journal(overlay *fork) {
 }
 
 /* Replaced values are freed last, since the commit's own bytes may lie in them. */
-static bool overlay_commit(void *context, const mg_commit *commit, mg_error *error) {
-    overlay *fork = context;
+static bool overlay_commit(void *user, const mg_commit *commit, mg_error *error) {
+    overlay *fork = user;
     size_t start = fork->journal_size;
     if (!ARRAY_RESERVE(fork->journal, fork->journal_capacity, start + commit->write_count))
         return error_memory(error);
@@ -90,8 +89,8 @@ static bool overlay_commit(void *context, const mg_commit *commit, mg_error *err
     return true;
 }
 
-static void overlay_close(void *context) {
-    overlay *fork = context;
+static void overlay_close(void *user) {
+    overlay *fork = user;
     forget_journal(fork);
     slot_map_free(&fork->slots);
     free(fork->journal);
@@ -107,7 +106,7 @@ mg_state *mg_state_fork(mg_state *base, mg_error *error) {
     }
     fork->base = base;
     mg_state_source source = {
-        .context = fork,
+        .user = fork,
         .description = base ? base->source.description : "state in memory",
         .ledger_version = base ? base->source.ledger_version : 0,
         .read = overlay_read,
@@ -120,7 +119,7 @@ mg_state *mg_state_fork(mg_state *base, mg_error *error) {
 
 static overlay *overlay_of(mg_state *state, mg_error *error) {
     if (state->source.read == overlay_read)
-        return state->source.context;
+        return state->source.user;
     error_fill(error, MG_ERROR_ARGUMENT, "only a fork has snapshots, and %s is not one",
                state->source.description);
     return NULL;

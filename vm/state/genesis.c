@@ -28,25 +28,24 @@ static genesis_slot *find(const genesis *state, mg_bytes key) {
     return found;
 }
 
-static bool genesis_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+static bool genesis_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
     (void)error;
-    const genesis_slot *found = find(context, key);
+    const genesis_slot *found = find(user, key);
     if (found)
         *slot = found->slot;
     return true;
 }
 
-static bool genesis_each(void *context, mg_slot_visitor *visit, void *visit_context,
-                         mg_error *error) {
-    const genesis *state = context;
+static bool genesis_each(void *user, mg_slot_visitor *visit, void *visit_context, mg_error *error) {
+    const genesis *state = user;
     for (const genesis_slot *at = state->index; at; at = at->hh.next)
         if (!visit(visit_context, (mg_bytes){at->hh.key, at->hh.keylen}, &at->slot, error))
             return false;
     return true;
 }
 
-static void genesis_close(void *context) {
-    genesis *state = context;
+static void genesis_close(void *user) {
+    genesis *state = user;
     HASH_CLEAR(hh, state->index);
     free(state->slots);
     buffer_free(&state->file);
@@ -108,7 +107,7 @@ mg_state *genesis_open(buffer *file, const char *name, mg_error *error) {
     char description[300];
     snprintf(description, sizeof description, "genesis file %s", slash ? slash + 1 : name);
     mg_state_source source = {
-        .context = state,
+        .user = state,
         .description = description,
         .read = genesis_read,
         .each = genesis_each,
@@ -130,8 +129,8 @@ typedef struct encoding {
     size_t count;
 } encoding;
 
-static bool encode_slot(void *context, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
-    encoding *out = context;
+static bool encode_slot(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
+    encoding *out = user;
     mg_state_write write = {key, MG_WRITE_CREATE, slot->value, slot->metadata};
     change_write(&out->writes, &write);
     out->count++;

@@ -73,8 +73,8 @@ static bool load_slot(session *chain, mg_bytes key, const mg_state_slot **found,
            (*found = slot_map_keep(&chain->remembered, key, &slot, error)) != NULL;
 }
 
-static bool session_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
-    session *chain = context;
+static bool session_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    session *chain = user;
     const mg_state_slot *found;
     pthread_mutex_lock(chain->lock);
     bool loaded = load_slot(chain, key, &found, error);
@@ -84,14 +84,13 @@ static bool session_read(void *context, mg_bytes key, mg_state_slot *slot, mg_er
     return loaded && (found || mg_state_read(chain->base, key, slot, error));
 }
 
-static bool collect_key(void *context, const database_row *row, mg_error *error) {
-    return slot_map_enter(context, row->columns[0].bytes) || error_memory(error);
+static bool collect_key(void *user, const database_row *row, mg_error *error) {
+    return slot_map_enter(user, row->columns[0].bytes) || error_memory(error);
 }
 
 /* The keys are gathered first, so that `visit` runs with nothing locked. */
-static bool session_each(void *context, mg_slot_visitor *visit, void *visit_context,
-                         mg_error *error) {
-    session *chain = context;
+static bool session_each(void *user, mg_slot_visitor *visit, void *visit_context, mg_error *error) {
+    session *chain = user;
     slot_map keys = {0};
     pthread_mutex_lock(chain->lock);
     bool going = database_each(
@@ -113,8 +112,8 @@ typedef struct slot_store {
     uint64_t version;
 } slot_store;
 
-static bool store_slot(void *context, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
-    const slot_store *store = context;
+static bool store_slot(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
+    const slot_store *store = user;
     buffer value = {0};
     if (slot->exists)
         slot_write(&value, slot);
@@ -168,8 +167,8 @@ static bool append_step(session *chain, const mg_commit *commit, mg_error *error
     return store_step(&(slot_store){chain->db, latest + 1}, commit, error);
 }
 
-static bool session_commit(void *context, const mg_commit *commit, mg_error *error) {
-    session *chain = context;
+static bool session_commit(void *user, const mg_commit *commit, mg_error *error) {
+    session *chain = user;
     pthread_mutex_lock(chain->lock);
     bool kept = database_begin(chain->db, error) &&
                 database_end(chain->db, append_step(chain, commit, error), error);
@@ -185,8 +184,8 @@ static bool session_commit(void *context, const mg_commit *commit, mg_error *err
     return true;
 }
 
-static void session_close(void *context) {
-    session *chain = context;
+static void session_close(void *user) {
+    session *chain = user;
     if (chain->owner) {
         mg_state_close(chain->owner);
     } else {
@@ -200,7 +199,7 @@ static void session_close(void *context) {
 
 static mg_state *state_of(session *chain, const char *description, mg_error *error) {
     mg_state_source source = {
-        .context = chain,
+        .user = chain,
         .description = description,
         .ledger_version = chain->version,
         .read = session_read,
@@ -232,7 +231,7 @@ static bool copy_origin(database *db, const char *folder, mg_state *origin, mg_e
         return error_set(error, MG_ERROR_ARGUMENT,
                          "%s already holds a session: remove it, or name another folder", folder);
     const state_origin *node = state_node(origin);
-    mg_bytes fingerprint = node ? (mg_bytes){node->fingerprint, MG_STATE_HASH_SIZE} : (mg_bytes){0};
+    mg_bytes fingerprint = node ? (mg_bytes){node->fingerprint, MG_HASH_SIZE} : (mg_bytes){0};
     slot_store store = {db, node ? node->ledger_version : 0};
     return database_lay_out(db, error) &&
            database_run(db,
@@ -269,7 +268,7 @@ static bool open_base(session *chain, const database_row *origin, const mg_node_
     if (!chain->base)
         return false;
     mg_bytes then = origin->columns[3].bytes;
-    return then.size != MG_STATE_HASH_SIZE ||
+    return then.size != MG_HASH_SIZE ||
            !fingerprints_conflict(then.data, state_node(chain->base)->fingerprint) ||
            error_set(error, MG_ERROR_NOT_FOUND,
                      "the session's network was reset (%s): make the session anew",
@@ -314,7 +313,7 @@ mg_state *mg_state_open_session(const char *folder, const mg_node_options *node,
 }
 
 uint64_t session_first_version(const mg_state *state) {
-    const session *chain = state->source.context;
+    const session *chain = state->source.user;
     return chain->first_version;
 }
 
@@ -327,7 +326,7 @@ static bool check_version(const session *chain, uint64_t version, uint64_t first
 }
 
 mg_state *session_state_at(mg_state *state, uint64_t version, mg_error *error) {
-    const session *chain = state->source.context;
+    const session *chain = state->source.user;
     if (!check_version(chain, version, chain->first_version, error))
         return NULL;
     session *view = calloc(1, sizeof *view);
@@ -344,18 +343,18 @@ mg_state *session_state_at(mg_state *state, uint64_t version, mg_error *error) {
     return state_of(view, state->source.description, error);
 }
 
-static bool add_column(void *context, const database_row *row, mg_error *error) {
+static bool add_column(void *user, const database_row *row, mg_error *error) {
     const database_value *value = &row->columns[0];
     if (value->kind == DATABASE_NUMBER)
-        buffer_add(context, &value->number, sizeof value->number);
+        buffer_add(user, &value->number, sizeof value->number);
     else
-        buffer_add(context, value->bytes.data, value->bytes.size);
-    return buffer_check(context, error);
+        buffer_add(user, value->bytes.data, value->bytes.size);
+    return buffer_check(user, error);
 }
 
 /* Appends the first column of every row. */
 static bool gather(mg_state *state, const database_query *query, buffer *out, mg_error *error) {
-    const session *chain = state->source.context;
+    const session *chain = state->source.user;
     pthread_mutex_lock(chain->lock);
     bool done = database_each(chain->db, query, add_column, out, error);
     pthread_mutex_unlock(chain->lock);
@@ -363,7 +362,7 @@ static bool gather(mg_state *state, const database_query *query, buffer *out, mg
 }
 
 bool session_step(mg_state *state, uint64_t version, buffer *out, mg_error *error) {
-    const session *chain = state->source.context;
+    const session *chain = state->source.user;
     return check_version(chain, version, chain->first_version + 1, error) &&
            gather(state, SQL("SELECT record FROM steps WHERE version = ?", db_number(version)), out,
                   error);

@@ -8,7 +8,7 @@
 
 static mg_state *refuse(const mg_state_source *source) {
     if (source->close)
-        source->close(source->context);
+        source->close(source->user);
     return NULL;
 }
 
@@ -55,7 +55,7 @@ void mg_state_close(mg_state *state) {
     while (state && atomic_fetch_sub(&state->holders, 1) == 1) {
         mg_state *base = state->base;
         if (state->source.close)
-            state->source.close(state->source.context);
+            state->source.close(state->source.user);
         free(state);
         state = base;
     }
@@ -64,14 +64,14 @@ void mg_state_close(mg_state *state) {
 bool mg_state_read(mg_state *state, mg_bytes key, mg_state_slot *slot, mg_error *error) {
     mg_error ignored;
     *slot = (mg_state_slot){0};
-    return state->source.read(state->source.context, key, slot, error ? error : &ignored);
+    return state->source.read(state->source.user, key, slot, error ? error : &ignored);
 }
 
 void mg_state_prefetch(mg_state *state, const mg_bytes *keys, size_t count) {
     while (state && !state->source.prefetch)
         state = state->base;
     if (state && count)
-        state->source.prefetch(state->source.context, keys, count);
+        state->source.prefetch(state->source.user, keys, count);
 }
 
 mg_state_info mg_state_describe(const mg_state *state) {
@@ -112,7 +112,7 @@ bool mg_state_commit(mg_state *state, const mg_commit *commit, mg_error *error) 
             return error_set(error, MG_ERROR_ARGUMENT, "write %zu has no valid state key", i);
         changes_code |= parts.kind == KEY_MODULE;
     }
-    if (!state->source.commit(state->source.context, commit, error ? error : &ignored))
+    if (!state->source.commit(state->source.user, commit, error ? error : &ignored))
         return false;
     state->source.ledger_version++;
     state->revision++;
@@ -129,7 +129,7 @@ uint64_t mg_state_code_revision(const mg_state *state) {
 }
 
 bool fingerprints_conflict(const uint8_t *a, const uint8_t *b) {
-    static const uint8_t unknown[MG_STATE_HASH_SIZE];
+    static const uint8_t unknown[MG_HASH_SIZE];
     return memcmp(a, unknown, sizeof unknown) != 0 && memcmp(b, unknown, sizeof unknown) != 0 &&
            memcmp(a, b, sizeof unknown) != 0;
 }
@@ -143,19 +143,19 @@ const state_origin *state_node(const mg_state *state) {
 /* A walk down the layers, in which a key counts where it is met first. */
 typedef struct listing {
     mg_slot_visitor *visit;
-    void *context;
+    void *user;
     bool with_deleted;
     bool more_layers;
     slot_map seen;
 } listing;
 
-static bool list_slot(void *context, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
-    listing *list = context;
+static bool list_slot(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
+    listing *list = user;
     if (slot_map_find(&list->seen, key))
         return true;
     if (list->more_layers && !slot_map_enter(&list->seen, key))
         return error_memory(error);
-    return (!slot->exists && !list->with_deleted) || list->visit(list->context, key, slot, error);
+    return (!slot->exists && !list->with_deleted) || list->visit(list->user, key, slot, error);
 }
 
 static bool list_layers(mg_state *state, listing list, mg_error *error) {
@@ -164,8 +164,8 @@ static bool list_layers(mg_state *state, listing list, mg_error *error) {
     for (; done && state && !state->node; state = state->base) {
         list.more_layers = state->base != NULL;
         if (state->source.each)
-            done = state->source.each(state->source.context, list_slot, &list,
-                                      error ? error : &ignored);
+            done =
+                state->source.each(state->source.user, list_slot, &list, error ? error : &ignored);
         else
             done = error_set(error, MG_ERROR_UNSUPPORTED, "the slots of %s cannot be listed",
                              state->source.description);
@@ -174,13 +174,13 @@ static bool list_layers(mg_state *state, listing list, mg_error *error) {
     return done;
 }
 
-bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *context, mg_error *error) {
-    listing list = {.visit = visit, .context = context, .with_deleted = true};
+bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *user, mg_error *error) {
+    listing list = {.visit = visit, .user = user, .with_deleted = true};
     return list_layers(state, list, error);
 }
 
-bool mg_state_each(mg_state *state, mg_slot_visitor *visit, void *context, mg_error *error) {
+bool mg_state_each(mg_state *state, mg_slot_visitor *visit, void *user, mg_error *error) {
     if (state_node(state))
         return error_set(error, MG_ERROR_UNSUPPORTED, "the slots of a fullnode cannot be listed");
-    return list_layers(state, (listing){.visit = visit, .context = context}, error);
+    return list_layers(state, (listing){.visit = visit, .user = user}, error);
 }

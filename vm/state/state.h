@@ -16,7 +16,7 @@ typedef struct state_origin {
     const char *url;
     uint64_t ledger_version;
     uint8_t chain_id;
-    uint8_t fingerprint[MG_STATE_HASH_SIZE]; /* of the first block; zeros if it is not known */
+    uint8_t fingerprint[MG_HASH_SIZE]; /* of the first block; zeros if it is not known */
 } state_origin;
 
 /* Whether two fingerprints are both known, and are of different histories. */
@@ -43,6 +43,6 @@ mg_state *state_hold(mg_state *state);
 /* The fullnode under all of the layers, or NULL. */
 const state_origin *state_node(const mg_state *state);
 /* As mg_state_each, but a fullnode counts as empty and deleted slots are visited too. */
-bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *context, mg_error *error);
+bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *user, mg_error *error);
 
 #endif

@@ -41,7 +41,7 @@ static bool read_for_call(void *user, mg_bytes key, mg_state_slot *slot, mg_erro
 static bool open_chain(ap_runner *runner, ap_test_chain *opened, mg_state_source source,
                        mg_error *error) {
     const mg_test_options *options = runner->options;
-    source.context = runner;
+    source.user = runner;
     source.description = "a unit test's state";
     opened->chain = mg_chain_open(options->state, options->chain_options, error);
     opened->state = opened->chain ? mg_state_open(&source, error) : NULL;

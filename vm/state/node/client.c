@@ -178,12 +178,12 @@ static bool set_up(node_client *client, const mg_node_options *given, mg_error *
     *options = *given;
     options->url = client->where.url;
     options->api_key = *client->where.api_key ? client->where.api_key : NULL;
-    options->cache_dir = NULL;
+    options->cache_folder = NULL;
     options->chain_id = given->chain_id ? given->chain_id : client->where.chain_id;
     options->timeout_ms = given->timeout_ms ? given->timeout_ms : DEFAULT_TIMEOUT_MS;
     options->max_attempts = given->max_attempts ? given->max_attempts : DEFAULT_ATTEMPTS;
     options->backoff_ms = given->backoff_ms ? given->backoff_ms : DEFAULT_BACKOFF_MS;
-    return cache_open(&client->cache, given->cache_dir, !given->no_cache, options->url, error);
+    return cache_open(&client->cache, given->cache_folder, !given->no_cache, options->url, error);
 }
 
 node_client *client_open(const mg_node_options *options, bool needs_latest, mg_error *error) {

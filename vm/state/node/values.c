@@ -227,8 +227,8 @@ static bool load(node_state *state, mg_bytes key, const mg_state_slot **slot, mg
     return true;
 }
 
-static bool node_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
-    node_state *state = context;
+static bool node_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    node_state *state = user;
     pthread_mutex_lock(&state->client->lock);
     const mg_state_slot *found = slot_map_get(&state->read, key);
     bool loaded = found || load(state, key, &found, error);
@@ -245,16 +245,16 @@ static bool node_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error
     return false;
 }
 
-static void node_prefetch(void *context, const mg_bytes *keys, size_t count) {
-    node_state *state = context;
+static void node_prefetch(void *user, const mg_bytes *keys, size_t count) {
+    node_state *state = user;
     pthread_mutex_lock(&state->client->lock);
     for (size_t i = 0; i < count; i++)
         hint(state, keys[i]);
     pthread_mutex_unlock(&state->client->lock);
 }
 
-static void node_close(void *context) {
-    node_state *state = context;
+static void node_close(void *user) {
+    node_state *state = user;
     client_release(state->client);
     slot_map_free(&state->read);
     slot_map_free(&state->hints);
@@ -276,7 +276,7 @@ mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error
     snprintf(description, sizeof description, "fullnode %s at version %" PRIu64,
              client->where.origin, version);
     mg_state_source source = {
-        .context = state,
+        .user = state,
         .description = description,
         .ledger_version = version,
         .read = node_read,

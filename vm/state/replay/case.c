@@ -24,8 +24,8 @@ static bool refuse_missing(mg_bytes key, mg_error *error) {
     return false;
 }
 
-static bool recorder_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
-    recorder *self = context;
+static bool recorder_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    recorder *self = user;
     pthread_mutex_lock(&self->lock);
     const mg_state_slot *found = slot_map_get(&self->slots, key);
     if (!found &&
@@ -37,8 +37,8 @@ static bool recorder_read(void *context, mg_bytes key, mg_state_slot *slot, mg_e
     return found != NULL;
 }
 
-static void recorder_close(void *context) {
-    recorder *self = context;
+static void recorder_close(void *user) {
+    recorder *self = user;
     slot_map_free(&self->slots);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -57,7 +57,7 @@ mg_case *case_new(mg_state *base, const char *description, uint64_t ledger_versi
     reads->base = base;
     self->slots = &reads->slots;
     mg_state_source source = {
-        .context = reads,
+        .user = reads,
         .description = description,
         .ledger_version = ledger_version,
         .read = recorder_read,
@@ -149,13 +149,13 @@ typedef struct capture {
     buffer record;
 } capture;
 
-static bool capture_read(void *context, mg_bytes key, mg_state_slot *slot, mg_error *error) {
-    const capture *self = context;
+static bool capture_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    const capture *self = user;
     return mg_state_read(self->fork, key, slot, error);
 }
 
-static bool capture_commit(void *context, const mg_commit *commit, mg_error *error) {
-    capture *self = context;
+static bool capture_commit(void *user, const mg_commit *commit, mg_error *error) {
+    capture *self = user;
     if (commit->transaction.size)
         committed_write(&self->record, self->version, commit);
     return buffer_check(&self->record, error) && mg_state_commit(self->fork, commit, error);
@@ -166,7 +166,7 @@ static bool run_captured(mg_case *self, const mg_transaction *transaction, mg_ru
     mg_state_info info = mg_state_describe(self->info.state);
     capture taken = {mg_state_fork(self->info.state, error), info.ledger_version + 1, {0}};
     mg_state_source source = {
-        .context = &taken,
+        .user = &taken,
         .description = info.description,
         .ledger_version = info.ledger_version,
         .read = capture_read,
