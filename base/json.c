@@ -10,10 +10,6 @@ enum {
     DIGITS_THAT_MAY_OVERFLOW = 19,
 };
 
-static bool is_digit(uint8_t byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static bool is_utf16(mg_bytes text) {
     return text.size >= 2 &&
            (!memcmp(text.data, "\xff\xfe", 2) || !memcmp(text.data, "\xfe\xff", 2));
@@ -43,11 +39,11 @@ static size_t token_size(mg_bytes text, size_t at, bool *long_integer) {
             end += text.data[end] == '\\' ? 2 : 1;
         return (end < text.size ? end + 1 : text.size) - at;
     }
-    if (text.data[at] != '-' && !is_digit(text.data[at]))
+    if (text.data[at] != '-' && !is_decimal_digit(text.data[at]))
         return 1;
     bool integer = true;
     for (; end < text.size && text.data[end] && strchr("0123456789+-.eE", text.data[end]); end++)
-        integer = integer && is_digit(text.data[end]);
+        integer = integer && is_decimal_digit(text.data[end]);
     *long_integer = integer && end - at >= DIGITS_THAT_MAY_OVERFLOW;
     return end - at;
 }
@@ -111,17 +107,6 @@ json_t *json_read_file(const char *path, size_t limit, mg_error *error) {
     }
     buffer_free(&text);
     return value;
-}
-
-bool decimal_read_u64(mg_bytes digits, uint64_t *number) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < digits.size; i++) {
-        if (!is_digit(digits.data[i]) || __builtin_mul_overflow(value, 10, &value) ||
-            __builtin_add_overflow(value, digits.data[i] - '0', &value))
-            return false;
-    }
-    *number = value;
-    return digits.size > 0;
 }
 
 bool json_read_u64(const json_t *value, uint64_t *number) {

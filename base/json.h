@@ -2,7 +2,7 @@
 #ifndef MOVEGAS_BASE_JSON_H
 #define MOVEGAS_BASE_JSON_H
 
-#include "base/buffer.h"
+#include "base/decimal.h"
 
 #include <jansson.h>
 
@@ -16,8 +16,5 @@ json_t *json_read_file(const char *path, size_t limit, mg_error *error);
 
 /* Reads a whole number from 0 to 2^64 - 1, bare or in quotes. False for anything else, or NULL. */
 bool json_read_u64(const json_t *value, uint64_t *number);
-
-/* Reads the decimal digits of such a number, and nothing else. */
-bool decimal_read_u64(mg_bytes digits, uint64_t *number);
 
 #endif

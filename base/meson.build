@@ -2,6 +2,7 @@ sources += files(
   'arena.c',
   'bcs.c',
   'buffer.c',
+  'decimal.c',
   'digest.c',
   'error.c',
   'file.c',

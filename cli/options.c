@@ -1,7 +1,7 @@
 /* Walking a command's tables, and asking what was given. */
 #include "cli/cli.h"
 
-#include "base/json.h"
+#include "base/decimal.h"
 
 const command *const all_commands[] = {
 #define COMMAND(name) &command_##name,

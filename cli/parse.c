@@ -3,7 +3,7 @@
 #include "cli/keys.h"
 #include "cli/words.h"
 
-#include "base/json.h"
+#include "base/decimal.h"
 
 #include <inttypes.h>
 #include <strings.h>

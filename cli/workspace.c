@@ -1,6 +1,6 @@
 #include "cli/workspace.h"
 
-#include "base/json.h"
+#include "base/decimal.h"
 #include "cli/config.h"
 
 #include <fcntl.h>

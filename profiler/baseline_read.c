@@ -1,7 +1,7 @@
 /* Reads a baseline's file, or makes a baseline of whatever else can be compared. */
+#include "base/decimal.h"
 #include "base/file.h"
 #include "base/hex.h"
-#include "base/json.h"
 #include "profiler/outline.h"
 
 #include <movegas/query.h>

@@ -1,5 +1,5 @@
 /* Checks each case against its limits, and finds what moved most in one that fails. */
-#include "base/json.h"
+#include "base/decimal.h"
 #include "profiler/pairing.h"
 
 #include <movegas/query.h>

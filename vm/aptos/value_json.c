@@ -9,33 +9,6 @@
 
 static json_t *value_json(const mv_type *type, const void *value);
 
-static json_t *integer_json(const void *value, size_t size, bool is_signed) {
-    uint8_t magnitude[32];
-    memcpy(magnitude, value, size);
-    bool negative = is_signed && magnitude[size - 1] >= 0x80;
-    for (size_t i = 0, carry = 1; negative && i < size; i++, carry >>= 8) {
-        carry += (uint8_t)~magnitude[i];
-        magnitude[i] = (uint8_t)carry;
-    }
-    char text[80];
-    char *first = text + sizeof text;
-    *--first = '\0';
-    for (bool more = true; more;) {
-        unsigned rest = 0;
-        more = false;
-        for (size_t i = size; i-- > 0; rest %= 10) {
-            rest = rest << 8 | magnitude[i];
-            magnitude[i] = (uint8_t)(rest / 10);
-            more |= magnitude[i] != 0;
-        }
-        *--first = (char)('0' + rest);
-    }
-    if (negative)
-        *--first = '-';
-    /* From 64 bits on, numbers are strings: JavaScript would round them. */
-    return size < 8 ? json_integer(strtoll(first, NULL, 10)) : json_string(first);
-}
-
 static json_t *address_json(const mg_address *address) {
     char text[MG_ADDRESS_TEXT_SIZE];
     return json_string(mg_address_format(address, text));
@@ -45,6 +18,18 @@ static json_t *take_text(buffer *text) {
     const char *string = buffer_string(text);
     json_t *json = text->failed ? NULL : json_string(string);
     buffer_free(text);
+    return json;
+}
+
+/* From 64 bits on, numbers are strings: JavaScript would round them. */
+static json_t *integer_json(const void *value, size_t size, bool is_signed) {
+    buffer text = {0};
+    decimal_write(&text, value, size, is_signed);
+    if (size >= sizeof(uint64_t))
+        return take_text(&text);
+    json_int_t number = strtoll(buffer_string(&text), NULL, 10);
+    json_t *json = text.failed ? NULL : json_integer(number);
+    buffer_free(&text);
     return json;
 }
 

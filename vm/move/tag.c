@@ -1,6 +1,7 @@
 /* Reading and formatting type tags. Recursion is bounded by TAG_MAX_NESTING. */
 #include "vm/move/tag.h"
 
+#include "base/decimal.h"
 #include "base/hex.h"
 
 static const struct {
@@ -22,10 +23,6 @@ size_t tag_integer_size(tag_kind kind) {
     return kind < TAG_KIND_COUNT ? primitives[kind].integer_size : 0;
 }
 
-static bool is_digit(uint8_t c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool is_letter(uint8_t c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
@@ -36,17 +33,18 @@ static bool is_script_name(mg_bytes name) {
     if (name.size < stem || memcmp(name.data, "<SELF>", stem) != 0)
         return false;
     for (size_t i = stem + 1; i < name.size; i++)
-        if (!is_digit(name.data[i]))
+        if (!is_decimal_digit(name.data[i]))
             return false;
     return name.size == stem || (name.size > stem + 1 && name.data[stem] == '_');
 }
 
 bool tag_is_identifier(mg_bytes name) {
-    if (name.size == 0 || is_digit(name.data[0]) || (name.size == 1 && !is_letter(name.data[0])))
+    if (name.size == 0 || is_decimal_digit(name.data[0]) ||
+        (name.size == 1 && !is_letter(name.data[0])))
         return false;
     for (size_t i = 0; i < name.size; i++) {
         uint8_t c = name.data[i];
-        if (!is_letter(c) && !is_digit(c) && c != '_' && c != '$')
+        if (!is_letter(c) && !is_decimal_digit(c) && c != '_' && c != '$')
             return is_script_name(name);
     }
     return true;

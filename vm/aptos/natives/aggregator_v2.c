@@ -1,4 +1,5 @@
 /* 0x1::aggregator_v2, on plain integers. An Aggregator is {value, max_value}. */
+#include "base/decimal.h"
 #include "vm/aptos/natives/support.h"
 
 enum {
@@ -143,7 +144,7 @@ static void derive_string_concat(mv_call *call) {
     size_t size = integer_size(call, UNSUPPORTED_SNAPSHOT_TYPE);
     buffer *text = ap_begin_text(call);
     buffer_add(text, prefix.data, prefix.size);
-    ap_write_decimal(text, mv_arg_value(call, 1), size, false);
+    decimal_write(text, mv_arg_value(call, 1), size, false);
     buffer_add(text, suffix.data, suffix.size);
     size_t digits = size == sizeof(uint64_t) ? U64_DIGITS : U128_DIGITS;
     return_derived_string(call, ap_end_text(call), prefix.size + digits + suffix.size);

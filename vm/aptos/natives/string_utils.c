@@ -1,4 +1,5 @@
 /* 0x1::string_utils */
+#include "base/decimal.h"
 #include "base/hex.h"
 #include "base/utf8.h"
 #include "vm/aptos/natives/delayed.h"
@@ -219,7 +220,7 @@ static void format_value(formatter style, const mv_type *type, const void *value
         format_closure(style, *(mv_closure *const *)value);
         break;
     default:
-        ap_write_decimal(style.out, value, type->width, mv_is_signed(type->kind));
+        decimal_write(style.out, value, type->width, mv_is_signed(type->kind));
         if (style.integer_types)
             buffer_text(style.out, mv_kind_name(type->kind));
     }

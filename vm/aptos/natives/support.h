@@ -134,7 +134,6 @@ void *ap_make_some(mv_vm *vm, const mv_type *option, void *value, const mv_type 
 /* The address that the chain derives from these two strings under one of its schemes. */
 mg_address ap_derive_address(mg_bytes first, mg_bytes second, uint8_t scheme);
 
-void ap_write_decimal(buffer *out, const void *value, size_t size, bool is_signed);
 /* "0x" and the digits without leading zeros. */
 void ap_write_short_address(buffer *out, const mg_address *address);
 /* A type tag as Move code sees it spelled: like the canonical text, but with short addresses. */

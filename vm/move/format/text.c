@@ -1,4 +1,5 @@
 /* Types, declarations and instructions as text. */
+#include "base/decimal.h"
 #include "base/hex.h"
 #include "vm/move/format/module.h"
 
@@ -84,35 +85,11 @@ void mv_write_function(buffer *out, const mv_module *module, size_t function) {
         write_list(out, module, ": (", results->tokens, results->count, ")");
 }
 
-/* A little-endian integer of up to 32 bytes, in decimal. */
-static void write_integer(buffer *out, const uint8_t *bytes, size_t size, bool is_signed) {
-    uint8_t number[32];
-    bool negative = is_signed && bytes[size - 1] & 0x80U;
-    unsigned carry = 1;
-    for (size_t i = 0; i < size; i++, carry >>= 8) {
-        carry += (uint8_t)~bytes[i];
-        number[i] = negative ? (uint8_t)carry : bytes[i];
-    }
-    char digits[80] = {0};
-    size_t first = sizeof digits - 1;
-    for (bool more = true; more;) {
-        unsigned rest = 0;
-        more = false;
-        for (size_t i = size; i-- > 0; rest %= 10) {
-            rest = rest << 8 | number[i];
-            number[i] = (uint8_t)(rest / 10);
-            more |= number[i] != 0;
-        }
-        digits[--first] = (char)('0' + rest);
-    }
-    buffer_format(out, "%s%s", negative ? "-" : "", digits + first);
-}
-
 static void write_immediate(buffer *out, const mv_instruction *instruction, size_t size) {
     uint8_t narrow[sizeof instruction->value];
     for (size_t i = 0; i < sizeof narrow; i++)
         narrow[i] = (uint8_t)(instruction->value >> 8 * i);
-    write_integer(out, size > sizeof narrow ? instruction->wide : narrow, size,
+    decimal_write(out, size > sizeof narrow ? instruction->wide : narrow, size,
                   instruction->opcode >= MG_OP_LD_I8);
 }
 
@@ -123,7 +100,7 @@ static void write_constant(buffer *out, const mv_module *module, uint16_t index)
     mv_write_token(out, module, &constant->type);
     if (mv_is_integer(kind) && constant->value.size == mv_integer_size(kind)) {
         buffer_text(out, " = ");
-        write_integer(out, constant->value.data, constant->value.size, mv_is_signed(kind));
+        decimal_write(out, constant->value.data, constant->value.size, mv_is_signed(kind));
     }
 }
 

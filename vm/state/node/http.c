@@ -1,6 +1,6 @@
 #include "vm/state/node/http.h"
 
-#include "base/json.h"
+#include "base/decimal.h"
 #include "vm/state/node/curl.h"
 
 #include <ctype.h>

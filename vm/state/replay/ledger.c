@@ -1,7 +1,7 @@
 #include "vm/state/replay/case.h"
 
+#include "base/decimal.h"
 #include "base/hex.h"
-#include "base/json.h"
 #include "vm/state/key.h"
 #include "vm/state/node/history.h"
 #include "vm/state/session.h"
