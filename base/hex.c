@@ -1,5 +1,7 @@
 #include "base/hex.h"
 
+#include "base/digest.h"
+
 static const char DIGITS[] = "0123456789abcdef";
 
 int hex_digit(char digit) {
@@ -53,9 +55,28 @@ bool address_is_special(const mg_address *address) {
            address->bytes[MG_ADDRESS_SIZE - 1] < 16;
 }
 
+bool is_framework_name(const char *name) {
+    return strncmp(name, "0x", 2) == 0 && name[2] != '\0' && name[3] == ':';
+}
+
 void address_write(buffer *out, const mg_address *address) {
     char text[MG_ADDRESS_TEXT_SIZE];
     buffer_text(out, mg_address_format(address, text));
+}
+
+void address_write_short(buffer *out, const mg_address *address) {
+    char digits[MG_ADDRESS_TEXT_SIZE];
+    hex_format((mg_bytes){address->bytes, MG_ADDRESS_SIZE}, digits);
+    size_t zeros = strspn(digits, "0");
+    buffer_text(out, "0x");
+    buffer_text(out, digits[zeros] ? digits + zeros : "0");
+}
+
+mg_address address_derive(mg_bytes first, mg_bytes second, uint8_t scheme) {
+    const mg_bytes parts[] = {first, second, {&scheme, 1}};
+    mg_address address;
+    digest_sha3_256_parts(parts, COUNT_OF(parts), address.bytes);
+    return address;
 }
 
 bool mg_address_parse(const char *text, mg_address *address, mg_error *error) {

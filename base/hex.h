@@ -24,7 +24,13 @@ static inline bool address_equal(const mg_address *a, const mg_address *b) {
 
 /* 0x0 to 0xf, which the chain reserves. */
 bool address_is_special(const mg_address *address);
+/* Whether a name, such as "0x1::coin", starts with such an address. */
+bool is_framework_name(const char *name);
 /* Appends the canonical form. */
 void address_write(buffer *out, const mg_address *address);
+/* Appends "0x" and the digits without leading zeros. */
+void address_write_short(buffer *out, const mg_address *address);
+/* The hash of two byte strings and a scheme's number: how one address derives from others. */
+mg_address address_derive(mg_bytes first, mg_bytes second, uint8_t scheme);
 
 #endif

@@ -1,4 +1,5 @@
 /* Rules that say what to change. Each gathers its evidence by place, and then judges the sum. */
+#include "base/hex.h"
 #include "profiler/query_state.h"
 
 #include <inttypes.h>
@@ -185,7 +186,7 @@ static void witness(adviser *work, const rule *by, const mg_log_charge *charge) 
     const mg_gaslog *log = query->log;
     mg_log_site site = user_site(query, charge->site);
     if (site.path == MG_NONE || !query_keeps(query, charge->site.path) ||
-        is_framework(function_of(log, site.path)->name))
+        is_framework_name(function_of(log, site.path)->name))
         return;
     mg_log_charge alike = *charge;
     alike.item_key.size = 0;
@@ -292,7 +293,7 @@ static void gather(adviser *work) {
             if (CHARGE_RULES[j].applies(&log->charges[i]))
                 witness(work, &CHARGE_RULES[j], &log->charges[i]);
     for (uint32_t i = 0; i < log->path_count; i++)
-        if (!is_framework(function_of(log, i)->name))
+        if (!is_framework_name(function_of(log, i)->name))
             for (size_t j = 0; j < log->paths[i].instruction_count; j++)
                 witness_copy(work, i, &log->paths[i].instructions[j]);
     witness_dependencies(work);

@@ -84,10 +84,10 @@ const uint32_t *answering_lines(const outline *tree, arena *pool) {
     for (uint32_t i = 0; lines && i < tree->nodes.keys.count; i++) {
         const outline_node *node = node_at(tree, i);
         uint32_t above = node->parent == MG_NONE ? MG_NONE : lines[node->parent];
-        bool is_users_above =
-            above != MG_NONE && !is_framework(node_at(tree, node_at(tree, above)->parent)->name);
+        bool is_users_above = above != MG_NONE &&
+                              !is_framework_name(node_at(tree, node_at(tree, above)->parent)->name);
         bool answers = is_line(node->kind) &&
-                       (!is_users_above || !is_framework(node_at(tree, node->parent)->name));
+                       (!is_users_above || !is_framework_name(node_at(tree, node->parent)->name));
         lines[i] = answers ? i : above;
     }
     return lines;
@@ -168,7 +168,7 @@ static uint32_t site_node(outliner *work, mg_log_site site) {
     if (place.line && !function->is_native)
         return line_node(work, site, place);
     const mg_log_instruction *instruction = NULL;
-    if (path->instruction_count && !is_framework(function->name))
+    if (path->instruction_count && !is_framework_name(function->name))
         instruction = bsearch(&site.offset, path->instructions, path->instruction_count,
                               sizeof *instruction, compare_offsets);
     if (!instruction)

@@ -1,4 +1,5 @@
 /* A query's filter, its samples and its totals by path. */
+#include "base/hex.h"
 #include "profiler/query_state.h"
 
 #include <inttypes.h>
@@ -11,16 +12,12 @@ enum {
 
 /* --- Places --- */
 
-bool is_framework(const char *name) {
-    return strncmp(name, "0x", 2) == 0 && name[2] != '\0' && name[3] == ':';
-}
-
 mg_log_site user_site(const mg_query *query, mg_log_site site) {
     if (site.path == MG_NONE)
         return site;
     const mg_log_function *function = function_of(query->log, site.path);
     const mg_log_path *path = &query->log->paths[site.path];
-    if (is_framework(function->name) && query->links[site.path].user_call.path != MG_NONE)
+    if (is_framework_name(function->name) && query->links[site.path].user_call.path != MG_NONE)
         return query->links[site.path].user_call;
     return function->is_native ? (mg_log_site){path->parent, path->call_offset} : site;
 }
@@ -140,7 +137,7 @@ static match match_spelling(const char *name, const char *pattern, const regex_t
 static match match_function(mg_query *query, const char *name, const char *pattern,
                             const regex_t *expression) {
     buffer_clear(&query->scratch);
-    if (strncmp(name, "0x0", 3) == 0 && !is_framework(name))
+    if (strncmp(name, "0x0", 3) == 0 && !is_framework_name(name))
         buffer_format(&query->scratch, "0x%s", name + 2 + strspn(name + 2, "0"));
     const char *spellings[] = {name, mg_query_shorten(query, name), buffer_string(&query->scratch)};
     match best = MATCH_NONE;
@@ -253,11 +250,11 @@ static void link_callers(mg_query *query) {
         if (path->parent == MG_NONE)
             continue;
         const path_links *above = &query->links[path->parent];
-        bool is_inner = is_framework(function_of(log, path->parent)->name);
+        bool is_inner = is_framework_name(function_of(log, path->parent)->name);
         links->root = above->root;
         links->user_call =
             is_inner ? above->user_call : (mg_log_site){path->parent, path->call_offset};
-        if (is_framework(function_of(log, i)->name))
+        if (is_framework_name(function_of(log, i)->name))
             links->framework_entry = is_inner ? above->framework_entry : i;
     }
 }

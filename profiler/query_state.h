@@ -53,9 +53,6 @@ static inline const mg_log_function *function_of(const mg_gaslog *log, uint32_t 
     return &log->functions[log->paths[path].function];
 }
 
-/* Whether a name starts with one of the addresses that the chain reserves. */
-bool is_framework(const char *name);
-
 /* The code that a user would change: the site itself if it lies outside the framework, else the
  * nearest call from outside it. With no such call it is the site, or for a native its caller. */
 mg_log_site user_site(const mg_query *query, mg_log_site site);

@@ -248,7 +248,7 @@ static bool search_module(const mg_sources *sources, search *job) {
     for (size_t i = 0; ok && code && !job->is_found && i < sources->package_count; i++)
         ok = try_package(job, sources->packages[i].package);
     if (ok && code && !job->is_found && sources->chain && !mg_bytecode_is_script(code) &&
-        (sources->with_framework || !is_framework(module->name)))
+        (sources->with_framework || !is_framework_name(module->name)))
         ok = try_chain(job, sources->chain);
     mg_bytecode_close(code);
     if (!ok || job->is_found)

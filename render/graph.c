@@ -1,4 +1,5 @@
 /* The two flame graphs of a log. */
+#include "base/hex.h"
 #include "render/flame.h"
 
 #include <stdlib.h>
@@ -46,8 +47,7 @@ static tone function_tone(const builder *b, const mg_log_function *function) {
         return TONE_CALLER;
     if (function->is_native)
         return TONE_NATIVE;
-    bool is_reserved = strncmp(name, "0x", 2) == 0 && name[2] && name[3] == ':';
-    return is_reserved ? TONE_FRAMEWORK : TONE_FUNCTION;
+    return is_framework_name(name) ? TONE_FRAMEWORK : TONE_FUNCTION;
 }
 
 /* The site's source line under its function's frame, or without source that frame itself. */

@@ -1,7 +1,6 @@
 /* Accounts, balances and the clock, read straight from their slots; and funding. */
 #include "vm/aptos/chain.h"
 
-#include "base/digest.h"
 #include "base/hex.h"
 #include "vm/move/tag.h"
 
@@ -33,14 +32,8 @@ ap_account ap_read_account(mg_chain *chain, const mg_address *address) {
     return account;
 }
 
-/* The key of the object that holds an account's APT as a fungible asset. */
 static void write_primary_store_key(buffer *out, const mg_address *owner) {
-    static const mg_address apt = ADDRESS_OF(0xa);
-    static const uint8_t derived_object = 0xFC;
-    const mg_bytes parts[] = {
-        {owner->bytes, MG_ADDRESS_SIZE}, {apt.bytes, MG_ADDRESS_SIZE}, {&derived_object, 1}};
-    mg_address store;
-    digest_sha3_256_parts(parts, COUNT_OF(parts), store.bytes);
+    mg_address store = primary_store_of(owner);
     key_write_group(out, &store, OBJECT_GROUP);
 }
 

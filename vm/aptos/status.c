@@ -98,10 +98,8 @@ record_status ap_failure_record(const mv_failure *failure, const ap_rules *rules
 
 /* A fullnode drops an address's leading zeros here. */
 static void write_module(buffer *out, const mv_unit *unit) {
-    char digits[2 * MG_ADDRESS_SIZE + 1];
-    hex_format((mg_bytes){unit->address.bytes, MG_ADDRESS_SIZE}, digits);
-    size_t zeros = strspn(digits, "0");
-    buffer_format(out, "0x%s::%s", digits[zeros] ? digits + zeros : "0", unit->name);
+    address_write_short(out, &unit->address);
+    buffer_format(out, "::%s", unit->name);
 }
 
 static bool is_in_module(const mv_failure *failure) {

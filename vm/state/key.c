@@ -40,6 +40,15 @@ void key_write_group(buffer *out, const mg_address *owner, mg_bytes struct_tag) 
     buffer_add(out, struct_tag.data, struct_tag.size);
 }
 
+mg_address primary_store_of(const mg_address *owner) {
+    enum {
+        OBJECT_FROM_OBJECT_SCHEME = 0xFC
+    };
+    const mg_address apt = ADDRESS_OF(0xa);
+    return address_derive((mg_bytes){owner->bytes, MG_ADDRESS_SIZE},
+                          (mg_bytes){apt.bytes, MG_ADDRESS_SIZE}, OBJECT_FROM_OBJECT_SCHEME);
+}
+
 void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_key) {
     buffer_byte(out, FORM_TABLE_ITEM);
     bcs_write_address(out, handle);

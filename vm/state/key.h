@@ -22,6 +22,9 @@ void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_k
 void key_write_framework_resource(buffer *out, const mg_address *owner, const char *module,
                                   const char *name);
 
+/* The object that holds an account's APT as a fungible asset. */
+mg_address primary_store_of(const mg_address *owner);
+
 typedef struct key_parts {
     key_kind kind;
     mg_address address; /* the owner, or the table's handle */

@@ -1,4 +1,5 @@
 /* 0x1::object */
+#include "base/hex.h"
 #include "vm/aptos/natives/support.h"
 
 enum {
@@ -39,8 +40,7 @@ static void create_user_derived_address(mv_call *call) {
     AP_CHARGE(call, OBJECT_USER_DERIVED_ADDRESS_BASE);
     mg_bytes source = {ap_arg_address(call, 0)->bytes, MG_ADDRESS_SIZE};
     mg_bytes parent = {ap_arg_address(call, 1)->bytes, MG_ADDRESS_SIZE};
-    *(mg_address *)mv_result(call, 0) =
-        ap_derive_address(source, parent, OBJECT_FROM_OBJECT_SCHEME);
+    *(mg_address *)mv_result(call, 0) = address_derive(source, parent, OBJECT_FROM_OBJECT_SCHEME);
 }
 
 static const ap_native natives[] = {

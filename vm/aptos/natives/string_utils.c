@@ -55,7 +55,7 @@ static void write_address(const formatter *style, const mg_address *address) {
     if (style->full_addresses)
         hex_write(style->out, (mg_bytes){address->bytes, MG_ADDRESS_SIZE});
     else
-        ap_write_short_address(style->out, address);
+        address_write_short(style->out, address);
 }
 
 static void format_signer(const formatter *style, const mv_signer *signer) {

@@ -101,21 +101,6 @@ void *ap_make_some(mv_vm *vm, const mv_type *option, void *value, const mv_type 
     return mv_extend(vm, *content, (mv_vector **)value, 1);
 }
 
-mg_address ap_derive_address(mg_bytes first, mg_bytes second, uint8_t scheme) {
-    const mg_bytes parts[] = {first, second, {&scheme, 1}};
-    mg_address address;
-    digest_sha3_256_parts(parts, COUNT_OF(parts), address.bytes);
-    return address;
-}
-
-void ap_write_short_address(buffer *out, const mg_address *address) {
-    char digits[MG_ADDRESS_TEXT_SIZE];
-    hex_format((mg_bytes){address->bytes, MG_ADDRESS_SIZE}, digits);
-    size_t zeros = strspn(digits, "0");
-    buffer_text(out, "0x");
-    buffer_text(out, digits[zeros] ? digits + zeros : "0");
-}
-
 void ap_write_type_name(buffer *out, mg_bytes tag) {
     size_t start = out->size;
     tag_format(out, tag);

@@ -131,11 +131,6 @@ static inline void ap_return_address(const mv_call *call, const mg_address *addr
 /* Turns a cleared Option, which is None, into Some. Returns its cleared content and its type. */
 void *ap_make_some(mv_vm *vm, const mv_type *option, void *value, const mv_type **content);
 
-/* The address that the chain derives from these two strings under one of its schemes. */
-mg_address ap_derive_address(mg_bytes first, mg_bytes second, uint8_t scheme);
-
-/* "0x" and the digits without leading zeros. */
-void ap_write_short_address(buffer *out, const mg_address *address);
 /* A type tag as Move code sees it spelled: like the canonical text, but with short addresses. */
 void ap_write_type_name(buffer *out, mg_bytes tag);
 

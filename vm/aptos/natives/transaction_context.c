@@ -1,5 +1,6 @@
 /* 0x1::transaction_context */
 #include "base/digest.h"
+#include "base/hex.h"
 #include "vm/aptos/natives/support.h"
 
 enum {
@@ -38,8 +39,8 @@ static void generate_unique_address(mv_call *call) {
     AP_CHARGE(call, TRANSACTION_CONTEXT_GENERATE_UNIQUE_ADDRESS_BASE);
     uint64_t count = ++ap_state(call)->unique_address_count;
     *(mg_address *)mv_result(call, 0) =
-        ap_derive_address(session_hash(call), (mg_bytes){(const uint8_t *)&count, sizeof count},
-                          UNIQUE_ADDRESS_SCHEME);
+        address_derive(session_hash(call), (mg_bytes){(const uint8_t *)&count, sizeof count},
+                       UNIQUE_ADDRESS_SCHEME);
 }
 
 static void local_counter(mv_call *call) {

@@ -1,7 +1,6 @@
 /* Two outcomes of one transaction, and how they differ. */
 #include "vm/state/replay/case.h"
 
-#include "base/digest.h"
 #include "base/hex.h"
 #include "vm/aptos/status.h"
 #include "vm/move/tag.h"
@@ -373,17 +372,6 @@ mg_comparison *mg_case_compare(const mg_case *self, const mg_result *result, mg_
 static __int128 net_fee(const mg_result *result) {
     return (__int128)((unsigned __int128)result->gas_used * result->gas_unit_price) -
            result->fee_statement.storage_fee_refund_octas;
-}
-
-/* The object that an owner derives from APT's metadata. */
-static mg_address primary_store_of(const mg_address *owner) {
-    const mg_address apt = ADDRESS_OF(0xa);
-    const uint8_t derived_scheme = 0xFC;
-    const mg_bytes parts[] = {
-        {owner->bytes, MG_ADDRESS_SIZE}, {apt.bytes, MG_ADDRESS_SIZE}, {&derived_scheme, 1}};
-    mg_address store;
-    digest_sha3_256_parts(parts, COUNT_OF(parts), store.bytes);
-    return store;
 }
 
 mg_comparison *mg_compare_effects(const mg_transaction *transaction, const mg_result *before,
