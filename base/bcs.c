@@ -89,6 +89,10 @@ mg_address bcs_read_address(bcs_reader *in) {
     return address;
 }
 
+mg_bytes bcs_read_since(const bcs_reader *in, size_t start) {
+    return in->problem ? (mg_bytes){0} : (mg_bytes){in->input.data + start, in->offset - start};
+}
+
 void bcs_write_uint(buffer *out, uint64_t value, size_t size) {
     uint8_t *room = buffer_extend(out, size);
     for (size_t i = 0; room && i < size; i++)

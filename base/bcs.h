@@ -42,6 +42,9 @@ size_t bcs_read_count(bcs_reader *in);
 mg_bytes bcs_read_bytes(bcs_reader *in);
 mg_address bcs_read_address(bcs_reader *in);
 
+/* All that was read from the offset `start` on; empty after a fault. */
+mg_bytes bcs_read_since(const bcs_reader *in, size_t start);
+
 void bcs_write_uint(buffer *out, uint64_t value, size_t size);
 void bcs_write_u64(buffer *out, uint64_t value);
 void bcs_write_uleb(buffer *out, uint64_t value);

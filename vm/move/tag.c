@@ -93,20 +93,16 @@ static void skip_tag(bcs_reader *in, unsigned nesting_left) {
         skip_function(in, nesting_left - 1);
 }
 
-static mg_bytes read_since(const bcs_reader *in, size_t start) {
-    return in->problem ? (mg_bytes){0} : (mg_bytes){in->input.data + start, in->offset - start};
-}
-
 mg_bytes tag_read(bcs_reader *in, unsigned max_nesting) {
     size_t start = in->offset;
     skip_tag(in, max_nesting < TAG_MAX_NESTING ? max_nesting : TAG_MAX_NESTING);
-    return read_since(in, start);
+    return bcs_read_since(in, start);
 }
 
 mg_bytes tag_read_struct(bcs_reader *in, unsigned max_nesting) {
     size_t start = in->offset;
     skip_struct(in, max_nesting < TAG_MAX_NESTING ? max_nesting : TAG_MAX_NESTING);
-    return read_since(in, start);
+    return bcs_read_since(in, start);
 }
 
 tag_struct tag_split_struct(mg_bytes struct_tag) {

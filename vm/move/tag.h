@@ -50,6 +50,7 @@ enum {
 mg_bytes tag_read(bcs_reader *in, unsigned max_nesting);
 mg_bytes tag_read_struct(bcs_reader *in, unsigned max_nesting);
 
+/* By the newest rules: bytecode before version 9 also forbids '$'. */
 bool tag_is_identifier(mg_bytes name);
 /* A length and a name that is a valid identifier. */
 mg_bytes tag_read_identifier(bcs_reader *in);

@@ -17,10 +17,6 @@ static unsigned read_choice(bcs_reader *in, unsigned count, const char *problem)
     return 0;
 }
 
-static mg_bytes read_since(const bcs_reader *in, size_t start) {
-    return in->problem ? (mg_bytes){0} : (mg_bytes){in->input.data + start, in->offset - start};
-}
-
 static mg_slot_metadata metadata_read(bcs_reader *in) {
     mg_slot_metadata metadata = {.present = true};
     bool has_bytes_deposit = read_choice(in, 2, "slot metadata is of an unknown kind");
@@ -96,7 +92,7 @@ mg_bytes changes_read(bcs_reader *in) {
     size_t start = in->offset;
     for (size_t left = bcs_read_count(in); left > 0 && !in->problem; left--)
         change_read(in);
-    return read_since(in, start);
+    return bcs_read_since(in, start);
 }
 
 record_event event_read(bcs_reader *in) {
@@ -124,7 +120,7 @@ mg_bytes events_read(bcs_reader *in) {
     size_t start = in->offset;
     for (size_t left = bcs_read_count(in); left > 0 && !in->problem; left--)
         event_read(in);
-    return read_since(in, start);
+    return bcs_read_since(in, start);
 }
 
 static bool has_location(record_status_kind kind) {

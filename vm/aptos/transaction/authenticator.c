@@ -120,10 +120,6 @@ static void read_any_signature(ap_wire_reader *reader, mg_signature_scheme *sche
     }
 }
 
-static mg_bytes read_since(const bcs_reader *in, size_t start) {
-    return (mg_bytes){in->input.data + start, in->offset - start};
-}
-
 /* Returns the bytes from which the account's authentication key derives. */
 static mg_bytes read_general_keys(ap_wire_reader *reader, bool is_multi,
                                   mg_signature_scheme *scheme, ap_envelope *envelope) {
@@ -133,7 +129,7 @@ static mg_bytes read_general_keys(ap_wire_reader *reader, bool is_multi,
         skip_any_key(reader);
     if (is_multi)
         bcs_read_u8(in); /* the threshold */
-    mg_bytes keys = read_since(in, start);
+    mg_bytes keys = bcs_read_since(in, start);
     for (size_t left = is_multi ? bcs_read_count(in) : 1; left > 0 && !in->problem; left--)
         read_any_signature(reader, scheme, envelope);
     if (is_multi)
@@ -146,11 +142,11 @@ static void read_abstraction(ap_wire_reader *reader, ap_proof *proof) {
     size_t start = in->offset;
     bcs_read_address(in);
     skip_byte_strings(in, 2);
-    proof->function_info = read_since(in, start);
+    proof->function_info = bcs_read_since(in, start);
     start = in->offset;
     bool is_derivable = ap_wire_variant(reader, 1, "an unknown kind of abstracted account") == 1;
     skip_byte_strings(in, is_derivable ? 3 : 2);
-    proof->auth_data = read_since(in, start);
+    proof->auth_data = bcs_read_since(in, start);
     proof->kind = AP_PROOF_ABSTRACTED;
 }
 

@@ -158,7 +158,7 @@ void mv_read_code(mv_reader *reader, const mv_function_handle *handle, mv_functi
     check_parameter_bound(reader, locals->parameter_bound, handle->type_parameter_count);
     size_t start = reader->in.offset;
     check_instructions(reader, handle, function->instruction_count, local_count);
-    function->body = read_since(reader, start);
+    function->body = bcs_read_since(&reader->in, start);
 }
 
 mv_instruction *mv_decode_body(const mv_module *module, size_t function, arena *pool) {

@@ -39,10 +39,6 @@ static inline uint8_t read_small(mv_reader *reader, uint8_t max) {
     return (uint8_t)read_number(&reader->in, max);
 }
 
-static inline mg_bytes read_since(const mv_reader *reader, size_t start) {
-    return (mg_bytes){reader->in.input.data + start, reader->in.offset - start};
-}
-
 static inline void check_index(mv_reader *reader, size_t index, size_t count) {
     if (index >= count)
         mv_reader_fail(reader, "INDEX_OUT_OF_BOUNDS", "an index is out of bounds");

@@ -1,5 +1,6 @@
 /* The rows of a module's tables. A table is read after those that it refers to. */
 #include "vm/move/format/reader.h"
+#include "vm/move/tag.h"
 
 enum {
     MAX_IDENTIFIER_SIZE = 255,
@@ -37,30 +38,12 @@ static bool read_flag(mv_reader *reader) {
     return read_tag(reader, 2) == 2;
 }
 
-static bool is_identifier(const char *text, size_t size, uint32_t version) {
-    static const char SELF[] = "<SELF>";
-    const size_t self_size = sizeof SELF - 1;
-    if (text[0] == '<')
-        return strncmp(text, SELF, self_size) == 0 &&
-               (size == self_size ||
-                (size > self_size + 1 && text[self_size] == '_' &&
-                 strspn(text + self_size + 1, "0123456789") == size - self_size - 1));
-    for (size_t i = 0; i < size; i++) {
-        unsigned character = (uint8_t)text[i];
-        bool letter = (character | 0x20U) - 'a' < 26;
-        bool mark = character == '_' || (character == '$' && version >= 9);
-        if (!letter && !(mark && size > 1) && !(character - '0' < 10 && i > 0))
-            return false;
-    }
-    return size > 0;
-}
-
 void mv_row_identifier(mv_reader *reader, void *row) {
     mg_bytes name = read_blob(reader, MAX_IDENTIFIER_SIZE);
     char *text = arena_text(&reader->module->pool, name.data, name.size);
     if (!text)
         mv_reader_give_up(reader, MG_ERROR_MEMORY, "out of memory");
-    else if (!is_identifier(text, name.size, reader->module->version))
+    else if (!tag_is_identifier(name) || (reader->module->version < 9 && strchr(text, '$')))
         bcs_fail(&reader->in, "a name is not a Move identifier");
     *(const char **)row = text;
 }
@@ -180,7 +163,7 @@ void mv_row_signature(mv_reader *reader, void *row) {
     size_t start = reader->in.offset;
     signature->count = read_small(reader, UINT8_MAX);
     signature->tokens = read_tokens(reader, signature->count, 1, &signature->parameter_bound);
-    signature->encoded = read_since(reader, start);
+    signature->encoded = bcs_read_since(&reader->in, start);
 }
 
 void mv_row_constant(mv_reader *reader, void *row) {
@@ -188,7 +171,7 @@ void mv_row_constant(mv_reader *reader, void *row) {
     size_t start = reader->in.offset;
     read_token(reader, &constant->type, 1);
     constant->value = read_blob(reader, UINT16_MAX);
-    constant->encoded = read_since(reader, start);
+    constant->encoded = bcs_read_since(&reader->in, start);
 }
 
 void mv_row_metadata(mv_reader *reader, void *row) {
