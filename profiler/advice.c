@@ -1,5 +1,6 @@
 /* Rules that say what to change. Each gathers its evidence by place, and then judges the sum. */
 #include "base/hex.h"
+#include "base/number.h"
 #include "profiler/query_state.h"
 
 #include <inttypes.h>
@@ -39,17 +40,13 @@ static uint64_t parameter(const mg_query *query, const char *name) {
     return value;
 }
 
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
-
 static uint64_t each(uint64_t total, const evidence *seen) {
     return total / seen->sum.count;
 }
 
 /* What `gas` is worth beyond the `needed` units of it. */
-static mg_money excess(mg_gas gas, uint64_t needed) {
-    return money_share(gas.worth, less(gas.units, needed), gas.units);
+static mg_money worth_beyond(mg_gas gas, uint64_t needed) {
+    return money_share(gas.worth, excess(gas.units, needed), gas.units);
 }
 
 /* The IO gas of writing so many slots and bytes; UINT64_MAX if the schedule does not say. */
@@ -58,7 +55,7 @@ static uint64_t write_gas(const mg_query *query, uint64_t slots, uint64_t bytes)
     if (!per_byte)
         return UINT64_MAX;
     return slots * parameter(query, "txn.storage_io_per_state_slot_write") +
-           per_byte * less(bytes, slots * query->log->free_write_bytes);
+           per_byte * excess(bytes, slots * query->log->free_write_bytes);
 }
 
 /* --- The rules --- */
@@ -73,7 +70,7 @@ static mg_money judge_rewrite(const mg_query *query, const evidence *seen, buffe
     const mg_log_charge *sum = &seen->sum;
     buffer_format(finding, "All %" PRIu64 " bytes of %s are written to change %" PRIu64 " of them.",
                   each(sum->size, seen), seen->name, each(sum->changed_bytes, seen));
-    return excess(sum->gas, write_gas(query, sum->count, sum->key_size + sum->changed_bytes));
+    return worth_beyond(sum->gas, write_gas(query, sum->count, sum->key_size + sum->changed_bytes));
 }
 
 static bool is_small_item(const mg_log_charge *charge) {
@@ -92,9 +89,9 @@ static mg_money judge_slots(const mg_query *query, const evidence *seen, buffer 
     uint64_t gone = sum->count - seen->transactions;
     uint64_t fee = gone * (parameter(query, "txn.storage_fee_per_state_slot") +
                            MG_ADDRESS_SIZE * parameter(query, "txn.storage_fee_per_state_byte"));
-    uint64_t bytes = less(sum->key_size + sum->size, gone * MG_ADDRESS_SIZE);
+    uint64_t bytes = excess(sum->key_size + sum->size, gone * MG_ADDRESS_SIZE);
     return mg_money_add(money_of_octas(fee < sum->fee ? fee : sum->fee),
-                        excess(sum->gas, write_gas(query, seen->transactions, bytes)));
+                        worth_beyond(sum->gas, write_gas(query, seen->transactions, bytes)));
 }
 
 static bool is_unchanged(const mg_log_charge *charge) {
@@ -136,7 +133,7 @@ static mg_money judge_copy(const mg_query *query, const evidence *seen, buffer *
     buffer_format(finding,
                   "%s copies a large value %" PRIu64 " times, at %" PRIu64 " internal gas each.",
                   seen->name, sum->count / seen->transactions, each(sum->gas.units, seen));
-    return excess(sum->gas, sum->size);
+    return worth_beyond(sum->gas, sum->size);
 }
 
 static mg_money judge_dependency(const mg_query *query, const evidence *seen, buffer *finding) {
@@ -219,7 +216,7 @@ static void witness_copy(adviser *work, uint32_t path, const mg_log_instruction 
     uint64_t base = 0;
     uint64_t rate = 0;
     if (!opcode_prices(query->log->schedule, query->log->schedule_size, opcode, &base, &rate) ||
-        !rate || less(instruction->cost.units / instruction->count, base) / rate < LARGE_COPY)
+        !rate || excess(instruction->cost.units / instruction->count, base) / rate < LARGE_COPY)
         return;
     witness(work, &COPY_RULE,
             &(mg_log_charge){.name = mg_opcode_describe(opcode)->name,

@@ -2,6 +2,7 @@
 #include "profiler/recorder.h"
 
 #include "base/hex.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -236,11 +237,6 @@ static void on_storage_fee(void *user, const mg_storage_fee *fee) {
 
 /* --- The end --- */
 
-static uint64_t whole_gas_units(const mg_gaslog *log, uint64_t units) {
-    uint64_t scale = log->gas_scaling_factor;
-    return scale ? units / scale + (units % scale != 0) : 0;
-}
-
 static void keep_outcome(mg_profiler *profiler, const mg_run_totals *totals) {
     mg_gaslog *log = profiler->log;
     log->failures = !totals->success;
@@ -249,8 +245,8 @@ static void keep_outcome(mg_profiler *profiler, const mg_run_totals *totals) {
     log->stop_phase = keep(profiler, totals->stop_phase);
     log->stop = site_of(totals->stop);
     log->gas_used = totals->gas_used;
-    log->execution_gas_units = whole_gas_units(log, totals->execution);
-    log->io_gas_units = whole_gas_units(log, totals->io);
+    log->execution_gas_units = divide_up(totals->execution, log->gas_scaling_factor);
+    log->io_gas_units = divide_up(totals->io, log->gas_scaling_factor);
     if (__builtin_mul_overflow(totals->gas_used, log->gas_unit_price, &log->octas_charged))
         log->octas_charged = UINT64_MAX;
     log->free_event_bytes = totals->free_event_bytes;

@@ -4,6 +4,7 @@
 #ifndef MOVEGAS_APTOS_CHAIN_H
 #define MOVEGAS_APTOS_CHAIN_H
 
+#include "base/number.h"
 #include "vm/aptos/ledger.h"
 #include "vm/aptos/transaction/transaction.h"
 
@@ -158,10 +159,6 @@ static inline uint64_t ap_price(const mg_chain *chain, ap_gas parameter) {
 
 static inline bool ap_has_feature(const mg_chain *chain, ap_feature feature) {
     return ap_feature_on(chain->context.rules, feature);
-}
-
-static inline uint64_t ap_divide_up(uint64_t amount, uint64_t unit) {
-    return amount / unit + (amount % unit != 0);
 }
 
 /* --- chain.c --- */

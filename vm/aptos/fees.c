@@ -14,10 +14,6 @@ enum {
     MAX_FLAT_CHARGES = 4
 };
 
-static uint64_t excess(uint64_t size, uint64_t free_size) {
-    return size > free_size ? size - free_size : 0;
-}
-
 static uint64_t excess_transaction_bytes(const mg_chain *chain) {
     return excess(chain->run.size, ap_price(chain, AP_GAS_TXN_LARGE_TRANSACTION_CUTOFF));
 }
@@ -69,10 +65,6 @@ void ap_charge_intrinsic(mg_chain *chain) {
 
 static bool is_billed(const ap_slot *slot, mg_write_kind *kind) {
     return slot->billing > AP_WRITTEN_FREE && ap_slot_change(slot, kind);
-}
-
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
 }
 
 static ap_change_sizes measure_changes(const ap_ledger *ledger) {
@@ -207,10 +199,6 @@ uint64_t ap_slot_fee(const mg_chain *chain, uint64_t size) {
         return ap_price(chain, AP_GAS_TXN_LEGACY_STORAGE_FEE_PER_STATE_SLOT_CREATE);
     return gas_linear(ap_price(chain, AP_GAS_TXN_STORAGE_FEE_PER_STATE_SLOT),
                       ap_price(chain, AP_GAS_TXN_STORAGE_FEE_PER_STATE_BYTE), size);
-}
-
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
 }
 
 /* Older releases measured a group in which only an aggregator changed against its size when the

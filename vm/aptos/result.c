@@ -14,9 +14,9 @@ mg_fee_statement ap_fee_statement(mg_chain *chain) {
     const mv_meter *meter = mv_meter_of(chain->context.vm);
     uint64_t scale = ap_price(chain, AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR);
     return (mg_fee_statement){.total_charge_gas_units =
-                                  ap_divide_up(run->initial_balance - meter->balance, scale),
-                              .execution_gas_units = ap_divide_up(meter->execution, scale),
-                              .io_gas_units = ap_divide_up(meter->io, scale),
+                                  divide_up(run->initial_balance - meter->balance, scale),
+                              .execution_gas_units = divide_up(meter->execution, scale),
+                              .io_gas_units = divide_up(meter->io, scale),
                               .storage_fee_octas = run->storage_fee,
                               .storage_fee_refund_octas = run->storage_refund};
 }

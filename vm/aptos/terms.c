@@ -262,7 +262,7 @@ static void require_gas_for_account(mg_chain *chain) {
         return;
     uint64_t slots = ap_has_feature(chain, AP_FEATURE_NEW_ACCOUNTS_DEFAULT_TO_FA) ? 1 : 2;
     uint64_t fee = gas_times(slots, ap_slot_fee(chain, ACCOUNT_SIZE_ESTIMATE));
-    uint64_t least = price ? gas_add(ACCOUNT_GAS_ESTIMATE, ap_divide_up(fee, price))
+    uint64_t least = price ? gas_add(ACCOUNT_GAS_ESTIMATE, divide_up(fee, price))
                      : fee ? UINT64_MAX
                            : 0;
     require_gas(chain, least, "a new account's first transaction");
@@ -278,7 +278,7 @@ void ap_check_terms(mg_chain *chain) {
                      "a maximum of %" PRIu64 " gas is above the chain's limit of %" PRIu64,
                      transaction->max_gas, most);
     uint64_t scale = ap_price(chain, AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR);
-    require_gas(chain, ap_divide_up(ap_intrinsic_cost(chain), scale), "a transaction of this size");
+    require_gas(chain, divide_up(ap_intrinsic_cost(chain), scale), "a transaction of this size");
 
     uint64_t lowest = ap_price(chain, min_price_of(chain));
     uint64_t highest = ap_price(chain, AP_GAS_TXN_MAX_PRICE_PER_GAS_UNIT);

@@ -1,4 +1,5 @@
 /* One call on a bare VM. */
+#include "base/number.h"
 #include "vm/move/bare/bare.h"
 
 #include "vm/move/tag.h"
@@ -105,11 +106,6 @@ static void name_failed_function(mv_vm *core, void *user) {
             mv_function_info(core, (mv_function *)core->failure.function)->full_name;
 }
 
-static uint64_t in_gas_units(const mg_vm *vm, uint64_t internal) {
-    uint64_t factor = vm->options.gas_scaling_factor;
-    return internal / factor + (internal % factor != 0);
-}
-
 static void begin(const bare_run *run) {
     const mg_vm *vm = run->vm;
     const mg_vm_request *request = run->request;
@@ -121,7 +117,7 @@ static void begin(const bare_run *run) {
     mg_run_info info = {.kind = "call",
                         .function = run->function->info.full_name,
                         .state = "a bare VM",
-                        .max_gas = in_gas_units(vm, request->gas_limit),
+                        .max_gas = divide_up(request->gas_limit, vm->options.gas_scaling_factor),
                         .gas_scaling_factor = vm->options.gas_scaling_factor,
                         .schedule = vm->options.prices,
                         .schedule_size = vm->options.price_count};
@@ -137,15 +133,16 @@ static void end(mg_vm *vm, bool success) {
     outcome->execution = meter->execution;
     outcome->io = meter->io;
     outcome->peak_memory = (uint64_t)meter->peak_memory;
-    mg_run_totals totals = {.success = success,
-                            .discarded = !success && core->failure.kind == MV_REFUSED,
-                            .vm_status = outcome->status,
-                            .stop = success ? (mg_site){0} : core->failure.site,
-                            .stop_phase = success ? "" : "execution",
-                            .gas_used = in_gas_units(vm, meter->execution + meter->io),
-                            .execution = meter->execution,
-                            .io = meter->io,
-                            .peak_memory = outcome->peak_memory};
+    mg_run_totals totals = {
+        .success = success,
+        .discarded = !success && core->failure.kind == MV_REFUSED,
+        .vm_status = outcome->status,
+        .stop = success ? (mg_site){0} : core->failure.site,
+        .stop_phase = success ? "" : "execution",
+        .gas_used = divide_up(meter->execution + meter->io, vm->options.gas_scaling_factor),
+        .execution = meter->execution,
+        .io = meter->io,
+        .peak_memory = outcome->peak_memory};
     MV_NOTIFY(core, end, &totals);
 }
 

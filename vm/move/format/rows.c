@@ -1,4 +1,5 @@
 /* The rows of a module's tables. A table is read after those that it refers to. */
+#include "base/number.h"
 #include "vm/move/format/reader.h"
 #include "vm/move/tag.h"
 
@@ -11,10 +12,6 @@ enum {
     FLAG_NATIVE = 2,
     FLAG_ENTRY = 4,
 };
-
-static uint16_t larger(uint16_t a, uint16_t b) {
-    return a > b ? a : b;
-}
 
 static mg_bytes read_blob(mv_reader *reader, size_t max) {
     return bcs_read_raw(&reader->in, read_number(&reader->in, max));
@@ -153,7 +150,7 @@ static const mv_token *read_tokens(mv_reader *reader, size_t count, unsigned dep
     mv_token *tokens = mv_reader_array(reader, count, sizeof *tokens);
     for (size_t i = 0; i < count && reader_ok(reader); i++) {
         read_token(reader, &tokens[i], depth);
-        *parameter_bound = larger(*parameter_bound, tokens[i].parameter_bound);
+        *parameter_bound = (uint16_t)larger(*parameter_bound, tokens[i].parameter_bound);
     }
     return tokens;
 }
@@ -249,10 +246,11 @@ void mv_row_function_handle(mv_reader *reader, void *row) {
     if (module->version >= 8)
         read_attributes(reader, handle);
     if (reader_ok(reader))
-        check_parameter_bound(reader,
-                              larger(module->signatures[handle->parameters].parameter_bound,
-                                     module->signatures[handle->results].parameter_bound),
-                              handle->type_parameter_count);
+        check_parameter_bound(
+            reader,
+            (uint16_t)larger(module->signatures[handle->parameters].parameter_bound,
+                             module->signatures[handle->results].parameter_bound),
+            handle->type_parameter_count);
 }
 
 /* Its target is checked once every table is read. */

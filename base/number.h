@@ -1,0 +1,25 @@
+/* Small sums on unsigned numbers. */
+#ifndef MOVEGAS_BASE_NUMBER_H
+#define MOVEGAS_BASE_NUMBER_H
+
+#include <stdint.h>
+
+static inline uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint64_t smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+/* How far `amount` is past `allowance`, or 0. */
+static inline uint64_t excess(uint64_t amount, uint64_t allowance) {
+    return amount > allowance ? amount - allowance : 0;
+}
+
+/* The quotient, rounded up as the chain rounds gas; 0 if `unit` is. */
+static inline uint64_t divide_up(uint64_t amount, uint64_t unit) {
+    return unit ? amount / unit + (amount % unit != 0) : 0;
+}
+
+#endif
