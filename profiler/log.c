@@ -46,16 +46,6 @@ void mg_gaslog_free(mg_gaslog *log) {
     free(store);
 }
 
-void sort_items(const void *items, size_t count, size_t size,
-                int (*compare)(const void *, const void *)) {
-    if (count > 1)
-        qsort((void *)items, count, size, compare);
-}
-
-int compare_leading_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 uint32_t mg_function_line(const mg_log_function *function, uint32_t offset) {
     return offset < function->line_count ? function->lines[offset] : function->first_line;
 }

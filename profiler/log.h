@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/sort.h"
 #include "profiler/shared.h"
 #include "profiler/spool.h"
 
@@ -78,13 +79,6 @@ mg_money money_share(mg_money money, uint64_t part, uint64_t whole);
 
 /* Three-way comparison of two numbers. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-/* qsort that takes an empty array with a NULL pointer. */
-void sort_items(const void *items, size_t count, size_t size,
-                int (*compare)(const void *, const void *));
-
-/* Orders strings, or structs whose first field is a string. */
-int compare_leading_text(const void *a, const void *b);
 
 /* Appends what a charge is for: see mg_query_charge_name. */
 void charge_write_name(buffer *out, const mg_log_charge *charge);

@@ -2,6 +2,7 @@
 #include "vm/aptos/publish/package.h"
 
 #include "base/file.h"
+#include "base/sort.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -78,10 +79,6 @@ bool ap_package_read(mg_package *package, const char *path, mg_bytes *content, m
     return ok;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Appends a pointer to each name to `found`. */
 static bool read_entries(mg_package *package, DIR *folder, const char *suffix, buffer *found,
                          mg_error *error) {
@@ -118,7 +115,7 @@ bool ap_package_list(mg_package *package, const char *folder, const char *suffix
     }
     if (ok) {
         names->count = found.size / sizeof(char *);
-        qsort((void *)names->items, names->count, sizeof(char *), compare_names);
+        sort_items(names->items, names->count, sizeof(char *), compare_leading_text);
     }
     buffer_free(&found);
     return ok;

@@ -2,6 +2,7 @@
 #include "vm/aptos/testing/plan.h"
 
 #include "base/hex.h"
+#include "base/sort.h"
 #include "vm/state/key.h"
 
 #include <stdio.h>
@@ -204,11 +205,6 @@ static bool add_modules(planner *p, mg_package *package) {
     return true;
 }
 
-/* Tests and subjects both start with their name. */
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 bool ap_plan_make(ap_plan *plan, mg_package *package, mg_package *published, const char *filter,
                   mg_error *error) {
     planner p = {plan, {.package = package, .pool = &plan->pool}, published, filter, {0}, error};
@@ -216,10 +212,8 @@ bool ap_plan_make(ap_plan *plan, mg_package *package, mg_package *published, con
     buffer_free(&p.scratch);
     if (p.outlines.out_of_memory)
         return error_memory(error);
-    if (plan->test_count > 0)
-        qsort(plan->tests, plan->test_count, sizeof *plan->tests, compare_names);
-    if (plan->subject_count > 0)
-        qsort(plan->subjects, plan->subject_count, sizeof *plan->subjects, compare_names);
+    sort_items(plan->tests, plan->test_count, sizeof *plan->tests, compare_leading_text);
+    sort_items(plan->subjects, plan->subject_count, sizeof *plan->subjects, compare_leading_text);
     return ok;
 }
 
@@ -234,9 +228,9 @@ const ap_subject *ap_find_subject(const ap_plan *plan, const mg_function *functi
     char text[1024];
     snprintf(text, sizeof text, "%s::%s", function->module, function->name);
     const char *name = text;
-    const ap_subject *subject =
-        plan->subject_count == 0
-            ? NULL
-            : bsearch(&name, plan->subjects, plan->subject_count, sizeof *subject, compare_names);
+    const ap_subject *subject = plan->subject_count == 0
+                                    ? NULL
+                                    : bsearch(&name, plan->subjects, plan->subject_count,
+                                              sizeof *subject, compare_leading_text);
     return subject && address_equal(&subject->unit->address, &function->address) ? subject : NULL;
 }

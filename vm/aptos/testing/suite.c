@@ -1,4 +1,5 @@
 /* Running a plan's tests on threads, and making the report. */
+#include "base/sort.h"
 #include "vm/aptos/testing/logs.h"
 #include "vm/aptos/testing/runner.h"
 
@@ -164,10 +165,6 @@ static bool add_functions(suite *all) {
     return ok;
 }
 
-static int compare_lines(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* They are sorted, since which thread met one first is chance. */
 static bool add_assumptions(suite *all) {
     mg_test_report *shown = &all->report->shown;
@@ -185,8 +182,7 @@ static bool add_assumptions(suite *all) {
         for (size_t line = 0; ok && line < own->count; line++)
             ok = ap_notes_add(&notes, pool, own->lines[line]);
     }
-    if (notes.count > 0)
-        qsort((void *)notes.lines, notes.count, sizeof *notes.lines, compare_lines);
+    sort_items(notes.lines, notes.count, sizeof *notes.lines, compare_leading_text);
     shown->assumptions = arena_copy(pool, (void *)notes.lines, notes.count * sizeof *notes.lines);
     shown->assumption_count = notes.count;
     free((void *)notes.lines);
