@@ -119,9 +119,6 @@ typedef enum ap_aggregator_change {
 void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg_address *key,
                          ap_aggregator_change change, mv_u128 value);
 
-/* Whether the state, before this transaction's own publishing, has the module. */
-bool ap_stored_module(ap_context *context, const mg_address *address, const char *name,
-                      mg_bytes *bytecode);
 /* Adds a module to the transaction's writes and serves it to the VM from now on: see
  * mv_module_changed. A failure of the transaction takes it back. */
 void ap_write_module(ap_context *context, const mg_address *address, const char *name,

@@ -237,13 +237,6 @@ void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg
                 change == AP_AGGREGATOR_DELTA ? AP_WRITTEN_FREE : AP_AGGREGATOR_BILLED);
 }
 
-bool ap_stored_module(ap_context *context, const mg_address *address, const char *name,
-                      mg_bytes *bytecode) {
-    const ap_slot *slot = ap_module_slot(ap_chain_of(context), address, name);
-    *bytecode = slot->base.value;
-    return slot->base.exists;
-}
-
 void ap_write_module(ap_context *context, const mg_address *address, const char *name,
                      mg_bytes bytecode) {
     mg_chain *chain = ap_chain_of(context);

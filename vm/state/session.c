@@ -312,11 +312,6 @@ mg_state *mg_state_open_session(const char *folder, const mg_node_options *node,
     return state_of(chain, description, error);
 }
 
-uint64_t session_first_version(const mg_state *state) {
-    const session *chain = state->source.user;
-    return chain->first_version;
-}
-
 static bool check_version(const session *chain, uint64_t version, uint64_t first, mg_error *error) {
     return (version >= first && version <= chain->version) ||
            error_set(error, MG_ERROR_NOT_FOUND,

@@ -8,8 +8,6 @@
 
 /* In all of these, `state` is what mg_state_open_session returned. */
 
-/* The version that it started from: steps have later ones. */
-uint64_t session_first_version(const mg_state *state);
 /* Its read-only state as of `version`. */
 mg_state *session_state_at(mg_state *state, uint64_t version, mg_error *error);
 /* Appends a step in the form of committed.h; MG_ERROR_NOT_FOUND if there is none. */

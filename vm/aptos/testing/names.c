@@ -249,9 +249,3 @@ bool ap_evaluate(ap_outlines *outlines, const ap_outline *within, ap_span expres
     evaluation e = {.outlines = outlines};
     return conclude(&e, evaluate_all(&e, within, expression), value);
 }
-
-bool ap_evaluate_constant(ap_outlines *outlines, const ap_outline *within, const ap_item *constant,
-                          uint64_t *value) {
-    evaluation e = {.outlines = outlines};
-    return conclude(&e, evaluate_item(&e, within, constant), value);
-}

@@ -56,8 +56,5 @@ const mg_package_unit *ap_resolve_member(ap_outlines *outlines, const ap_outline
 /* An expression of unsigned integers and constants. */
 bool ap_evaluate(ap_outlines *outlines, const ap_outline *within, ap_span expression,
                  uint64_t *value);
-/* The value of a constant item. */
-bool ap_evaluate_constant(ap_outlines *outlines, const ap_outline *within, const ap_item *constant,
-                          uint64_t *value);
 
 #endif
