@@ -198,7 +198,7 @@ static int serve_chain(void **unused) {
     mg_chain_close(chain);
     mg_state_close(state);
     node = test_node_start(session);
-    mg_node_options options = {.url = test_node_url(node), .cache_dir = test_folder()};
+    mg_node_options options = {.url = test_node_url(node), .cache_folder = test_folder()};
     assert_ok(ledger = mg_ledger_open_node(&options, &error), error);
     return 0;
 }
@@ -285,7 +285,7 @@ static void an_encrypted_transaction_is_refused_by_name(void **unused) {
 /* A range is read ahead in one reply, in which the encrypted record hides where the next starts. */
 static void a_range_goes_on_past_an_encrypted_transaction(void **unused) {
     (void)unused;
-    mg_node_options options = {.url = test_node_url(node), .cache_dir = test_folder()};
+    mg_node_options options = {.url = test_node_url(node), .cache_folder = test_folder()};
     mg_ledger *range = mg_ledger_open_node(&options, &error);
     assert_ok(range, error);
     mg_ledger_expect(range, by_slh_dsa);
