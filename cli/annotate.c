@@ -36,6 +36,19 @@ static void add_nearby_folders(invocation *cli, mg_sources *sources) {
     }
 }
 
+/* A build that was at hand and did not fit would otherwise show only as lines that are missing. */
+static void warn_of_unfit_builds(invocation *cli, const mg_gaslog *log) {
+    static const char unfit[] = "in the build of ";
+    for (size_t i = 0; i < log->module_count; i++) {
+        const mg_log_module *module = &log->modules[i];
+        const char *name = strrchr(module->name, ':');
+        bool is_framework = strcspn(module->name, ":") == strlen("0x1");
+        if (!is_framework && strncmp(module->no_source, unfit, strlen(unfit)) == 0)
+            print_note(cli, "Warning: no source lines for %s: %s", name ? name + 1 : module->name,
+                       module->no_source);
+    }
+}
+
 bool add_sources(invocation *cli, mg_gaslog *log, mg_state *state) {
     mg_chain *chain = state ? mg_chain_open(state, NULL, NULL) : NULL;
     mg_sources *sources = mg_sources_new(&cli->error);
@@ -46,6 +59,8 @@ bool add_sources(invocation *cli, mg_gaslog *log, mg_state *state) {
     if (ok && chain)
         mg_sources_use_chain(sources, chain, false);
     ok = ok && mg_sources_apply(sources, log, &cli->error);
+    if (ok)
+        warn_of_unfit_builds(cli, log);
     mg_sources_free(sources);
     if (chain)
         mg_chain_close(chain);

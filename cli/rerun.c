@@ -88,6 +88,10 @@ json_t *with_before_and_after(invocation *cli, json_t *out, const mg_transaction
                " and %" PRIu64 " internal units). The effects %s",
                before->gas_used, after->gas_used, before->execution + before->io,
                after->execution + after->io, effects->equal ? "are the same." : "differ:");
+    if (option_given(cli, "--use-local-package") && effects->equal &&
+        before->execution == after->execution && before->io == after->io)
+        print_note(cli, "Not one unit differs. If the new build should have run, check that it has "
+                        "the address of the code on chain: --named-addresses gives it another.");
     json_t *both = result_with(json_object(), "before", cost_of(before));
     both = result_with(both, "after", cost_of(after));
     both = result_with(both, "same_effects", json_boolean(effects->equal));

@@ -89,11 +89,15 @@ json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
     return out;
 }
 
-/* The library's error knows nothing of the program's options. */
-static void suggest_funding(mg_error *error) {
+void suggest_remedy(mg_error *error) {
     size_t size = strlen(error->message);
+    const char *remedy = "";
     if (strstr(error->message, "INSUFFICIENT_BALANCE_FOR_TRANSACTION_FEE"))
-        snprintf(error->message + size, sizeof error->message - size, ". Try --fund OCTAS");
+        remedy = ". Try --fund OCTAS";
+    else if (strstr(error->message, "in this state (LINKER_ERROR)"))
+        remedy = ". Name a state that has it, or publish it first: `movegas session init DIR`, "
+                 "then `publish` and this command with --session DIR";
+    snprintf(error->message + size, sizeof error->message - size, "%s", remedy);
 }
 
 /* Runs the transaction on `chain`, and compares it with `before` unless that is NULL. */
@@ -104,7 +108,7 @@ static json_t *run_on(invocation *cli, mg_chain *chain, const mg_transaction *tr
     if (profiling_start(cli, chain, &profiler))
         result = mg_chain_run(chain, transaction, options, &cli->error);
     if (!result)
-        suggest_funding(&cli->error);
+        suggest_remedy(&cli->error);
     json_t *out = result ? report_run(cli, mg_chain_state(chain), result, profiler) : NULL;
     if (out && before)
         out = with_before_and_after(cli, out, transaction, before, result);

@@ -45,4 +45,7 @@ json_t *transact(invocation *cli, const workspace *work, const mg_transaction *t
 /* All the steps for a transaction that needs no chain to be made. Frees it; fails if it is NULL. */
 bool transact_and_print(invocation *cli, mg_transaction *transaction);
 
+/* Adds what to try to the error of a run. The library knows nothing of the program's options. */
+void suggest_remedy(mg_error *error);
+
 #endif

@@ -1,10 +1,12 @@
 /* Finds the package that a log's module came from. */
+#define _GNU_SOURCE /* NOLINT: for memmem */
 #include "base/hex.h"
 #include "profiler/query_state.h"
 #include "profiler/source_lines.h"
 
 #include <movegas/sources.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct known_package {
@@ -152,6 +154,25 @@ static bool offer_label(mg_gaslog *log, const mg_address *address, const char *n
            mg_gaslog_label(log, address, name, NULL);
 }
 
+static bool is_declared_under(const mg_package_unit *unit, const char *name) {
+    char words[256];
+    size_t size = (size_t)snprintf(words, sizeof words, "module %s::", name);
+    return size < sizeof words && memmem(unit->source.data, unit->source.size, words, size);
+}
+
+/* Of several names for the module's address, the one in its own heading is what its author reads.
+ */
+static const char *name_of_address(const mg_package_info *package, const mg_package_unit *unit) {
+    const char *chosen = "";
+    for (size_t i = 0; i < package->address_count; i++) {
+        const mg_named_address *named = &package->addresses[i];
+        if (address_equal(&named->address, &unit->address) &&
+            (!chosen[0] || is_declared_under(unit, named->name)))
+            chosen = named->name;
+    }
+    return chosen;
+}
+
 static bool fill_functions(const search *job, const module_source *source) {
     const mg_gaslog *log = job->log;
     for (size_t i = 0; i < log->function_count; i++) {
@@ -175,11 +196,8 @@ static bool adopt(search *job, const mg_package_info *package, const mg_package_
     module->file = file;
     module->no_source = "";
     job->is_found = true;
-    for (size_t i = 0; i < package->address_count && !mg_bytecode_is_script(job->code); i++)
-        if (address_equal(&package->addresses[i].address, &unit->address) &&
-            !offer_label(job->log, mg_bytecode_address(job->code), package->addresses[i].name))
-            return false;
-    return true;
+    return mg_bytecode_is_script(job->code) ||
+           offer_label(job->log, mg_bytecode_address(job->code), name_of_address(package, unit));
 }
 
 static bool reject(search *job, const char *where, const char *name, const mg_error *problem) {

@@ -83,12 +83,15 @@ bool mg_render_trace(const mg_gaslog *log, mg_format format, const mg_render_opt
     if (!view_open(&v, log, options, output, error))
         return false;
     bool in_order = log->has_trace && !v.options.invert;
-    if (format == MG_FORMAT_TEXT && !log->has_trace)
+    if (format == MG_FORMAT_TEXT && !log->has_trace && !v.options.invert)
         buffer_text(v.out, "This log is a summary, so equal steps are summed. Profile with --trace "
                            "for each step in order.\n");
     buffer_text(v.out,
                 format == MG_FORMAT_CSV ? "depth,step,internal_gas\n" : "internal gas  step\n");
     (in_order ? walk_trace
               : walk_summary)(&v, format == MG_FORMAT_CSV ? write_csv_row : write_text_row, &v);
+    const char *failure = format == MG_FORMAT_TEXT ? view_failure(&v) : "";
+    if (*failure)
+        buffer_format(v.out, "%s\n", failure);
     return view_close(&v, error);
 }

@@ -106,6 +106,7 @@ static figure unless_zero(uint64_t amount) {
 
 static figure field_figure(const view *v, field which, const mg_row *row, bool by_total) {
     wide net = money_wide(row->self.net);
+    const mg_cost *ranked = by_total ? &row->total : &row->self;
     switch (which) {
     case FIELD_COUNT:
     case FIELD_CALLS:
@@ -118,9 +119,9 @@ static figure field_figure(const view *v, field which, const mg_row *row, bool b
     case FIELD_TOTAL_GAS:
         return figure_count(row->total.gas);
     case FIELD_FEE:
-        return unless_zero(row->self.amount[MG_CATEGORY_STORAGE_FEE]);
+        return unless_zero(ranked->amount[MG_CATEGORY_STORAGE_FEE]);
     case FIELD_REFUND:
-        return unless_zero(row->self.amount[MG_CATEGORY_STORAGE_REFUND]);
+        return unless_zero(ranked->amount[MG_CATEGORY_STORAGE_REFUND]);
     case FIELD_TOTAL_OCTAS:
         return figure_octas(money_wide(row->total.net));
     case FIELD_APT:
@@ -128,7 +129,7 @@ static figure field_figure(const view *v, field which, const mg_row *row, bool b
     case FIELD_FIAT:
         return v->apt.is_set ? figure_fiat(net, &v->apt) : (figure){""};
     case FIELD_SHARE:
-        return share_of(v, by_total ? &row->total : &row->self);
+        return share_of(v, ranked);
     default:
         return figure_octas(net);
     }
@@ -191,8 +192,35 @@ const mg_table *table_rows(view *v, const table_kind *kind, bool by_total) {
     return table ? table : &EMPTY;
 }
 
+/* The share stands beside the first figure, so that has to be the one that it is of. */
+static field total_first(field which) {
+    return which == FIELD_SELF_OCTAS    ? FIELD_TOTAL_OCTAS
+           : which == FIELD_TOTAL_OCTAS ? FIELD_SELF_OCTAS
+                                        : which;
+}
+
 grid top_grid(view *v, const table_kind *kind, bool by_total, size_t limit) {
-    return table_grid(v, kind->fields, table_rows(v, kind, by_total), by_total, limit);
+    field fields[COLUMN_LIMIT];
+    for (size_t i = 0; i < COLUMN_LIMIT; i++)
+        fields[i] = by_total ? total_first(kind->fields[i]) : kind->fields[i];
+    return table_grid(v, fields, table_rows(v, kind, by_total), by_total, limit);
+}
+
+grid storage_grid(view *v, const table_kind *kind, bool by_total, size_t limit) {
+    field fields[COLUMN_LIMIT] = {FIELD_FEE, FIELD_REFUND};
+    size_t field_count = 2;
+    for (const field *which = kind->fields; *which != FIELD_END; which++)
+        if (COLUMNS[*which].kind == COLUMN_WORDS || COLUMNS[*which].kind == COLUMN_CODE)
+            fields[field_count++] = *which;
+    const mg_table *all = table_rows(v, kind, by_total);
+    mg_row *rows = view_new(v, mg_row, all->row_count);
+    mg_table paying = {.rows = rows};
+    for (size_t i = 0; rows && i < all->row_count; i++) {
+        const mg_cost *cost = by_total ? &all->rows[i].total : &all->rows[i].self;
+        if (cost->amount[MG_CATEGORY_STORAGE_FEE] || cost->amount[MG_CATEGORY_STORAGE_REFUND])
+            rows[paying.row_count++] = all->rows[i];
+    }
+    return table_grid(v, fields, &paying, by_total, limit);
 }
 
 static void add_category(grid *g, const char *title, const mg_cost *cost, bool has_gas) {

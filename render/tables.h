@@ -49,6 +49,8 @@ const mg_table *table_rows(view *v, const table_kind *kind, bool by_total);
 /* The first `limit` rows. Shares are of the rows' own costs, or `by_total` of their totals. */
 grid table_grid(view *v, const field *fields, const mg_table *table, bool by_total, size_t limit);
 grid top_grid(view *v, const table_kind *kind, bool by_total, size_t limit);
+/* Only the rows with a storage fee or a refund, and only those figures. */
+grid storage_grid(view *v, const table_kind *kind, bool by_total, size_t limit);
 
 grid categories_grid(view *v);
 grid headroom_grid(view *v);

@@ -130,18 +130,25 @@ static const table_kind *find_table(const char *name, mg_error *error) {
     return NULL;
 }
 
+static const char *top_heading(view *v, const table_kind *kind, const mg_cost *sum) {
+    if (v->options.graph == MG_GRAPH_STORAGE)
+        return view_format(v, "%s: storage fees of %s octas, refunds of %s", kind->title,
+                           figure_count(sum->amount[MG_CATEGORY_STORAGE_FEE]).text,
+                           figure_count(sum->amount[MG_CATEGORY_STORAGE_REFUND]).text);
+    return view_format(v, "%s: %s internal gas, %s net", kind->title, figure_count(sum->gas).text,
+                       view_money(v, money_wide(sum->net)));
+}
+
 bool mg_render_top(const mg_gaslog *log, const char *by, bool total,
                    const mg_render_options *options, const mg_output *output, mg_error *error) {
     const table_kind *kind = find_table(by ? by : "function", error);
     view v;
     if (!kind || !view_open(&v, log, options, output, error))
         return false;
-    const mg_table *rows = table_rows(&v, kind, total);
-    write_heading(&v, view_format(&v, "%s: %s internal gas, %s net", kind->title,
-                                  figure_count(rows->total.gas).text,
-                                  view_money(&v, money_wide(rows->total.net))));
+    write_heading(&v, top_heading(&v, kind, &table_rows(&v, kind, total)->total));
     write_filter_note(&v);
-    grid table = table_grid(&v, kind->fields, rows, total, view_limit(&v, TOP_ROWS));
+    grid table = (v.options.graph == MG_GRAPH_STORAGE ? storage_grid : top_grid)(
+        &v, kind, total, view_limit(&v, TOP_ROWS));
     grid_write_text(&table);
     return view_close(&v, error);
 }

@@ -6,6 +6,8 @@
 #include "cli/compile.h"
 #include "cli/config.h"
 
+#include <movegas/bytecode.h>
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -114,12 +116,32 @@ static bool compile_source(invocation *cli, const char *path, mg_bytes source, b
         path);
 }
 
+/* Source, or a module, is an easy thing to give in a script's place. */
+static bool check_script(invocation *cli, const char *path, mg_bytes bytecode) {
+    mg_bytecode *script = mg_bytecode_open_script(bytecode, &cli->error);
+    mg_bytecode *module = script ? NULL : mg_bytecode_open_module(bytecode, NULL);
+    const char *ending = strrchr(path, '.');
+    bool ok = script != NULL;
+    if (module)
+        error_fill(&cli->error, MG_ERROR_FORMAT,
+                   "%s is a module, not a script: publish its package, and call it with `run`",
+                   path);
+    else if (!ok && ending && strcmp(ending, ".move") == 0)
+        error_fill(&cli->error, MG_ERROR_FORMAT, "%s is source: give it to --script-path", path);
+    else if (!ok)
+        error_fill_context(&cli->error, "%s is not a compiled Move script", path);
+    mg_bytecode_close(script);
+    mg_bytecode_close(module);
+    return ok;
+}
+
 static bool read_bytecode(invocation *cli, buffer *bytecode) {
     const char *compiled = option_text(cli, "--compiled-script-path");
     if (compiled)
         return file_read(compiled, MAX_SCRIPT_FILE_SIZE, bytecode, &cli->error) &&
                (bytecode->size > 0 ||
-                error_set(&cli->error, MG_ERROR_FORMAT, "%s is empty", compiled));
+                error_set(&cli->error, MG_ERROR_FORMAT, "%s is empty", compiled)) &&
+               check_script(cli, compiled, buffer_bytes(bytecode));
     const char *path = option_text(cli, "--script-path");
     buffer source = {0};
     bool ok = file_read(path, MAX_SCRIPT_FILE_SIZE, &source, &cli->error) &&

@@ -12,8 +12,9 @@ static bool run(invocation *cli) {
 const command command_top = {
     .name = "top",
     .summary = "List the costliest functions, lines, opcodes or state keys",
-    .details = "With --by cause, execution, IO, dependencies and storage stand in one ranking, in "
-               "net octas.",
+    .details = "Rows go by net octas. With --by cause, execution, IO, dependencies and storage "
+               "stand in one ranking, and what the framework does is charged to the line of yours "
+               "that called it.",
     .operands = "LOG",
     .options = OPTIONS(
         {"--by", "function|line|module|opcode|native|key|read|write|event|dependency|cause",
@@ -21,7 +22,8 @@ const command command_top = {
         {"--total", NULL, "Order by the cost with all that a row calls", .alias = "--cum",
          .conflicts = "--self"},
         {"--self", NULL, "Order by a row's own cost, which is the default", .alias = "--flat"},
-        {"--graph", "exec_io|storage", "Rank by gas, or by storage fee (exec_io)",
+        {"--graph", "exec_io|storage",
+         "With storage, list only storage fees and refunds; otherwise all costs count",
          .traits = OPTION_CHOICE},
         SOURCES_OPTION),
     .groups = GROUPS(&view_options, &naming_options),

@@ -15,8 +15,10 @@ const command command_trace = {
                "instruction of each call path is listed once, with its count.",
     .operands = "LOG",
     .options = OPTIONS({"--format", "text|csv", "What to write (text)", .traits = OPTION_CHOICE},
+                       {"--invert", NULL, "Sum by what was charged, and list its callers under it"},
                        SOURCES_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
-    .examples = EXAMPLES("trace txn.gaslog", "trace txn.gaslog --format csv"),
+    .examples =
+        EXAMPLES("trace txn.gaslog", "trace txn.gaslog --invert", "trace txn.gaslog --format csv"),
     .run = run,
 };

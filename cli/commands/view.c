@@ -31,6 +31,8 @@ static bool run(invocation *cli) {
         call->max_gas = option_number(cli, "--max-gas", call->max_gas);
         call->gas_unit_price = option_number(cli, "--gas-unit-price", call->gas_unit_price);
         result = mg_chain_view(work.chain, call, &cli->error);
+        if (!result)
+            suggest_remedy(&cli->error);
     }
     bool ok = result && save_profile(cli, &work, profiler) && print_values(cli, result);
     mg_result_free(result);

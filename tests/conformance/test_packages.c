@@ -1,6 +1,7 @@
 /* Packages on real chain states: the corpus's four, built by four releases of the Aptos CLI, and
  * our examples on every devnet genesis. Each call is profiled. */
 #include "tests/support/packages.h"
+#include "tests/support/profile.h"
 
 #include <movegas/profiler.h>
 
@@ -80,6 +81,15 @@ static void prediction_market_runs(void **state) {
     (void)state;
     site at = publish_on(NEWEST, test_corpus_path("market-v9"));
     call(&at, "market::create_market", MG_LIST("string:rain?", "u64:60"));
+    /* `admin` has the same address, but the module's heading does not use it. */
+    mg_transaction *bet =
+        test_call(at.home, function_at(&at, "market::bet_yes"), MG_LIST("u64:1", "u64:5"));
+    mg_gaslog *log = profile_run(at.chain, bet, test_corpus_path("market-v9"));
+    const char *label = "";
+    for (size_t i = 0; i < log->label_count; i++)
+        label = strcmp(log->labels[i].address, at.home) == 0 ? log->labels[i].name : label;
+    assert_string_equal(label, "prediction_market");
+    mg_gaslog_free(log);
     call(&at, "market::bet_yes", MG_LIST("u64:1", "u64:1000"));
     call(&at, "market::bet_no", MG_LIST("u64:1", "u64:500"));
     require(mg_chain_advance_time(at.chain, 61000000, NULL));

@@ -69,6 +69,8 @@ static void unknown_functions(void **state) {
     expect_clean_error("transferred", "run", "--function-id", "0x1::aptos_account::transferred",
                        "--profile-gas");
     expect_clean_error("no_module", "run", "--function-id", "0x1::no_module::f", "--profile-gas");
+    expect_clean_error("publish it first", "run", "--function-id", "0xa11ce::greeting::clear");
+    expect_clean_error("publish it first", "view", "--function-id", "0xa11ce::greeting::get");
     expect_clean_error("it is a view function", "run", "--function-id", "0x1::chain_id::get",
                        "--profile-gas");
     expect_clean_error("view", "view", TRANSFER_FUNCTION, "--profile-gas");
@@ -103,7 +105,13 @@ static void what_was_never_compiled(void **state) {
     const char *script = test_write_text(test_path(test_folder(), "s.move"), "script {}");
     expect_clean_error("aptos move compile-script", "run-script", "--no-compile", "--script-path",
                        script);
-    expect_clean_error("script", "run-script", "--compiled-script-path", script);
+    expect_clean_error("s.move is source: give it to --script-path", "run-script",
+                       "--compiled-script-path", script);
+    expect_clean_error("greeting.mv is a module, not a script", "run-script",
+                       "--compiled-script-path",
+                       test_path(hello_package(), "build/Hello/bytecode_modules/greeting.mv"));
+    expect_clean_error("Move.toml is not a compiled Move script", "run-script",
+                       "--compiled-script-path", test_path(package, "Move.toml"));
 }
 
 static void output_that_cannot_be_written(void **state) {

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 #define GREET "run", "--session", "chain", "--function-id", "0xa11ce::greeting::set", "--args"
+#define PLAY                                                                                       \
+    "run", "--session", "chain", "--function-id", "0xa11ce::leaderboard::play", "--args", "u64:3", \
+        "--no-compile", "--profile-gas"
 
 static uint64_t balance(const char *folder, const char *account) {
     test_run run = run_movegas(folder, "view", "--session", "chain", "--function-id",
@@ -298,6 +301,45 @@ static void a_fee_payer_pays_and_a_nonce_replaces_the_sequence_number(void **sta
     assert_error(repeated, 1, "NONCE_ALREADY_USED");
 }
 
+static void rankings_show_the_figure_that_orders_them(void **state) {
+    (void)state;
+    const char *folder = folder_with_hello();
+    test_run set = run_movegas(folder, GREET, "string:hi", "--profile-gas");
+    const char *log = report_file(folder, set, "gaslog");
+    const char *by_total = run_movegas(folder, "top", log, "--total").out;
+    assert_contains(by_total, "total octas  share  self octas");
+    const char *storage = run_movegas(folder, "top", log, "--graph", "storage").out;
+    assert_contains(storage, "storage fees of 434,800 octas, refunds of 0");
+    assert_contains(storage, "434,800  0xa11ce::greeting::set");
+    assert_lacks(storage, "intrinsic");
+    const char *inverted = run_movegas(folder, "trace", log, "--invert").out;
+    const char *load = strstr(inverted, "load<");
+    require(load);
+    assert_contains(test_copy(load, strcspn(load, "\n") + 60), "greeting::set");
+
+    test_run cut = run_movegas(folder, GREET, "string:hi", "--max-gas", "30", "--profile-gas");
+    assert_contains(run_movegas(folder, "trace", report_file(folder, cut, "gaslog")).out,
+                    "\nFailed at 0xa11ce::greeting::set");
+}
+
+static void a_build_that_plays_no_part_is_named(void **state) {
+    (void)state;
+    const char *folder = folder_with_session();
+    const char *published = test_source_path("examples/move/leaderboard");
+    const char *other = test_source_path("examples/move/leaderboard_optimized");
+    assert_status(run_movegas(folder, "publish", "--session", "chain", "--no-compile",
+                              "--package-dir", published),
+                  0);
+    assert_lacks(run_movegas(folder, PLAY, "--package-dir", published).err, "Warning");
+    assert_contains(run_movegas(folder, PLAY, "--package-dir", other).err,
+                    "Warning: no source lines for leaderboard: in the build of Leaderboard");
+    assert_lacks(run_movegas(folder, PLAY, "--use-local-package", other).err, "Not one unit");
+    assert_contains(
+        run_movegas(folder, PLAY, "--use-local-package", other, "--named-addresses", "example=0xb")
+            .err,
+        "Not one unit differs");
+}
+
 static void terms_reach_the_transaction(void **state) {
     (void)state;
     test_run plain = run_movegas(NULL, TRANSFER);
@@ -330,6 +372,8 @@ int main(void) {
         cmocka_unit_test(scripts_and_views),
         cmocka_unit_test(a_package_is_published_at_any_address_and_in_an_object),
         cmocka_unit_test(a_fee_payer_pays_and_a_nonce_replaces_the_sequence_number),
+        cmocka_unit_test(rankings_show_the_figure_that_orders_them),
+        cmocka_unit_test(a_build_that_plays_no_part_is_named),
         cmocka_unit_test(terms_reach_the_transaction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
