@@ -1,7 +1,7 @@
 /* Lines are paired function by function. First come those with equal text. The rest form runs
  * between those, and two runs that follow the same line are taken for an edit: if they cost the
- * same they are one unchanged line, and otherwise their lines pair up, by cost and then in order.
- */
+ * same they are one unchanged line, and otherwise their lines pair up by cost, then in order. Where
+ * lines were also added or removed, order says nothing, and only lines that look alike pair up. */
 #include "profiler/pairing.h"
 
 #include <movegas/query.h>
@@ -98,6 +98,52 @@ static void pair_by_text(pairer *work, line_record **lines, size_t count) {
     keyed_list_free(&waiting);
 }
 
+static bool is_open(const line_record *line) {
+    return !line->is_paired && line->node->kind == NODE_LINE;
+}
+
+static size_t count_open(const line_run *run, int which) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->count[which]; i++)
+        count += is_open(run->lines[which][i]);
+    return count;
+}
+
+/* Whether what two lines share at their starts and ends is at least half of the shorter. */
+static bool are_alike(const char *a, const char *b) {
+    size_t a_size = strlen(a);
+    size_t b_size = strlen(b);
+    size_t shorter = a_size < b_size ? a_size : b_size;
+    size_t start = 0;
+    size_t end = 0;
+    while (start < shorter && a[start] == b[start])
+        start++;
+    while (start + end < shorter && a[a_size - 1 - end] == b[b_size - 1 - end])
+        end++;
+    return 2 * (start + end) >= shorter;
+}
+
+static void pair_alike(const line_run *run) {
+    line_record **before = run->lines[BEFORE];
+    line_record **after = run->lines[AFTER];
+    for (size_t i = 0; i < run->count[BEFORE] && i < MOST_COMPARED; i++)
+        for (size_t j = 0; j < run->count[AFTER] && j < MOST_COMPARED && is_open(before[i]); j++)
+            if (is_open(after[j]) && are_alike(before[i]->node->name, after[j]->node->name))
+                pair(before[i], after[j]);
+}
+
+/* Both sides have as many open lines. */
+static void pair_in_order(const line_run *run) {
+    line_record **after = run->lines[AFTER];
+    for (size_t i = 0; i < run->count[BEFORE]; i++) {
+        if (!is_open(run->lines[BEFORE][i]))
+            continue;
+        while (!is_open(*after))
+            after++;
+        pair(run->lines[BEFORE][i], *after);
+    }
+}
+
 static void pair_run(const line_run *run) {
     line_record **before = run->lines[BEFORE];
     line_record **after = run->lines[AFTER];
@@ -117,15 +163,10 @@ static void pair_run(const line_run *run) {
         for (size_t j = 0; j < run->count[AFTER] && j < MOST_COMPARED && !before[i]->is_paired; j++)
             if (!after[j]->is_paired && costs_equal(&before[i]->cost, &after[j]->cost))
                 pair(before[i], after[j]);
-    for (size_t i = 0, j = 0; i < run->count[BEFORE] && j < run->count[AFTER];) {
-        if (!before[i]->is_paired && !after[j]->is_paired && before[i]->node->kind == NODE_LINE &&
-            after[j]->node->kind == NODE_LINE)
-            pair(before[i], after[j]);
-        if (after[j]->is_paired)
-            j++;
-        else
-            i++;
-    }
+    if (count_open(run, BEFORE) != count_open(run, AFTER))
+        pair_alike(run);
+    if (count_open(run, BEFORE) == count_open(run, AFTER))
+        pair_in_order(run);
 }
 
 static void pair_edits(pairer *work, line_record **lines, size_t count) {

@@ -109,6 +109,9 @@ static void another_address_is_no_change(void **state) {
     mg_diff *diff = diff_of(here, better);
     assert_string_equal(diff->functions.rows[0].name, "leaderboard::score");
     assert_string_equal(diff->lines.rows[0].name, "leaderboard::score");
+    /* Four lines became two: the hot one is paired with the one that looks like it. */
+    assert_string_equal(diff->lines.rows[0].text, "score = score + sum;");
+    assert_string_equal(diff->lines.rows[1].text, "while (earlier <= round) {");
     assert_int_equal(diff->keys.row_count, 0);
     mg_diff_free(diff);
     mg_baseline_free(here);
