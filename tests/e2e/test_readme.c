@@ -1,7 +1,20 @@
-/* The README's commands work, and the manual's links lead somewhere. */
+/* The commands of the README and the tutorial work, and the manual's links lead somewhere. */
 #include "tests/e2e/commands.h"
 
 #include <glob.h>
+
+/* A text block right after a command quotes its output: each line must be there, in order. */
+static void check_quotation(const char *after_command, const char *output) {
+    static const char start[] = "```\n\n```text\n";
+    if (strncmp(after_command, start, strlen(start)) != 0)
+        return;
+    for (const char *at = after_command + strlen(start); *at && *at != '`';) {
+        const char *line = test_copy(at, strcspn(at, "\n"));
+        at += strlen(line) + (at[strlen(line)] != '\0');
+        assert_contains(output, line);
+        output = strstr(output, line);
+    }
+}
 
 /* Runs each shell block of the page that starts with the built program, in one scratch folder and
  * with no Aptos CLI in reach. Returns how many there were. */
@@ -22,6 +35,7 @@ static size_t run_blocks(const char *page) {
         });
         assert_status(run, 0);
         assert_lacks(run.out, "\"success\": false");
+        check_quotation(end, test_format("%s%s", run.err, run.out));
     }
     return count;
 }
@@ -29,6 +43,11 @@ static size_t run_blocks(const char *page) {
 static void the_readmes_commands_work(void **state) {
     (void)state;
     assert_true(run_blocks(test_source_path("README.md")) >= 2);
+}
+
+static void the_tutorials_commands_print_what_it_quotes(void **state) {
+    (void)state;
+    assert_true(run_blocks(test_source_path("docs/tutorial.md")) >= 7);
 }
 
 static void check_links(const char *page) {
@@ -53,6 +72,7 @@ static void links_lead_to_files(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_readmes_commands_work),
+        cmocka_unit_test(the_tutorials_commands_print_what_it_quotes),
         cmocka_unit_test(links_lead_to_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
