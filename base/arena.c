@@ -101,16 +101,21 @@ char *arena_string(arena *pool, const char *text) {
     return arena_text(pool, text, strlen(text));
 }
 
+char *arena_vformat(arena *pool, const char *format, va_list arguments) {
+    va_list measured;
+    va_copy(measured, arguments);
+    int size = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    char *text = size < 0 ? NULL : arena_take(pool, (size_t)size + 1);
+    if (text)
+        vsnprintf(text, (size_t)size + 1, format, arguments);
+    return text;
+}
+
 char *arena_format(arena *pool, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *text = size < 0 ? NULL : arena_take(pool, (size_t)size + 1);
-    if (!text)
-        return NULL;
-    va_start(arguments, format);
-    vsnprintf(text, (size_t)size + 1, format, arguments);
+    char *text = arena_vformat(pool, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
+
 typedef struct arena {
     struct arena_chunk *chunks; /* newest first */
     uint8_t *next;
@@ -23,6 +25,7 @@ void *arena_copy(arena *pool, const void *data, size_t size);
 char *arena_text(arena *pool, const void *text, size_t size);
 char *arena_string(arena *pool, const char *text);
 char *arena_format(arena *pool, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vformat(arena *pool, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 /* Frees everything, but keeps one chunk for the next use. */
 void arena_reset(arena *pool);

@@ -118,14 +118,8 @@ static const char *or_empty(view *v, const char *text) {
 const char *view_format(view *v, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
+    const char *text = arena_vformat(&v->memory, format, arguments);
     va_end(arguments);
-    char *text = size < 0 ? NULL : arena_take(&v->memory, (size_t)size + 1);
-    if (text) {
-        va_start(arguments, format);
-        vsnprintf(text, (size_t)size + 1, format, arguments);
-        va_end(arguments);
-    }
     return or_empty(v, text);
 }
 
