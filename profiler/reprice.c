@@ -252,7 +252,7 @@ static void caveat(repricer *work, const char *text) {
     work->caveats[work->store->result.caveat_count++] = text;
 }
 
-static wide divide_up(wide amount, uint64_t divisor) {
+static wide divide_wide_up(wide amount, uint64_t divisor) {
     return divisor ? (amount + divisor - 1) / divisor : 0;
 }
 
@@ -276,8 +276,8 @@ static bool total_up(const repricer *work) {
     cost_add_storage_to_net(after);
     if (log->is_merged)
         return false;
-    result->gas_used =
-        (uint64_t)divide_up(after->gas + divide_up((wide)fee * scale, log->gas_unit_price), scale);
+    result->gas_used = (uint64_t)divide_wide_up(
+        after->gas + divide_wide_up((wide)fee * scale, log->gas_unit_price), scale);
     uint64_t io = after->amount[MG_CATEGORY_IO_READS] + after->amount[MG_CATEGORY_IO_WRITES];
     return (log->max_gas && result->gas_used > log->max_gas) ||
            passes(work, io, "txn.max_io_gas") ||

@@ -94,6 +94,14 @@ static inline ap_context *ap_context_of(const mv_call *call) {
     return call->host;
 }
 
+/* The bytes that a read of `size` bytes is billed for. */
+static inline uint64_t ap_in_whole_pages(uint64_t size) {
+    enum {
+        PAGE = 4096
+    };
+    return (size + PAGE - 1) / PAGE * PAGE;
+}
+
 /* The 32 bytes from which table handles and unique addresses derive. */
 const uint8_t *ap_session_hash(ap_context *context);
 

@@ -108,12 +108,9 @@ void ap_check_changes(mg_chain *chain) {
 /* --- IO gas --- */
 
 uint64_t ap_read_cost(const mg_chain *chain, uint64_t size) {
-    enum {
-        PAGE = 4096
-    };
     return gas_linear(ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_STATE_SLOT_READ),
                       ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_STATE_BYTE_READ),
-                      (size + PAGE - 1) / PAGE * PAGE);
+                      ap_in_whole_pages(size));
 }
 
 /* The billed writes, in the order in which the chain charges them. */

@@ -6,7 +6,6 @@
 enum {
     ALREADY_EXISTS = 0x6407,
     NOT_FOUND = 0x6507,
-    PAGE_BYTES = 4096,
     MAX_OWNER_DEPTH = 16, /* how deep in a value a table's holder is looked for */
 };
 
@@ -173,9 +172,8 @@ static mv_cell *use_item(mv_call *call, uint64_t base, uint64_t per_key_byte) {
         mv_charge_memory(call, access.memory);
     AP_CHARGE(call, TABLE_COMMON_LOAD_BASE);
     if (access.first && access.stored) {
-        uint64_t pages = (access.stored_size + PAGE_BYTES - 1) / PAGE_BYTES;
         AP_CHARGE_LINEAR(call, TABLE_COMMON_LOAD_BASE_NEW, TABLE_COMMON_LOAD_PER_BYTE,
-                         pages * PAGE_BYTES);
+                         ap_in_whole_pages(access.stored_size));
     } else if (access.first) {
         AP_CHARGE_LINEAR(call, TABLE_COMMON_LOAD_BASE_NEW, TABLE_COMMON_LOAD_FAILURE, 1);
     }
