@@ -294,10 +294,15 @@ static void natives_charge_return_and_abort(void **state) {
     mg_vm_free(vm);
 }
 
+static void ignore_block(void *user, const mg_path *path, const mg_block *block) {
+    (void)user, (void)path, (void)block;
+}
+
 static void wrong_requests_are_named(void **state) {
     (void)state;
     mg_vm *vm = machine_new(MODULE "fun f<T: copy>(a: u8) { ret }");
     const char *types[] = {"u8", "signer"};
+    const mg_hooks blocks_only = {.block = ignore_block};
     const struct {
         mg_vm_request request;
         const char *message;
@@ -310,6 +315,7 @@ static void wrong_requests_are_named(void **state) {
          "lacks the ability copy"},
         {{"0x42::m::f", .type_arguments = types, .type_argument_count = 1},
          "takes 1 arguments, not 0"},
+        {{"0x42::m::f", .hooks = &blocks_only, .hook_count = 1}, "needs an `instruction` hook"},
     };
     mg_error error;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

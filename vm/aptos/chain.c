@@ -156,8 +156,8 @@ bool mg_chain_attach(mg_chain *chain, const mg_hooks *hooks, mg_error *error) {
     if (chain->hook_count == MG_MAX_HOOKS)
         return error_set(error, MG_ERROR_LIMIT, "at most %d sets of hooks can be attached",
                          MG_MAX_HOOKS);
-    if (hooks->block && !hooks->instruction)
-        return error_set(error, MG_ERROR_ARGUMENT, "a `block` hook needs an `instruction` hook");
+    if (!mv_check_hooks(hooks, error))
+        return false;
     chain->hooks[chain->hook_count++] = *hooks;
     return true;
 }

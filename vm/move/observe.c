@@ -7,6 +7,11 @@ static const mv_function *function_of(const mv_path *path) {
     return (const mv_function *)path->shown.function;
 }
 
+bool mv_check_hooks(const mg_hooks *hooks, mg_error *error) {
+    return !hooks->block || hooks->instruction ||
+           error_set(error, MG_ERROR_ARGUMENT, "a `block` hook needs an `instruction` hook");
+}
+
 mg_site mv_here(const mv_vm *vm) {
     if (vm->native_path)
         return (mg_site){&vm->native_path->shown, 0};

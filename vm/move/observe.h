@@ -16,6 +16,9 @@
                 hook->callback(hook->user, __VA_ARGS__);                                           \
     } while (0)
 
+/* Refuses a set of hooks that would miss charges. */
+bool mv_check_hooks(const mg_hooks *hooks, mg_error *error);
+
 /* The running instruction or native. No path outside Move code, or without hooks. Never throws. */
 mg_site mv_here(const mv_vm *vm);
 

@@ -147,6 +147,9 @@ static void end(mg_vm *vm, bool success) {
 }
 
 const mg_vm_outcome *mg_vm_call(mg_vm *vm, const mg_vm_request *request, mg_error *error) {
+    for (size_t i = 0; i < request->hook_count; i++)
+        if (!mv_check_hooks(&request->hooks[i], error))
+            return NULL;
     mv_vm *core = vm->core;
     bare_run run = {.vm = vm, .request = request};
     vm->outcome = (mg_vm_outcome){.function = ""};
