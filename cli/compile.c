@@ -193,6 +193,13 @@ bool run_compiler(invocation *cli, const char *const *words, const mg_named_addr
 
 /* --- Packages --- */
 
+const char *package_folder(invocation *cli) {
+    const char *folder = option_text(cli, "--package-dir");
+    if (!folder && !file_exists("Move.toml"))
+        folder = find_upwards(cli, ".", "Move.toml");
+    return folder ? folder : ".";
+}
+
 static const mg_address *address_named(const mg_package *package, const char *name) {
     const mg_package_info *info = mg_package_describe(package);
     for (size_t i = 0; i < info->address_count; i++) {

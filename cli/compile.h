@@ -16,6 +16,12 @@ const char *find_compiler(invocation *cli);
  * flags are those of `compiler_options`; `extra`, unless NULL, adds to --named-addresses. */
 bool run_compiler(invocation *cli, const char *const *words, const mg_named_address *extra);
 
+/* That of --package-dir; else the package that holds the current folder; else the current folder.
+ */
+const char *package_folder(invocation *cli);
+#define PACKAGE_DIR_OPTION                                                                         \
+    { "--package-dir", "DIR", "The package; by default the one that holds the current folder" }
+
 /* Opens what was built in `folder`, and gives it the addresses of --named-addresses and `extra`. It
  * warns of a build that is older than the sources, and names `remedy` as the command to run. */
 mg_package *open_built_package(invocation *cli, const char *folder, const mg_named_address *extra,

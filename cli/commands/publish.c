@@ -28,8 +28,6 @@ static const option_group package_options = {
         {"--large-packages-module-address", "ACCOUNT", .traits = OPTION_IGNORED}),
 };
 
-#define PACKAGE_DIR_OPTION                                                                         \
-    { "--package-dir", "DIR", "The package; by default the one that holds the current folder" }
 #define PUBLISH_GROUPS                                                                             \
     GROUPS(&package_options, &compiler_options, TRANSACTION_GROUPS, &rerun_options)
 
@@ -67,10 +65,8 @@ static bool make_from_package(invocation *cli, publication *job) {
     job->object.name = option_text(cli, "--address-name");
     if (!to_account && !find_object(cli, job))
         return false;
-    const char *folder = option_text(cli, "--package-dir");
-    folder = folder ? folder : find_upwards(cli, ".", "Move.toml");
     job->package =
-        compile_package(cli, folder ? folder : ".", job->object.name ? &job->object : NULL);
+        compile_package(cli, package_folder(cli), job->object.name ? &job->object : NULL);
     if (!job->package)
         return false;
     if (!to_account && !job->object.name &&

@@ -15,8 +15,7 @@
 /* The Aptos CLI builds tests only in order to run them: a filter that matches none stops it there.
  */
 static mg_package *open_test_build(invocation *cli) {
-    const char *folder = option_text(cli, "--package-dir");
-    folder = folder ? folder : ".";
+    const char *folder = package_folder(cli);
     const char *manifest = arena_format(&cli->pool, "%s/Move.toml", folder);
     if (manifest && file_exists(manifest) && find_compiler(cli) &&
         !run_compiler(cli, MG_LIST("test", "--package-dir", folder, "--filter", "@none"), NULL))
@@ -165,7 +164,7 @@ const command command_test = {
                "The state gives only the prices, the feature flags and modules that the build "
                "lacks. It is the built-in chain's unless a flag names another.",
     .options = OPTIONS(
-        {"--package-dir", "DIR", "The package; by default the current folder"},
+        PACKAGE_DIR_OPTION,
         {"--filter", "TEXT", "Run only the tests whose MODULE::FUNCTION contains this",
          .alias = "-f"},
         {"--threads", "N", "Tests to run at once; by default one for each processor",

@@ -100,6 +100,14 @@ static void a_missing_test_build_is_made_or_named(void **state) {
                         "move test --package-dir . --filter @none --skip-fetch-latest-git-deps\n");
 }
 
+static void the_package_is_found_from_a_folder_inside_it(void **state) {
+    (void)state;
+    const char *inside = test_source_path("examples/move/shop/sources");
+    test_run run = run_movegas(inside, "test", "--no-compile");
+    assert_status(run, 0);
+    assert_contains(run.err, "buying_earns_points");
+}
+
 static void verdicts_agree_with_another_test_runner(void **state) {
     (void)state;
     const char *builder = getenv("INITIA_BUILDER");
@@ -163,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_baseline_is_not_lost_or_made_up),
         cmocka_unit_test(tests_and_their_transactions_are_profiled_apart),
         cmocka_unit_test(a_missing_test_build_is_made_or_named),
+        cmocka_unit_test(the_package_is_found_from_a_folder_inside_it),
         cmocka_unit_test(verdicts_agree_with_another_test_runner),
         cmocka_unit_test(the_guide_leads_from_a_failing_job_to_a_passing_one),
     };
