@@ -197,7 +197,7 @@ char *path_join(const char *folder, const char *name, mg_error *error) {
     size_t size = folder_size + strlen(name) + 2;
     char *path = malloc(size);
     if (!path) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     bool separate = folder_size && *name && folder[folder_size - 1] != '/';

@@ -45,7 +45,7 @@ static inline bool view_ok(const view *v) {
 /* Notes that memory ran out unless `ok`, which it returns. */
 static inline bool view_need(view *v, bool ok) {
     if (!ok && view_ok(v))
-        error_fill(&v->error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(&v->error);
     return ok;
 }
 

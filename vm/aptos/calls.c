@@ -166,6 +166,6 @@ char *mg_chain_resource_json(mg_chain *chain, const mg_address *account, const c
         return NULL;
     char *json = strdup(job.json);
     if (!json)
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
     return json;
 }

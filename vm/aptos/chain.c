@@ -103,7 +103,7 @@ bool mg_chain_set_state(mg_chain *chain, mg_state *state, mg_error *error) {
 mg_chain *ap_chain_new(mg_state *state, const mg_chain_options *options, mg_error *error) {
     mg_chain *chain = calloc(1, sizeof *chain);
     if (!chain) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     chain->context = (ap_context){.prices = chain->environment.schedule.prices,

@@ -87,7 +87,7 @@ database *database_open(const char *path, const database_format *format, bool cr
     size_t size = strlen(path) + 1;
     database *db = calloc(1, sizeof *db + size);
     if (!db) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     memcpy(db->path, path, size);

@@ -101,7 +101,7 @@ static void overlay_close(void *user) {
 mg_state *mg_state_fork(mg_state *base, mg_error *error) {
     overlay *fork = calloc(1, sizeof *fork);
     if (!fork) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     fork->base = base;

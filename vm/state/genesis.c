@@ -94,7 +94,7 @@ mg_state *genesis_open(buffer *file, const char *name, mg_error *error) {
     genesis *state = calloc(1, sizeof *state);
     if (!state) {
         buffer_free(file);
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     state->file = *file;

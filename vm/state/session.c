@@ -298,7 +298,7 @@ mg_state *mg_state_open_session(const char *folder, const mg_node_options *node,
     session *chain = calloc(1, sizeof *chain);
     if (!chain || pthread_mutex_init(&chain->own_lock, NULL) != 0) {
         free(chain);
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     chain->lock = &chain->own_lock;
@@ -326,7 +326,7 @@ mg_state *session_state_at(mg_state *state, uint64_t version, mg_error *error) {
         return NULL;
     session *view = calloc(1, sizeof *view);
     if (!view) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     view->owner = state_hold(state);

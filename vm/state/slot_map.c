@@ -49,7 +49,7 @@ const mg_state_slot *slot_map_keep(slot_map *map, mg_bytes key, const mg_state_s
         entry->slot = slot_copy(slot);
     if (entry && entry->slot)
         return entry->slot;
-    error_fill(error, MG_ERROR_MEMORY, "out of memory");
+    (void)error_memory(error);
     return NULL;
 }
 

@@ -21,7 +21,7 @@ mg_state *mg_state_open(const mg_state_source *source, mg_error *error) {
     size_t size = strlen(description) + 1;
     mg_state *state = calloc(1, sizeof *state + size);
     if (!state) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return refuse(source);
     }
     state->source = *source;

@@ -190,7 +190,7 @@ node_client *client_open(const mg_node_options *options, bool needs_latest, mg_e
     node_client *client = calloc(1, sizeof *client);
     if (!client || pthread_mutex_init(&client->lock, NULL) != 0) {
         free(client);
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     atomic_init(&client->holders, 1);

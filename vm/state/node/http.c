@@ -61,7 +61,7 @@ http_client *http_open(const char *base_url, bool is_loopback, const char *api_k
     } else {
         curl.global_cleanup();
     }
-    error_fill(error, MG_ERROR_MEMORY, "out of memory");
+    (void)error_memory(error);
     return NULL;
 }
 

@@ -266,7 +266,7 @@ mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error
         return NULL;
     node_state *state = calloc(1, sizeof *state);
     if (!state) {
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     state->client = client_hold(client);

@@ -51,7 +51,7 @@ mg_case *case_new(mg_state *base, const char *description, uint64_t ledger_versi
     if (!self || !reads || pthread_mutex_init(&reads->lock, NULL) != 0) {
         free(self);
         free(reads);
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
         return NULL;
     }
     reads->base = base;

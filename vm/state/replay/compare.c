@@ -349,14 +349,14 @@ static mg_comparison *compare(report *out, const outcome *first, const outcome *
     if (!out->failed)
         return summary;
     mg_comparison_free(summary);
-    error_fill(error, MG_ERROR_MEMORY, "out of memory");
+    (void)error_memory(error);
     return NULL;
 }
 
 static report *new_report(mg_error *error) {
     report *out = calloc(1, sizeof *out);
     if (!out)
-        error_fill(error, MG_ERROR_MEMORY, "out of memory");
+        (void)error_memory(error);
     return out;
 }
 

@@ -25,7 +25,7 @@ static mg_ledger *ledger_of(node_client *node, mg_state *session, mg_error *erro
     }
     client_release(node);
     mg_state_close(session);
-    error_fill(error, MG_ERROR_MEMORY, "out of memory");
+    (void)error_memory(error);
     return NULL;
 }
 
