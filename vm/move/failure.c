@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 struct mv_guard {
-    jmp_buf jump;
+    sigjmp_buf jump; /* ThreadSanitizer follows siglongjmp, but not _longjmp */
     struct mv_guard *outer;
     bool in_code; /* it was set while Move code ran, which therefore goes on */
 };
@@ -18,7 +18,7 @@ bool mv_protect(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user) {
     guard.outer = vm->guard;
     guard.in_code = vm->running;
     vm->guard = &guard;
-    if (_setjmp(guard.jump) != 0)
+    if (sigsetjmp(guard.jump, 0) != 0)
         return false;
     body(vm, user);
     vm->guard = guard.outer;
@@ -30,7 +30,7 @@ void mv_rethrow(mv_vm *vm) {
     vm->guard = guard->outer;
     if (vm->running && !guard->in_code)
         mv_unwind(vm);
-    _longjmp(guard->jump, 1);
+    siglongjmp(guard->jump, 1);
 }
 
 mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *status) {
