@@ -108,6 +108,16 @@ static void the_package_is_found_from_a_folder_inside_it(void **state) {
     assert_contains(run.err, "buying_earns_points");
 }
 
+static void the_published_build_must_be_of_the_same_code(void **state) {
+    (void)state;
+    const char *published = test_source_path("examples/move/shop/published");
+    test_run run = run_movegas(NULL, "test", SHOP, "--published-build", published);
+    assert_status(run, 0);
+    assert_lacks(run.out, "as built for tests");
+    run = run_movegas(NULL, "test", CHANGED_SHOP, "--published-build", published);
+    assert_error(run, 1, "is not an ordinary build of the sources");
+}
+
 static void verdicts_agree_with_another_test_runner(void **state) {
     (void)state;
     const char *builder = getenv("INITIA_BUILDER");
@@ -172,6 +182,7 @@ int main(void) {
         cmocka_unit_test(tests_and_their_transactions_are_profiled_apart),
         cmocka_unit_test(a_missing_test_build_is_made_or_named),
         cmocka_unit_test(the_package_is_found_from_a_folder_inside_it),
+        cmocka_unit_test(the_published_build_must_be_of_the_same_code),
         cmocka_unit_test(verdicts_agree_with_another_test_runner),
         cmocka_unit_test(the_guide_leads_from_a_failing_job_to_a_passing_one),
     };

@@ -1,4 +1,5 @@
 /* Running a plan's tests on threads, and making the report. */
+#include "base/hex.h"
 #include "base/sort.h"
 #include "vm/aptos/testing/logs.h"
 #include "vm/aptos/testing/runner.h"
@@ -216,6 +217,20 @@ static bool finish_logs(suite *all, mg_package *package, mg_error *error) {
     return true;
 }
 
+/* Else the transactions would run other code than the tests do. */
+static bool has_same_sources(const mg_package_info *tested, const mg_package_info *published) {
+    for (size_t i = 0; i < published->module_count; i++) {
+        const mg_package_unit *unit = &published->modules[i];
+        bool found = false;
+        for (size_t j = 0; !found && j < tested->module_count; j++)
+            found = address_equal(&unit->address, &tested->modules[j].address) &&
+                    bytes_equal(unit->source, tested->modules[j].source);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
 static bool check_builds(const mg_package_info *info, const mg_package *published,
                          mg_error *error) {
     if (!info->is_test_build)
@@ -224,9 +239,10 @@ static bool check_builds(const mg_package_info *info, const mg_package *publishe
                          "which leaves them there",
                          info->build_folder[0] ? info->build_folder : info->name);
     const mg_package_info *other = published ? mg_package_describe(published) : NULL;
-    if (other && (other->is_test_build || strcmp(other->name, info->name) != 0))
+    if (other && (other->is_test_build || !has_same_sources(info, other)))
         return error_set(error, MG_ERROR_ARGUMENT,
-                         "%s is not an ordinary build of %s: make one with `aptos move compile`",
+                         "%s is not an ordinary build of the sources and addresses that %s is "
+                         "tested with: make one with `aptos move compile --dev`",
                          other->build_folder, info->name);
     return true;
 }
