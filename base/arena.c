@@ -1,24 +1,14 @@
 #include "base/arena.h"
 
+#include "base/sanitizer.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Under AddressSanitizer, what is not handed out is poisoned, with a gap after each piece. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define ARENA_SANITIZED
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(ARENA_SANITIZED)
-#include <sanitizer/asan_interface.h>
-#define GAP 16
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-#define GAP 0
-#endif
+#define GAP (IS_SANITIZED ? 16 : 0)
 
 enum {
     SMALLEST_CHUNK = 4096,

@@ -16,6 +16,7 @@ void *mv_heap_take(mv_vm *vm, size_t size) {
     void *block = vm->heap.free_blocks[size_class];
     if (!block)
         return take_fresh(vm, (size_t)1 << size_class);
+    ASAN_UNPOISON_MEMORY_REGION(block, (size_t)1 << size_class);
     vm->heap.free_blocks[size_class] = *(void **)block;
     return block;
 }

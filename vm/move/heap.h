@@ -3,6 +3,7 @@
 #define MOVEGAS_VM_MOVE_HEAP_H
 
 #include "base/arena.h"
+#include "base/sanitizer.h"
 #include "vm/move/failure.h"
 
 #define MV_MAX_HEAP_BYTES ((size_t)192 << 20)
@@ -25,6 +26,7 @@ static inline void mv_heap_give(mv_heap *heap, void *block, size_t size) {
     void **list = &heap->free_blocks[mv_heap_class(size)];
     *(void **)block = *list;
     *list = block;
+    ASAN_POISON_MEMORY_REGION(block, (size_t)1 << mv_heap_class(size));
 }
 
 #endif
