@@ -72,7 +72,8 @@ typedef struct mg_vm_request {
     size_t type_argument_count;
     const mg_bytes *arguments; /* as in mg_native_call */
     size_t argument_count;
-    uint64_t gas_limit;    /* in internal units. Default: none */
+    /* In internal units. Default: none. It ends a loop only if branches and ret have a price. */
+    uint64_t gas_limit;
     uint64_t memory_limit; /* in abstract units. Default: none */
     const mg_hooks *hooks;
     size_t hook_count;

@@ -216,6 +216,10 @@ bool ap_environment_start(mg_chain *chain, mg_error *error) {
         settings.max_type_nodes = narrow(schedule->prices[AP_GAS_TXN_MAX_TY_SIZE]);
         settings.max_type_depth = narrow(schedule->prices[AP_GAS_TXN_MAX_TY_DEPTH]);
     }
+    if (mv_gas_of_rounds(&settings.prices, 1) == 0)
+        return error_set(error, MG_ERROR_UNSUPPORTED,
+                         "the gas schedule prices instr.branch, br_true, br_false or ret at 0, so "
+                         "gas would not end a loop");
     mv_host host = ap_host(chain);
     chain->context.vm = mv_vm_new(&settings, &host, error);
     return chain->context.vm != NULL;

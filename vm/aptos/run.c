@@ -126,6 +126,7 @@ void ap_start_meter(mg_chain *chain, uint64_t gas) {
         meter->balance = gas_times(gas, ap_price(chain, AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR));
         meter->max_execution =
             limit_of(chain, AP_GAS_TXN_MAX_EXECUTION_GAS, AP_GAS_TXN_MAX_EXECUTION_GAS_GOV);
+        meter->endless_after = mv_gas_of_rounds(&vm->config.prices, MV_MAX_METERED_ROUNDS);
         meter->max_io = limit_of(chain, AP_GAS_TXN_MAX_IO_GAS, AP_GAS_TXN_MAX_IO_GAS_GOV);
         if (quota < (uint64_t)meter->max_memory)
             meter->max_memory = (int64_t)quota;

@@ -4,10 +4,13 @@
 
 #include "vm/move/observe.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #define MAX_FUEL ((uint64_t)1 << 62)
 #define MAX_MEMORY_STEP ((uint64_t)1 << 40)
+
+static const char EXECUTION_LIMIT[] = "EXECUTION_LIMIT_REACHED";
 
 typedef struct price_reader {
     uint64_t (*lookup)(void *user, const char *key);
@@ -76,10 +79,25 @@ mv_meter mv_meter_unlimited(void) {
         .balance = UINT64_MAX,
         .max_execution = UINT64_MAX,
         .max_io = UINT64_MAX,
+        .endless_after = UINT64_MAX,
         .max_dependencies = UINT64_MAX,
         .max_dependency_bytes = UINT64_MAX,
         .max_memory = INT64_MAX,
     };
+}
+
+uint64_t mv_gas_of_rounds(const mv_prices *prices, uint64_t rounds) {
+    static const mg_opcode turns[] = {MG_OP_BRANCH, MG_OP_BR_TRUE, MG_OP_BR_FALSE, MG_OP_RET};
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(turns); i++)
+        if (prices->base[turns[i]] < least)
+            least = prices->base[turns[i]];
+    return gas_times(least, rounds);
+}
+
+static uint64_t execution_ceiling(const mv_meter *meter) {
+    return meter->max_execution < meter->endless_after ? meter->max_execution
+                                                       : meter->endless_after;
 }
 
 static mv_meter *hand_in_fuel(mv_vm *vm) {
@@ -92,8 +110,8 @@ static mv_meter *hand_in_fuel(mv_vm *vm) {
 
 void mv_refuel(mv_vm *vm) {
     const mv_meter *meter = hand_in_fuel(vm);
-    uint64_t fuel =
-        meter->execution < meter->max_execution ? meter->max_execution - meter->execution : 0;
+    uint64_t ceiling = execution_ceiling(meter);
+    uint64_t fuel = meter->execution < ceiling ? ceiling - meter->execution : 0;
     if (fuel > meter->balance)
         fuel = meter->balance;
     vm->fuel = vm->fuel_issued = (int64_t)(fuel < MAX_FUEL ? fuel : MAX_FUEL);
@@ -114,6 +132,7 @@ bool mv_set_metered(mv_vm *vm, bool metered) {
     } else {
         vm->parked_meter = vm->meter;
         vm->meter = mv_meter_unlimited();
+        vm->meter.endless_after = mv_gas_of_rounds(&vm->config.prices, MV_MAX_UNMETERED_ROUNDS);
     }
     vm->metered = metered;
     vm->observed = metered && vm->hook_count > 0;
@@ -140,7 +159,16 @@ mv_receipt mv_take_execution(mv_vm *vm, uint64_t cost) {
         vm->fuel -= (int64_t)cost;
         return (mv_receipt){cost, NULL};
     }
-    return take(vm, cost, &vm->meter.execution, vm->meter.max_execution, "EXECUTION_LIMIT_REACHED");
+    return take(vm, cost, &vm->meter.execution, execution_ceiling(&vm->meter), EXECUTION_LIMIT);
+}
+
+void mv_fail_charge(mv_vm *vm, const char *status) {
+    if (status != EXECUTION_LIMIT || vm->meter.execution > vm->meter.max_execution)
+        mv_fail(vm, status);
+    mv_refuse(vm, MG_ERROR_LIMIT,
+              "%s does not seem to end: it has spent the price of %" PRIu64 " jumps",
+              vm->metered ? "the code" : "the chain's own code, which pays no gas,",
+              vm->metered ? MV_MAX_METERED_ROUNDS : MV_MAX_UNMETERED_ROUNDS);
 }
 
 mv_receipt mv_take_io(mv_vm *vm, uint64_t cost) {

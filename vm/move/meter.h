@@ -32,6 +32,7 @@ typedef struct mv_meter {
     uint64_t io;
     uint64_t max_execution;
     uint64_t max_io;
+    uint64_t endless_after; /* execution gas past which the run is refused: see mv_gas_of_rounds */
     uint64_t dependencies;
     uint64_t dependency_bytes;
     uint64_t max_dependencies;
@@ -44,11 +45,19 @@ typedef struct mv_meter {
 /* A meter with nothing used and no limit. */
 mv_meter mv_meter_unlimited(void);
 
+/* Code that never ends keeps on jumping or returning. This is the least that `rounds` of either
+ * cost; 0 if one is free, so that gas bounds nothing. A chain's own limits come with its state, and
+ * so cannot be trusted to end a run. */
+uint64_t mv_gas_of_rounds(const mv_prices *prices, uint64_t rounds);
+#define MV_MAX_METERED_ROUNDS ((uint64_t)1 << 30)
+#define MV_MAX_UNMETERED_ROUNDS ((uint64_t)1 << 24)
+
 /* The meter, up to date, to read or change until the next charge. Never throws. */
 mv_meter *mv_meter_of(mv_vm *vm);
 
-/* While metering is off, the meter is set aside: nothing is charged, limited or reported to hooks.
- * Returns what it was. Not for use inside Move code. Never throws. */
+/* While metering is off, the meter is set aside: nothing is charged or reported to hooks, and only
+ * MV_MAX_UNMETERED_ROUNDS is a limit. Returns what it was. Not for use inside Move code. Never
+ * throws. */
 bool mv_set_metered(mv_vm *vm, bool metered);
 
 /* What a charge took, and the status that ends the run if it went past the balance or a limit. */
@@ -61,9 +70,11 @@ typedef struct mv_receipt {
 mv_receipt mv_take_execution(mv_vm *vm, uint64_t cost);
 mv_receipt mv_take_io(mv_vm *vm, uint64_t cost);
 
+_Noreturn void mv_fail_charge(mv_vm *vm, const char *status);
+
 static inline void mv_settle(mv_vm *vm, mv_receipt receipt) {
     if (UNLIKELY(receipt.status))
-        mv_fail(vm, receipt.status);
+        mv_fail_charge(vm, receipt.status);
 }
 
 /* Charges and reports a module of this size, and counts it against the dependency limits. */
