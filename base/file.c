@@ -26,6 +26,8 @@ static bool read_all(int file, const char *path, size_t limit, buffer *out, mg_e
     for (size_t total = 0;;) {
         /* One byte past the expected end is enough to see it, and spares a reallocation. */
         size_t step = expected && total <= expected ? expected - total + 1 : READ_STEP;
+        if (step > limit - total)
+            step = limit - total + 1;
         uint8_t *room = buffer_extend(out, step);
         if (!room)
             return error_memory(error);

@@ -8,6 +8,9 @@
 enum {
     PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
     DIGITS_THAT_MAY_OVERFLOW = 19,
+    /* A parsed value takes up to 80 bytes, and a list or an object several times that. */
+    JSON_MAX_VALUES = 1500000,
+    VALUES_PER_CONTAINER = 4,
 };
 
 static bool is_utf16(mg_bytes text) {
@@ -59,12 +62,28 @@ static void quote_long_integers(mg_bytes text, buffer *out) {
     }
 }
 
+static bool has_too_many_values(mg_bytes text) {
+    if (text.size < JSON_MAX_VALUES / VALUES_PER_CONTAINER)
+        return false;
+    size_t count = 0;
+    for (size_t at = 0; at < text.size && count <= JSON_MAX_VALUES;) {
+        uint8_t mark = text.data[at];
+        count += mark == '[' || mark == '{' ? VALUES_PER_CONTAINER : mark == ',' || mark == ':';
+        at += token_size(text, at, &(bool){false});
+    }
+    return count > JSON_MAX_VALUES;
+}
+
 static json_t *load(mg_bytes text, json_error_t *fault) {
     *fault = (json_error_t){0};
     return json_loadb(text.size ? (const char *)text.data : "", text.size, PARSE_FLAGS, fault);
 }
 
 static json_t *parse_utf8(mg_bytes text, mg_error *error) {
+    if (has_too_many_values(text)) {
+        error_fill(error, MG_ERROR_LIMIT, "the JSON has more than %d values", JSON_MAX_VALUES);
+        return NULL;
+    }
     json_error_t fault;
     json_t *value = load(text, &fault);
     bool no_memory = false;

@@ -2,6 +2,12 @@
 #include "profiler/log.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+/* The chain allows 1,024 callers. Reports spell out every stack, at the square of its depth. */
+enum {
+    LOG_MAX_DEPTH = 2048
+};
 
 /* Millionths are carried into octas only at the end. */
 typedef struct gas_sum {
@@ -131,9 +137,26 @@ static bool check_structure(const mg_gaslog *log, mg_error *error) {
     return true;
 }
 
+static bool check_depth(const mg_gaslog *log, mg_error *error) {
+    if (log->path_count <= LOG_MAX_DEPTH)
+        return true;
+    uint16_t *depths = calloc(log->path_count, sizeof *depths);
+    if (!depths)
+        return error_memory(error);
+    bool fits = true;
+    for (size_t i = 0; fits && i < log->path_count; i++) {
+        uint32_t parent = log->paths[i].parent;
+        depths[i] = parent == MG_NONE ? 1 : (uint16_t)(depths[parent] + 1);
+        fits = depths[i] <= LOG_MAX_DEPTH;
+    }
+    free(depths);
+    return fits ||
+           error_set(error, MG_ERROR_LIMIT, "its calls nest more than %d deep", LOG_MAX_DEPTH);
+}
+
 bool log_check(mg_gaslog *log, mg_error *error) {
     mg_cost sum;
-    if (!check_structure(log, error) || !log_add_up(log, &sum, error))
+    if (!check_structure(log, error) || !check_depth(log, error) || !log_add_up(log, &sum, error))
         return false;
     for (mg_category i = 0; i < MG_CATEGORY_COUNT; i++)
         if (sum.amount[i] != log->total.amount[i])
