@@ -1,5 +1,7 @@
 #include "render/sink.h"
 
+#include <errno.h>
+
 #define PIECE_SIZE 65536
 
 bool sink_open(sink *out, const mg_output *output, mg_error *error) {
@@ -10,13 +12,19 @@ bool sink_open(sink *out, const mg_output *output, mg_error *error) {
     return !output->path || file_begin(&out->file, output->path, error);
 }
 
+static void hand_to_caller(sink *out) {
+    errno = 0;
+    out->is_refused = !out->output->write(out->output->user, out->text.data, out->text.size);
+    out->cause = errno;
+}
+
 static void pass_on(sink *out) {
     if (out->output->data || out->text.failed || out->text.size == 0)
         return;
     if (out->output->path)
         file_add(&out->file, out->text.data, out->text.size);
     else if (!out->is_refused)
-        out->is_refused = !out->output->write(out->output->user, out->text.data, out->text.size);
+        hand_to_caller(out);
     buffer_clear(&out->text);
 }
 
@@ -33,6 +41,8 @@ static bool finish(sink *out, mg_error *error) {
         buffer_byte(&out->text, 0);
     if (!buffer_check(&out->text, error))
         return false;
+    if (out->is_refused && out->cause)
+        return error_system(error, out->cause, "the output could not be written");
     if (out->is_refused)
         return error_set(error, MG_ERROR_IO, "the output could not be written");
     if (output->data) {

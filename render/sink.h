@@ -11,6 +11,7 @@ typedef struct sink {
     const mg_output *output;
     file_writer file;
     bool is_refused; /* the caller's `write` returned false */
+    int cause;       /* and left this in errno */
 } sink;
 
 bool sink_open(sink *out, const mg_output *output, mg_error *error);

@@ -23,6 +23,14 @@ struct database {
     char path[];
 };
 
+/* A commit that fails leaves the system's reason with the file, not with the connection. */
+static int system_cause(const database *db) {
+    int cause = sqlite3_system_errno(db->handle);
+    if (!cause)
+        sqlite3_file_control(db->handle, NULL, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
 static bool report(const database *db, int status, mg_error *error) {
     int kind = status & 0xFF;
     const char *name = db->format->name;
@@ -33,9 +41,13 @@ static bool report(const database *db, int status, mg_error *error) {
     if (kind == SQLITE_CORRUPT || kind == SQLITE_ERROR)
         return error_set(error, MG_ERROR_FORMAT, "the %s %s is damaged: %s", name, db->path,
                          sqlite3_errmsg(db->handle));
+    int cause = kind == SQLITE_IOERR ? system_cause(db) : 0;
+    if (cause)
+        return error_system(error, cause, "cannot use the %s %s", name, db->path);
     return error_set(error, MG_ERROR_IO, "cannot use the %s %s: %s", name, db->path,
-                     kind == SQLITE_BUSY ? "another process keeps it locked"
-                                         : sqlite3_errstr(status));
+                     kind == SQLITE_BUSY       ? "another process keeps it locked"
+                     : kind == SQLITE_READONLY ? "it or its folder is read-only"
+                                               : sqlite3_errstr(status));
 }
 
 bool database_damaged(const database *db, mg_error *error) {
