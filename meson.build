@@ -26,6 +26,11 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 includes = include_directories('.', 'include')
 
 # Each folder adds its files and what they link to.

@@ -8,6 +8,8 @@ subdir('support')
 # Each suite lists its programs: NAME stands for test_NAME.c.
 subdir('unit')
 subdir('natives')
+subdir('fuzz')
+subdir('faults')
 subdir('e2e')
 subdir('browser')
 subdir('conformance')

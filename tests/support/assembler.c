@@ -1,6 +1,9 @@
 /* The assembler's declarations. It reads the text three times, so that their order is free. */
 #include "tests/support/assembly.h"
 
+#include "base/digest.h"
+#include "base/hex.h"
+
 #include <stdlib.h>
 
 typedef enum pass {
@@ -357,6 +360,16 @@ static void write_tables(const assembly *a, buffer *out) {
     buffer_free(&contents);
 }
 
+static void keep_as_seed(mg_bytes module) {
+    const char *folder = getenv("MOVEGAS_TEST_MODULES");
+    uint8_t hash[DIGEST_SIZE];
+    char digits[2 * DIGEST_SIZE + 1];
+    if (!folder)
+        return;
+    digest_sha3_256(module, hash);
+    test_write(test_path(folder, hex_format((mg_bytes){hash, sizeof hash}, digits)), module);
+}
+
 mg_bytes assemble(const char *text) {
     assembly a = {.text = text};
     source_file file = {.a = &a};
@@ -376,5 +389,6 @@ mg_bytes assemble(const char *text) {
     for (size_t tag = 0; tag < ASM_TABLE_COUNT; tag++)
         free(a.tables[tag].rows);
     arena_free(&a.pool);
+    keep_as_seed(bytes);
     return bytes;
 }

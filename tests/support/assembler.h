@@ -40,7 +40,8 @@
 
 #include "tests/support/support.h"
 
-/* The file's bytes, which last until the program ends. Bad syntax fails the test. */
+/* The file's bytes, which last until the program ends. Bad syntax fails the test. They are also
+ * written to the folder that MOVEGAS_TEST_MODULES names, if any, to seed the fuzzers. */
 mg_bytes assemble(const char *text);
 
 #endif

@@ -23,6 +23,7 @@ unit_tests = [
   'query',
   'sources',
   'file',
+  'formats',
   'json',
   'ledger',
   'node',
