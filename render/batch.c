@@ -3,8 +3,10 @@
 
 #include "base/file.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define SUMMARY_ROWS 5
 #define USUAL_ROWS 30
@@ -218,10 +220,24 @@ static bool write_pair(const mg_gaslog *log, const char *folder, const char *nam
     return ok;
 }
 
+/* What an earlier batch left in the folder must not pass for this one's. */
+static void remove_pair(const char *folder, const char *name) {
+    const char *const endings[] = {"gaslog", "html"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        char path[PATH_MAX];
+        if (snprintf(path, sizeof path, "%s/%s.%s", folder, name, endings[i]) < PATH_MAX)
+            unlink(path);
+    }
+}
+
 static bool write_worst(const mg_batch_stats *stats, size_t index, const char *folder,
                         const mg_render_options *options, mg_error *error) {
     char name[sizeof WORST_FILE + 20];
     snprintf(name, sizeof name, WORST_FILE, index + 1);
+    if (index >= stats->worst_count) {
+        remove_pair(folder, name);
+        return true;
+    }
     mg_gaslog *log = mg_gaslog_decode(stats->worst[index].log, error);
     bool ok = log && write_pair(log, folder, name, true, options, error);
     mg_gaslog_free(log);
@@ -235,9 +251,12 @@ bool mg_render_batch_files(const mg_gaslog *log, const char *folder,
     if (!mg_gaslog_is_batch(log))
         return true;
     mg_batch_stats *stats = mg_batch_stats_read(log, error);
-    bool ok = stats && (!stats->before_log ||
-                        write_pair(stats->before_log, folder, "batch.before", false, NULL, error));
-    for (size_t i = 0; ok && i < stats->worst_count; i++)
+    bool ok = stats != NULL;
+    if (ok && stats->before_log)
+        ok = write_pair(stats->before_log, folder, "batch.before", false, NULL, error);
+    else if (ok)
+        remove_pair(folder, "batch.before");
+    for (size_t i = 0; ok && i < MG_BATCH_WORST_LOGS; i++)
         ok = write_worst(stats, i, folder, options, error);
     mg_batch_stats_free(stats);
     return ok;

@@ -109,6 +109,7 @@ static grid savings_grid(const batch_view *b, mg_changes changes, size_t limit) 
                                      {"before", COLUMN_NUMBER},
                                      {"after", COLUMN_NUMBER},
                                      {"", COLUMN_WORDS},
+                                     {"kind", COLUMN_WORDS},
                                      {"name", COLUMN_CODE},
                                      {"place", COLUMN_CODE},
                                      {"code", COLUMN_CODE},
@@ -122,10 +123,8 @@ static grid savings_grid(const batch_view *b, mg_changes changes, size_t limit) 
         grid_add_figure(&g, figure_octas(before - after));
         grid_add_figure(&g, figure_octas(before));
         grid_add_figure(&g, figure_octas(after));
-        grid_add(&g, row->is_added     ? "added"
-                     : row->is_removed ? "removed"
-                     : is_code         ? ""
-                                       : row->kind);
+        grid_add(&g, row->is_added ? "added" : row->is_removed ? "removed" : "");
+        grid_add(&g, is_code ? "" : row->kind);
         grid_add_name(&g, row->name, NO_LINK);
         grid_add_name(&g, row->place, NO_LINK);
         grid_add_name(&g, row->text, NO_LINK);

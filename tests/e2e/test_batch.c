@@ -258,6 +258,12 @@ static void a_faster_build_saves_at_the_hot_line(void **unused) {
 
     test_run mix = movegas("merge", "saving", "clean", "--output", "mix.gaslog");
     assert_error(mix, 1, "can only be merged with others that do");
+
+    assert_contains(movegas("diff", "saving/batch.before.gaslog", "saving/batch.gaslog").out,
+                    "the hot line");
+    result_of(movegas(BATCH("in.jsonl", "saving"), "--module", "leaderboard"));
+    assert_false(test_exists(test_path(folder, "saving/batch.before.gaslog")));
+    assert_false(test_exists(test_path(folder, "saving/worst/2.html")));
 }
 
 static void a_build_that_changes_behaviour_is_caught(void **unused) {

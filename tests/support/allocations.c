@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-long test_allocations_left = -1;
+_Atomic long test_allocations_left = -1;
 
 static bool may_allocate(void) {
     return test_allocations_left < 0 || test_allocations_left-- > 0;

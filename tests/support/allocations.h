@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /* How many allocations succeed before one fails; negative for none, and so after the failure. */
-extern long test_allocations_left;
+extern _Atomic long test_allocations_left;
 
 /* A malloc that counts too, for libraries that take one. */
 void *test_failing_malloc(size_t size);

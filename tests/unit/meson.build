@@ -46,7 +46,7 @@ endforeach
 
 wrap_allocators = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'
 if cc.has_link_argument(wrap_allocators)
-  foreach name : ['move_tests_memory', 'profiler_memory', 'render_memory']
+  foreach name : ['batch_memory', 'move_tests_memory', 'profiler_memory', 'render_memory']
     test(
       name,
       executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep, link_args: wrap_allocators),

@@ -156,6 +156,23 @@ static void damaged_and_newer_statistics_are_refused(void **unused) {
     mg_gaslog_free(log);
 }
 
+static void the_first_format_is_still_read(void **unused) {
+    (void)unused;
+    mg_error error;
+    mg_gaslog *log = mg_gaslog_read(test_source_path("tests/formats/batch-1.gaslog"), &error);
+    mg_batch_stats *stats = log ? mg_batch_stats_read(log, &error) : NULL;
+    assert_ok(stats, error);
+    assert_int_equal(stats->sums.transactions, 2);
+    assert_int_equal(stats->sums.gas_used, log->gas_used);
+    assert_int_equal(stats->errors.total, 1);
+    assert_int_equal(stats->shards[0].count, 2);
+    assert_string_equal(stats->functions[0].worst->label, "second");
+    assert_int_equal(stats->before_log->transactions, 2);
+    assert_true(stats->timing_count > 0);
+    mg_batch_stats_free(stats);
+    mg_gaslog_free(log);
+}
+
 /* "LINE:TEXT|" for each entry. */
 static const char *split(const char *text, size_t piece_size) {
     splitter s = {0};
@@ -208,6 +225,7 @@ int main(void) {
         cmocka_unit_test(a_line_is_fitted_to_times),
         cmocka_unit_test(parts_add_up_to_the_same_bytes_in_any_order),
         cmocka_unit_test(damaged_and_newer_statistics_are_refused),
+        cmocka_unit_test(the_first_format_is_still_read),
         cmocka_unit_test(entries_are_found_however_the_input_arrives),
         cmocka_unit_test(an_endless_line_spoils_only_itself),
     };
