@@ -176,6 +176,20 @@ static void a_changed_figure_is_a_mismatch(void **unused) {
     assert_null(json_at(unchecked, "comparison"));
 }
 
+/* A session's record, like the chain's, has no place for the seed. */
+static void a_mismatch_names_what_was_assumed(void **unused) {
+    (void)unused;
+    succeed(movegas("session", "init", "own"));
+    succeed(movegas("publish", "--session", "own", "--package-dir", example("gallery")));
+    json_t *painted = succeed(movegas("run", "--session", "own", "--function-id",
+                                      "0xa11ce::gallery::paint_at_random", "--args", "string:Blue",
+                                      "--seed", "4"));
+    test_run run = movegas("replay", "--session", "own", "--txn-id", "2");
+    assert_status(run, 1);
+    assert_contains(run.err, "The replay assumed: randomness comes from the seed 0");
+    check_replay(movegas("replay", "--session", "own", "--txn-id", "2", "--seed", "4"), painted);
+}
+
 static void check_error(test_run run, const char *cause) {
     assert_status(run, 1);
     assert_contains(json_text_at(run.json, "Error"), cause);
@@ -289,6 +303,7 @@ int main(void) {
         fresh_test(every_transaction_replays_as_recorded),
         fresh_test(a_replay_is_profiled),
         fresh_test(a_changed_figure_is_a_mismatch),
+        fresh_test(a_mismatch_names_what_was_assumed),
         fresh_test(what_cannot_be_replayed_is_named),
         fresh_test(a_second_replay_makes_no_request),
         fresh_test(a_new_build_is_compared_with_the_code_on_chain),
