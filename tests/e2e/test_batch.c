@@ -97,7 +97,7 @@ static void the_page_links_to_the_worst_transactions(void **unused) {
     assert_contains(page, "<a href=\"#worst-1\">entry 14</a>");
     assert_contains(page, "<div id=\"worst-1\">");
     assert_contains(page, "<a href=\"worst/1.html\">");
-    assert_contains(text_in("clean/worst/2.html"), "the hot line");
+    assert_contains(text_in("clean/worst/2.html"), "score = score + sum;");
     assert_string_equal(page, movegas("report", "clean/batch.gaslog", "--format", "html").out);
     const char *const formats[] = {"svg", "png",      "pdf",    "text",  "json",
                                    "csv", "markdown", "folded", "pprof", "speedscope"};
@@ -253,14 +253,14 @@ static void a_faster_build_saves_at_the_hot_line(void **unused) {
     assert_int_equal(json_number_at(batch, "entry_functions.1.saving_octas"), 0);
     assert_string_equal(json_text_at(batch, "what_if.functions.0.name"), "leaderboard::score");
     assert_string_equal(json_text_at(batch, "what_if.lines.0.place"), "leaderboard.move:81");
-    assert_contains(json_text_at(batch, "what_if.lines.0.code"), "the hot line");
+    assert_contains(json_text_at(batch, "what_if.lines.0.code"), "score = score + sum;");
     assert_contains(text_in("saving/batch.html"), "Saving by line");
 
     test_run mix = movegas("merge", "saving", "clean", "--output", "mix.gaslog");
     assert_error(mix, 1, "can only be merged with others that do");
 
     assert_contains(movegas("diff", "saving/batch.before.gaslog", "saving/batch.gaslog").out,
-                    "the hot line");
+                    "score = score + sum;");
     result_of(movegas(BATCH("in.jsonl", "saving"), "--module", "leaderboard"));
     assert_false(test_exists(test_path(folder, "saving/batch.before.gaslog")));
     assert_false(test_exists(test_path(folder, "saving/worst/2.html")));
