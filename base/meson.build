@@ -9,6 +9,7 @@ sources += files(
   'hex.c',
   'json.c',
   'library.c',
+  'move_source.c',
   'schedule_file.c',
   'text.c',
   'utf8.c',

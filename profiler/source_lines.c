@@ -1,8 +1,7 @@
 #include "profiler/source_lines.h"
 
 #include "base/digest.h"
-
-#include <ctype.h>
+#include "base/move_source.h"
 
 enum {
     SOURCE_MAX_SIZE = 64 << 20,
@@ -46,10 +45,6 @@ static bool find_text(module_source *source, mg_bytes text, mg_error *error) {
 bool span_is_own(const module_source *source, source_span span) {
     return memcmp(span.file, source->map.file, DIGEST_SIZE) == 0 && span.start <= span.end &&
            span.end <= source->text.size && span.start < source->text.size;
-}
-
-bool is_word_byte(uint8_t byte) {
-    return isalnum(byte) || byte == '_';
 }
 
 size_t find_word(mg_bytes text, size_t from, mg_bytes word) {
@@ -151,31 +146,6 @@ static uint32_t line_at(const module_source *source, size_t position) {
             high = middle;
     }
     return (uint32_t)low + 1;
-}
-
-static bool stands_at(mg_bytes text, size_t at, const char *word) {
-    size_t size = strlen(word);
-    return at + size <= text.size && memcmp(text.data + at, word, size) == 0;
-}
-
-/* Past the comment or string that starts at `at`; `at` if none does. */
-static size_t skip_prose(mg_bytes text, size_t at) {
-    if (stands_at(text, at, "//")) {
-        while (at < text.size && text.data[at] != '\n')
-            at++;
-    } else if (stands_at(text, at, "/*")) {
-        size_t depth = 0;
-        do {
-            int change = stands_at(text, at, "/*") - stands_at(text, at, "*/");
-            depth += (size_t)change;
-            at += change ? 2 : 1;
-        } while (depth && at < text.size);
-    } else if (text.data[at] == '"') {
-        for (at++; at < text.size && text.data[at] != '"'; at++)
-            at += text.data[at] == '\\';
-        at++;
-    }
-    return at;
 }
 
 /* The map marks only a function's name. This finds its closing brace, or a native's semicolon. */

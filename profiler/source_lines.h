@@ -26,7 +26,6 @@ bool module_source_fill(const module_source *source, mg_log_function *function, 
 /* Whether a span lies in this source's text. */
 bool span_is_own(const module_source *source, source_span span);
 
-bool is_word_byte(uint8_t byte);
 /* Where a symbol, or a word by itself, stands in `text` from `from` on; `text.size` if nowhere. */
 size_t find_word(mg_bytes text, size_t from, mg_bytes word);
 

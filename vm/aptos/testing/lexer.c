@@ -1,5 +1,7 @@
 #include "vm/aptos/testing/lexer.h"
 
+#include "base/move_source.h"
+
 typedef struct lexer {
     const char *at;
     const char *end;
@@ -15,43 +17,28 @@ static void advance(lexer *in, size_t count) {
         in->line += *in->at++ == '\n';
 }
 
-static void skip_block_comment(lexer *in) {
-    size_t depth = 0;
-    do {
-        bool opens = looks_at(in, "/*");
-        bool closes = looks_at(in, "*/");
-        depth = depth + opens - closes;
-        advance(in, opens || closes ? 2 : 1);
-    } while (depth > 0 && in->at < in->end);
+/* Of the comment or string that comes next; 0 if none does. */
+static size_t prose_size(const lexer *in) {
+    return skip_prose((mg_bytes){(const uint8_t *)in->at, (size_t)(in->end - in->at)}, 0);
 }
 
 static void skip_space(lexer *in) {
     while (in->at < in->end) {
-        if (looks_at(in, "//")) {
-            const char *line_end = memchr(in->at, '\n', (size_t)(in->end - in->at));
-            in->at = line_end ? line_end : in->end;
-        } else if (looks_at(in, "/*")) {
-            skip_block_comment(in);
-        } else if ((uint8_t)*in->at <= ' ' || (uint8_t)*in->at > '~') {
+        if (looks_at(in, "//") || looks_at(in, "/*"))
+            advance(in, prose_size(in));
+        else if ((uint8_t)*in->at <= ' ' || (uint8_t)*in->at > '~')
             advance(in, 1);
-        } else {
+        else
             return;
-        }
     }
 }
 
-static bool is_in_word(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
 static void skip_token(lexer *in) {
-    if (is_in_word(*in->at)) {
-        while (in->at < in->end && is_in_word(*in->at))
+    if (is_word_byte((uint8_t)*in->at)) {
+        while (in->at < in->end && is_word_byte((uint8_t)*in->at))
             in->at++;
     } else if (*in->at == '"') {
-        for (in->at++; in->at < in->end && *in->at != '"';)
-            advance(in, *in->at == '\\' ? 2 : 1);
-        advance(in, 1);
+        advance(in, prose_size(in));
     } else {
         advance(in, looks_at(in, "::") || looks_at(in, "<<") || looks_at(in, ">>") ? 2 : 1);
     }
