@@ -64,8 +64,9 @@ mg_bytecode *module_open(const mg_log_module *module, mg_error *error) {
                                   : mg_bytecode_open_module(module->bytecode, error);
 }
 
-bool schedule_find(const mg_gas_parameter *schedule, size_t size, const char *name,
-                   uint64_t *value) {
+/* Looks a name up in a schedule that is sorted by name. */
+static bool schedule_find(const mg_gas_parameter *schedule, size_t size, const char *name,
+                          uint64_t *value) {
     const mg_gas_parameter *found =
         size ? bsearch((const void *)&name, schedule, size, sizeof *found, compare_leading_text)
              : NULL;

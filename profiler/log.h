@@ -92,9 +92,6 @@ void charge_add(mg_log_charge *sum, const mg_log_charge *more);
 /* Reads the bytecode of a module or script. */
 mg_bytecode *module_open(const mg_log_module *module, mg_error *error);
 
-/* Looks a name up in a schedule that is sorted by name. */
-bool schedule_find(const mg_gas_parameter *schedule, size_t size, const char *name,
-                   uint64_t *value);
 bool schedules_equal(const mg_gaslog *a, const mg_gaslog *b);
 /* An instruction's price is `base` + `rate` * units. False if the schedule lacks either. */
 bool opcode_prices(const mg_gas_parameter *schedule, size_t size, uint8_t opcode, uint64_t *base,

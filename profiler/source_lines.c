@@ -42,12 +42,14 @@ static bool find_text(module_source *source, mg_bytes text, mg_error *error) {
     return error_set(error, MG_ERROR_FORMAT, "its source is not the text that was compiled");
 }
 
-bool span_is_own(const module_source *source, source_span span) {
+/* Whether a span lies in this source's text. */
+static bool span_is_own(const module_source *source, source_span span) {
     return memcmp(span.file, source->map.file, DIGEST_SIZE) == 0 && span.start <= span.end &&
            span.end <= source->text.size && span.start < source->text.size;
 }
 
-size_t find_word(mg_bytes text, size_t from, mg_bytes word) {
+/* Where a symbol, or a word by itself, stands in `text` from `from` on; `text.size` if nowhere. */
+static size_t find_word(mg_bytes text, size_t from, mg_bytes word) {
     for (size_t at = from; word.size && at + word.size <= text.size; at++) {
         size_t end = at + word.size;
         if (text.data[at] != word.data[0] || memcmp(text.data + at, word.data, word.size) != 0)

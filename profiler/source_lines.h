@@ -23,10 +23,4 @@ void module_source_free(module_source *source);
  * compiler made up keeps none. False if memory runs out. */
 bool module_source_fill(const module_source *source, mg_log_function *function, arena *pool);
 
-/* Whether a span lies in this source's text. */
-bool span_is_own(const module_source *source, source_span span);
-
-/* Where a symbol, or a word by itself, stands in `text` from `from` on; `text.size` if nowhere. */
-size_t find_word(mg_bytes text, size_t from, mg_bytes word);
-
 #endif

@@ -1,8 +1,6 @@
 /* Equality and order of values. */
 #include "vm/move/runtime.h"
 
-#include "base/hex.h"
-
 typedef struct ordering {
     mv_vm *vm;
     bool equality_only; /* any number but zero will do for values that differ */

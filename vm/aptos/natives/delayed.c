@@ -18,14 +18,13 @@ static bool delays(const mv_call *call) {
            ap_feature_on(context->rules, AP_FEATURE_DELAYED_FIELDS);
 }
 
-bool ap_is_derived_string(const mv_type *type) {
+static bool is_derived_string(const mv_type *type) {
     return mv_is_struct(type, 1, "aggregator_v2", "DerivedStringSnapshot");
 }
 
 static bool is_delayed_type(const mv_type *type) {
     return mv_is_struct(type, 1, "aggregator_v2", "Aggregator") ||
-           mv_is_struct(type, 1, "aggregator_v2", "AggregatorSnapshot") ||
-           ap_is_derived_string(type);
+           mv_is_struct(type, 1, "aggregator_v2", "AggregatorSnapshot") || is_derived_string(type);
 }
 
 bool ap_is_delayed(const mv_call *call, const mv_type *type) {
@@ -62,7 +61,7 @@ static void search_value(mv_vm *vm, const mv_type *type, const void *value, unsi
         const mv_vector *vector = *(mv_vector *const *)value;
         for (uint32_t i = 0; i < mv_length(vector); i++)
             search_value(vm, type->element, mv_item(type->element, vector, i), depth + 1, found);
-    } else if (ap_is_derived_string(type)) {
+    } else if (is_derived_string(type)) {
         found->count++;
         found->string_count++;
         found->string_size += mv_abstract_size(vm, type, value);

@@ -7,7 +7,6 @@
 
 /* Whether the chain would delay values of exactly this type in this session. */
 bool ap_is_delayed(const mv_call *call, const mv_type *type);
-bool ap_is_derived_string(const mv_type *type);
 /* Whether that is so for any part of it. The type must have passed mv_need_layout. */
 bool ap_type_has_delayed(const mv_call *call, const mv_type *type);
 

@@ -1,7 +1,6 @@
 #include "vm/aptos/natives/support.h"
 
 #include "base/digest.h"
-#include "base/hex.h"
 #include "vm/move/tag.h"
 
 #include <stdlib.h>

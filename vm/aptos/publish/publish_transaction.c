@@ -3,7 +3,6 @@
 
 #include "base/bcs.h"
 #include "base/digest.h"
-#include "base/hex.h"
 #include "vm/aptos/transaction/builder.h"
 
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 #include "vm/aptos/publish/package.h"
 
 #include "base/digest.h"
-#include "base/file.h"
 #include "base/hex.h"
 
 #include <ctype.h>

@@ -26,7 +26,8 @@ unsigned ap_wire_variant(ap_wire_reader *reader, unsigned last, const char *unkn
     return 0;
 }
 
-bool ap_wire_check(const ap_wire_reader *reader, mg_error *error) {
+/* False after a fault. */
+static bool wire_check(const ap_wire_reader *reader, mg_error *error) {
     if (reader->cause == MG_ERROR_MEMORY)
         return error_memory(error);
     if (reader->cause == MG_ERROR_UNSUPPORTED)
@@ -62,7 +63,7 @@ static bool find_end(mg_bytes bytes, bool is_alone, size_t *size, mg_error *erro
                          MAX_SIGNED_SIZE);
     if (is_alone)
         bcs_finish(&reader.in, NULL);
-    return ap_wire_check(&reader, error);
+    return wire_check(&reader, error);
 }
 
 mg_transaction *mg_transaction_decode(mg_bytes bytes, size_t *used, mg_error *error) {
@@ -79,7 +80,7 @@ mg_transaction *mg_transaction_decode(mg_bytes bytes, size_t *used, mg_error *er
     read_signed(&reader, transaction, &(ap_envelope){0});
     if (used)
         *used = size;
-    return ap_finish_transaction(transaction, ap_wire_check(&reader, error));
+    return ap_finish_transaction(transaction, wire_check(&reader, error));
 }
 
 /* Notes what a made-up signature of this scheme implies. */
@@ -151,7 +152,7 @@ static bool seal_decoded(const mg_transaction *transaction, arena *pool, ap_enve
     mg_transaction original = {0};
     read_signed(&reader, &original, envelope);
     hash_signed(transaction->signed_bytes, &envelope->digest);
-    return ap_wire_check(&reader, error) &&
+    return wire_check(&reader, error) &&
            ((original.secondary_signer_count == transaction->secondary_signer_count &&
              original.has_fee_payer == transaction->has_fee_payer) ||
             error_set(error, MG_ERROR_ARGUMENT,

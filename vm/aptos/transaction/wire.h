@@ -16,8 +16,6 @@ typedef struct ap_wire_reader {
 void *ap_wire_list(ap_wire_reader *reader, size_t count, size_t item_size);
 /* An enum's variant. One above `last` is a fault with the message `unknown`, and gives 0. */
 unsigned ap_wire_variant(ap_wire_reader *reader, unsigned last, const char *unknown);
-/* False after a fault. */
-bool ap_wire_check(const ap_wire_reader *reader, mg_error *error);
 
 void ap_read_raw_transaction(ap_wire_reader *reader, mg_transaction *transaction,
                              ap_envelope *envelope);
