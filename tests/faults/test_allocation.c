@@ -13,7 +13,7 @@
 #include <movegas/movegas.h>
 #include <stdio.h>
 
-/* Appends all that it found to `seen`. */
+/* Adds all that it finds to `seen`. */
 typedef bool scenario(mg_error *error);
 
 enum {
@@ -28,6 +28,7 @@ static const char *hello;
 static const char *leaderboard;
 static mg_bytes key;
 static const char *node_url;
+static const char *batch_input;
 
 static bool see(void *user, const void *data, size_t size) {
     (void)user;
@@ -256,6 +257,15 @@ static bool open_the_built_in_chain(mg_error *error) {
     return ok;
 }
 
+static bool run_a_batch(mg_error *error) {
+    mg_batch_options options = {
+        .inputs = MG_LIST(batch_input), .state = prepared, .jobs = 1, .folder = folder};
+    mg_gaslog *log = mg_batch_run(&options, error);
+    bool ok = log && see_log(log, error) && mg_render(log, MG_FORMAT_TEXT, NULL, SEEN);
+    mg_gaslog_free(log);
+    return ok;
+}
+
 /* Returns how many allocations it failed. */
 static uint64_t fail_each_allocation(scenario *play_out) {
     mg_error error;
@@ -267,14 +277,14 @@ static uint64_t fail_each_allocation(scenario *play_out) {
     for (; faults < MAX_REPORTED; count++) {
         seen = 0;
         error = (mg_error){0};
-        allocator_fail_after(count);
+        allocator_fail_after(count, play_out == run_a_batch); /* the test node has a thread too */
         bool ok = play_out(&error);
-        allocator_recover();
+        bool has_failed = allocator_recover();
         if (ok ? seen != expected : error.code != MG_ERROR_MEMORY) {
             print_error("allocation %" PRIu64 ": %s\n", count, ok ? "other output" : error.message);
             faults++;
         }
-        if (!allocator_has_failed())
+        if (!has_failed)
             break;
     }
     assert_int_equal(faults, 0);
@@ -322,6 +332,10 @@ static int set_up(void **state) {
     hello = test_example("hello");
     leaderboard = test_example("leaderboard");
     key = test_key("Slot");
+    batch_input =
+        test_write_text(test_path(folder, "in.jsonl"),
+                        "{\"function_id\": \"0xa11ce::leaderboard::forget\", \"type_args\": [], "
+                        "\"args\": [{\"type\": \"u64\", \"value\": 1}]}\n");
     assert_ok(commit_to_a_session(&error), error);
     node = test_node_start(folder);
     node_url = test_node_url(node);
@@ -347,7 +361,8 @@ static int tear_down(void **state) {
         }                                                                                          \
     }
 
-int main(void) {
+/* An argument names the one test to run. */
+int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         SCENARIO(commit_to_a_session, NULL),
         SCENARIO(read_from_a_node, NULL),
@@ -358,6 +373,9 @@ int main(void) {
         SCENARIO(publish_and_view, NULL),
         SCENARIO(profile_and_save, NULL),
         SCENARIO(record_and_replay, NULL),
+        SCENARIO(run_a_batch, NULL),
     };
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -15,6 +15,8 @@
 
 enum {
     KILLS = 40,
+    BATCH_ROUNDS = 5,
+    BATCH_ENTRIES = 1000,
     SLOTS = 6,
     VALUE_SIZE = 3000,
     CHAIN_ID = 4,
@@ -240,6 +242,58 @@ static void a_session_is_made_whole_or_can_be_made_again(void **state) {
     print_message("killed %d times\n", KILLS);
 }
 
+/* --- A batch --- */
+
+static const char *batch_input;
+
+static bool run_batch(const char *folder, mg_error *cause) {
+    mg_batch_options options = {.inputs = MG_LIST(batch_input),
+                                .jobs = 2,
+                                .folder = folder,
+                                .rows_path = test_path(folder, "rows.csv"),
+                                .resume = true,
+                                .checkpoint_ms = 1};
+    mg_gaslog *log = mg_batch_run(&options, cause);
+    bool done = log && mg_render_batch_files(log, folder, NULL, cause);
+    mg_gaslog_free(log);
+    return done;
+}
+
+static void assert_batch_resumes(const char *folder, const char *undisturbed) {
+    assert_ok(run_batch(folder, &error), error);
+    for (const char *const *name = MG_LIST("batch.gaslog", "rows.csv"); *name; name++)
+        assert_true(bytes_equal(test_read(test_path(folder, *name)),
+                                test_read(test_path(undisturbed, *name))));
+}
+
+static void a_batch_resumes_to_the_same_result(void **state) {
+    (void)state;
+    buffer entries = {0};
+    for (int i = 1; i <= BATCH_ENTRIES; i++)
+        buffer_format(&entries,
+                      "{\"function_id\": \"0x1::aptos_account::transfer\", \"type_args\": [], "
+                      "\"args\": [{\"type\": \"address\", \"value\": \"0xb0b\"}, "
+                      "{\"type\": \"u64\", \"value\": %d}]}\n",
+                      i);
+    batch_input = test_write(test_path(test_folder(), "in.jsonl"), buffer_bytes(&entries));
+    buffer_free(&entries);
+    const char *undisturbed = test_folder();
+    uint64_t duration = microseconds_of(run_batch, undisturbed);
+    test_random random = {3};
+    for (unsigned round = 0; round < BATCH_ROUNDS; round++) {
+        const char *folder = test_folder();
+        for (unsigned kill = 0; kill < KILLS / BATCH_ROUNDS; kill++)
+            child_kill_during(run_batch, folder, 0, duration / 2, &random);
+        assert_batch_resumes(folder, undisturbed);
+
+        folder = test_folder();
+        child_conditions full = {.has_file_limit = true, .file_limit = (uint64_t)10 << 3 * round};
+        assert_contains(child_run(run_batch, folder, full).message, "File too large");
+        assert_batch_resumes(folder, undisturbed);
+    }
+    print_message("killed %d times, and %d runs found the disk full\n", KILLS, BATCH_ROUNDS);
+}
+
 /* --- The program --- */
 
 static void racing_programs_lose_no_transaction(void **state) {
@@ -316,6 +370,7 @@ int main(void) {
         FOR_EACH_STORE(survives_a_full_disk),
         FOR_EACH_STORE(survives_a_read_only_folder),
         cmocka_unit_test(a_session_is_made_whole_or_can_be_made_again),
+        cmocka_unit_test(a_batch_resumes_to_the_same_result),
         cmocka_unit_test(racing_programs_lose_no_transaction),
         cmocka_unit_test(output_to_a_full_device_is_a_failure),
     };

@@ -107,10 +107,7 @@ void fuzz_gaslog(mg_bytes input) {
     mg_gaslog *log;
     if (!JUDGED(log = mg_gaslog_decode(input, &fuzz_error)))
         return;
-    test_random random = {0};
-    for (size_t i = 0; i < input.size; i++)
-        random.state = random.state * 31 + input.data[i];
-    report(log, &random);
+    report(log, &(test_random){fuzz_hash(input)});
     mg_gaslog_free(log);
 }
 

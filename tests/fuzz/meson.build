@@ -9,6 +9,7 @@ fuzz_targets = {
   'source_map': false,
   'gaslog': false,
   'baseline': false,
+  'batch': false,
   'case': false,
   'node': false,
 }

@@ -20,6 +20,13 @@ bool fuzz_judge(bool ok, const mg_error *error) {
     return ok;
 }
 
+uint64_t fuzz_hash(mg_bytes input) {
+    test_random mixer = {0};
+    for (size_t i = 0; i < input.size; i++)
+        mixer.state = mixer.state * 31 + input.data[i];
+    return test_random_next(&mixer);
+}
+
 const char *fuzz_file(mg_bytes content) {
     static const char *path;
     if (!path)

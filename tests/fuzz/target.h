@@ -20,6 +20,7 @@ typedef void seed_sink(mg_bytes seed);
     X(source_map)                                                                                  \
     X(gaslog)                                                                                      \
     X(baseline)                                                                                    \
+    X(batch)                                                                                       \
     X(case)                                                                                        \
     X(node)
 
@@ -36,6 +37,9 @@ bool fuzz_judge(bool ok, const mg_error *error);
 /* The cause of a failure in `JUDGED(mg_call(..., &fuzz_error))`. */
 extern mg_error fuzz_error;
 #define JUDGED(call) (fuzz_error.code = MG_OK, fuzz_judge((call) != 0, &fuzz_error))
+
+/* For choices that should change with any byte of the input. */
+uint64_t fuzz_hash(mg_bytes input);
 
 /* The path of a scratch file that holds these bytes until the next call. */
 const char *fuzz_file(mg_bytes content);
