@@ -97,7 +97,7 @@ static void the_page_links_to_the_worst_transactions(void **unused) {
     assert_contains(page, "<a href=\"#worst-1\">entry 14</a>");
     assert_contains(page, "<div id=\"worst-1\">");
     assert_contains(page, "<a href=\"worst/1.html\">");
-    assert_contains(text_in("clean/worst/2.html"), "score = score + sum;");
+    assert_contains(text_in("clean/worst/2.html"), "the hot line");
     assert_string_equal(page, movegas("report", "clean/batch.gaslog", "--format", "html").out);
     const char *const formats[] = {"svg", "png",      "pdf",    "text",  "json",
                                    "csv", "markdown", "folded", "pprof", "speedscope"};
