@@ -148,7 +148,8 @@ static void commit_abstracted(void) {
                                  MG_LIST("address:0x42", "string:gate", "string:open")));
     mg_transaction *registration =
         test_call("0x1", "0x1::account_abstraction::register_derivable_authentication_function",
-                  MG_LIST("address:0x1", "address:0x1", "string:" SOLANA, "string:authenticate"));
+                  MG_LIST("address:0x1", "address:0x1", test_format("string:%s", SOLANA),
+                          "string:authenticate"));
     mg_result *registered =
         mg_chain_call(chain, registration, &(mg_run_options){.keep = true}, &error);
     assert_ok(registered, error);
