@@ -1,5 +1,6 @@
 #include "cli/annotate.h"
 
+#include "base/hex.h"
 #include "cli/config.h"
 #include "cli/display.h"
 
@@ -42,8 +43,8 @@ static void warn_of_unfit_builds(invocation *cli, const mg_gaslog *log) {
     for (size_t i = 0; i < log->module_count; i++) {
         const mg_log_module *module = &log->modules[i];
         const char *name = strrchr(module->name, ':');
-        bool is_framework = strcspn(module->name, ":") == strlen("0x1");
-        if (!is_framework && strncmp(module->no_source, unfit, strlen(unfit)) == 0)
+        if (!is_framework_name(module->name) &&
+            strncmp(module->no_source, unfit, strlen(unfit)) == 0)
             print_note(cli, "Warning: no source lines for %s: %s", name ? name + 1 : module->name,
                        module->no_source);
     }
