@@ -11,6 +11,7 @@ sources += files(
   'sorted.c',
   'source.c',
   'splitter.c',
+  'state_copy.c',
   'stats.c',
   'stats_file.c',
   'stopwatch.c',

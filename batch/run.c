@@ -5,6 +5,7 @@
 #include "batch/checkpoint.h"
 #include "batch/crew.h"
 #include "batch/metrics.h"
+#include "batch/state_copy.h"
 
 #include <movegas/query.h>
 
@@ -85,9 +86,11 @@ static bool make_plan(batch *b, mg_error *error) {
                          what_if->enable_feature_count || what_if->disable_feature_count;
     if (!options->state && !(b->own_state = mg_state_open_builtin(error)))
         return false;
+    if (options->state && options->inputs && !state_copy(options->state, &b->own_state, error))
+        return false;
     b->names = (mg_address_names){resolve_in_turn, b};
     b->plan = (plan){.options = options,
-                     .state = options->state ? options->state : b->own_state,
+                     .state = b->own_state ? b->own_state : options->state,
                      .sender = options->sender,
                      .names = options->names ? &b->names : NULL,
                      .rows = rows_layout_of(options->rows_path, is_comparison),

@@ -1,4 +1,5 @@
-/* How a batch scales with its length and with its jobs. Run it on a quiet machine. */
+/* How a batch scales with its length and with its jobs. Run it on a quiet machine.
+ * An argument sets the number of rounds. */
 #include "tests/bench/measure.h"
 #include "tests/e2e/batches.h"
 
@@ -12,9 +13,10 @@
 enum {
     SHORT_BATCH = 10000,
     LONG_BATCH = 100000,
-    TRIALS = 3,
     MOST_MEGABYTES = 256,
 };
+
+static long rounds = 3;
 
 typedef struct trial {
     unsigned lines;
@@ -77,11 +79,11 @@ static void batches_scale(void **unused) {
         {SHORT_BATCH, "1", 0, 0, 0}, {LONG_BATCH, "1", 0, 0, 0}, {LONG_BATCH, "2", 0, 0, 0}};
     double load = 0;
     getloadavg(&load, 1);
-    for (int round = 0; round < TRIALS; round++)
+    for (int round = 0; round < rounds; round++)
         for (size_t i = 0; i < COUNT_OF(trials); i++)
             run_once(folder, &trials[i]);
 
-    printf("Best of %d, the whole command; load average before: %.1f\n", TRIALS, load);
+    printf("Best of %ld, the whole command; load average before: %.1f\n", rounds, load);
     printf("transactions  jobs  seconds  processor s  per second  peak MB\n");
     for (const trial *one = trials; one < trials + COUNT_OF(trials); one++)
         printf("%12u  %4s  %7.2f  %11.2f  %10.0f  %7.1f\n", one->lines, one->jobs, one->seconds,
@@ -96,7 +98,9 @@ static void batches_scale(void **unused) {
     print_figure("speed, two jobs over one", speed, "at least 1.8", speed >= 1.8);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        rounds = strtol(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(batches_scale)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,12 @@ static bool load_slot(session *chain, mg_bytes key, const mg_state_slot **found,
         return false;
     if (!row.found && chain->base)
         return true;
+    /* There is no end to the keys that are absent, so a long reader cannot remember them all. */
+    static const mg_state_slot ABSENT;
+    if (!row.found && HASH_COUNT(chain->remembered.entries) >= MAX_REMEMBERED_SLOTS) {
+        *found = &ABSENT;
+        return true;
+    }
     mg_state_slot slot;
     return decode_slot(chain->db, &row.columns[0], &slot, error) &&
            (*found = slot_map_keep(&chain->remembered, key, &slot, error)) != NULL;
