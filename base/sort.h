@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Three-way comparison of two numbers. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* qsort that takes an empty array with a NULL pointer. */
 static inline void sort_items(const void *items, size_t count, size_t size,
                               int (*compare)(const void *, const void *)) {

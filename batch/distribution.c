@@ -15,8 +15,8 @@ static uint64_t bucket_start(uint64_t value) {
 }
 
 static int order_buckets(const void *a, const void *b) {
-    return ORDER_OF(bucket_start(((const mg_bucket *)a)->low),
-                    bucket_start(((const mg_bucket *)b)->low));
+    return COMPARE(bucket_start(((const mg_bucket *)a)->low),
+                   bucket_start(((const mg_bucket *)b)->low));
 }
 
 static uint128 squares_of(const mg_distribution *values) {

@@ -4,8 +4,7 @@
 #define MOVEGAS_BATCH_SORTED_H
 
 #include "base/buffer.h"
-
-#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+#include "base/sort.h"
 
 /* Negative if the key goes before the item. */
 typedef int sorted_order(const void *key, const void *item);

@@ -40,8 +40,8 @@ static void sums_add(mg_batch_sums *sum, const mg_batch_sums *more) {
 static int order_by_number(const void *first, const void *second) {
     const mg_batch_entry *a = first;
     const mg_batch_entry *b = second;
-    int order = ORDER_OF(a->number, b->number);
-    order = order ? order : ORDER_OF(a->version, b->version);
+    int order = COMPARE(a->number, b->number);
+    order = order ? order : COMPARE(a->version, b->version);
     order = order ? order : strcmp(a->hash, b->hash);
     order = order ? order : strcmp(a->label, b->label);
     order = order ? order : strcmp(a->note, b->note);
@@ -53,15 +53,15 @@ static int order_by_number(const void *first, const void *second) {
 static int order_by_gas(const void *first, const void *second) {
     const mg_batch_entry *a = first;
     const mg_batch_entry *b = second;
-    int order = ORDER_OF(b->cost.gas_used, a->cost.gas_used);
-    order = order ? order : ORDER_OF(b->cost.internal_gas, a->cost.internal_gas);
+    int order = COMPARE(b->cost.gas_used, a->cost.gas_used);
+    order = order ? order : COMPARE(b->cost.internal_gas, a->cost.internal_gas);
     return order ? order : order_by_number(a, b);
 }
 
 static int order_by_fee(const void *first, const void *second) {
     const mg_batch_entry *a = first;
     const mg_batch_entry *b = second;
-    int order = ORDER_OF(b->cost.octas_charged, a->cost.octas_charged);
+    int order = COMPARE(b->cost.octas_charged, a->cost.octas_charged);
     return order ? order : order_by_gas(a, b);
 }
 
@@ -182,7 +182,7 @@ bool stats_offer_log(mg_batch_stats *stats, const mg_batch_entry *entry, const m
 /* --- Periods. They are the shortest powers of two of which MG_BATCH_PERIODS span all. --- */
 
 static int order_periods(const void *a, const void *b) {
-    return ORDER_OF(((const mg_batch_period *)a)->start, ((const mg_batch_period *)b)->start);
+    return COMPARE(((const mg_batch_period *)a)->start, ((const mg_batch_period *)b)->start);
 }
 
 static uint64_t period_start(const mg_batch_stats *stats, uint64_t position) {
@@ -229,9 +229,9 @@ static bool add_period(mg_batch_stats *stats, mg_batch_period more, bool is_by_v
 static int order_shards(const void *first, const void *second) {
     const mg_batch_shard *a = first;
     const mg_batch_shard *b = second;
-    int order = ORDER_OF(a->batch, b->batch);
-    order = order ? order : ORDER_OF(a->count, b->count);
-    return order ? order : ORDER_OF(a->number, b->number);
+    int order = COMPARE(a->batch, b->batch);
+    order = order ? order : COMPARE(a->count, b->count);
+    return order ? order : COMPARE(a->number, b->number);
 }
 
 bool stats_add_shard(mg_batch_stats *stats, mg_batch_shard shard, mg_error *error) {

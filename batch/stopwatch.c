@@ -42,7 +42,7 @@ uint64_t clock_now(void) {
 }
 
 static int order_times(const void *a, const void *b) {
-    return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
+    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 /* The lower quartile, since a step counts with the less of two times. */

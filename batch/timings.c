@@ -55,8 +55,8 @@ void timing_add(mg_timing *sum, const mg_timing *more) {
 static int order_slow_calls(const void *first, const void *second) {
     const mg_slow_call *a = first;
     const mg_slow_call *b = second;
-    int order = ORDER_OF(b->time, a->time);
-    order = order ? order : ORDER_OF(a->entry, b->entry);
+    int order = COMPARE(b->time, a->time);
+    order = order ? order : COMPARE(a->entry, b->entry);
     return order ? order : strcmp(a->name, b->name);
 }
 

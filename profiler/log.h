@@ -77,9 +77,6 @@ mg_money money_size(mg_money money);
 /* `money` * `part` / `whole`, rounded towards zero; 0 if `whole` is. Saturates. */
 mg_money money_share(mg_money money, uint64_t part, uint64_t whole);
 
-/* Three-way comparison of two numbers. */
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Appends what a charge is for: see mg_query_charge_name. */
 void charge_write_name(buffer *out, const mg_log_charge *charge);
 

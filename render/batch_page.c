@@ -41,7 +41,7 @@ static void write_line(view *v, const char *style, int x1, int y1, int x2, int y
 }
 
 static void write_bar(const bar_chart *chart, size_t index, wide value, const char *title) {
-    if (value <= 0)
+    if (value <= 0 || value > chart->tallest)
         return;
     int room = chart->height - 2 * MARGIN;
     int height = (int)((value * room + chart->tallest - 1) / chart->tallest);

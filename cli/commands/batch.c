@@ -219,8 +219,9 @@ static json_t *judge(batch_job *job, const mg_batch_stats *stats, json_t *out) {
 static bool finish(batch_job *job, const mg_gaslog *log) {
     invocation *cli = job->cli;
     mg_batch_stats *stats = mg_batch_stats_read(log, &cli->error);
-    json_t *out = stats ? result_of_batch(cli, log) : NULL;
-    out = with_batch_files(cli, out, log, job->options.folder);
+    if (!stats)
+        return false;
+    json_t *out = with_batch_files(cli, result_of_batch(cli, log), log, job->options.folder);
     if (out)
         out = judge(job, stats, out);
     mg_batch_stats_free(stats);
