@@ -55,7 +55,7 @@ static json_t *write_list(const mg_result *result) {
     return list;
 }
 
-json_t *result_of_run(const invocation *cli, const mg_result *result) {
+static json_t *result_of_run(const invocation *cli, const mg_result *result) {
     mg_bytes hash = {result->hash, sizeof result->hash};
     mg_bytes sender = {result->sender.bytes, MG_ADDRESS_SIZE};
     json_t *out = result_with(json_object(), "transaction_hash", result_hex("0x", hash));
@@ -76,8 +76,14 @@ json_t *result_of_run(const invocation *cli, const mg_result *result) {
     return out;
 }
 
+void print_assumptions(invocation *cli, const mg_result *result) {
+    for (size_t i = 0; i < result->assumption_count; i++)
+        print_note(cli, "Assumed: %s", result->assumptions[i]);
+}
+
 json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
                    mg_profiler *profiler) {
+    print_assumptions(cli, result);
     json_t *files = NULL;
     if (profiler && !(files = profiling_finish(cli, profiler, state)))
         return NULL;

@@ -30,12 +30,13 @@ bool apply_terms(invocation *cli, const workspace *work, mg_transaction *transac
 /* Adds to what the transaction's result will list. `text` must outlive the run. */
 bool add_assumption(invocation *cli, mg_transaction *transaction, const char *text);
 
-/* A transaction's outcome as the Aptos CLI prints it, with the fee statement and assumptions. */
-json_t *result_of_run(const invocation *cli, const mg_result *result);
-
-/* The same, after saving the files of `profiler` unless that is NULL. */
+/* A transaction's outcome as the Aptos CLI prints it, with the fee statement and assumptions.
+ * First warns of those, and saves the files of `profiler` unless that is NULL. */
 json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
                    mg_profiler *profiler);
+
+/* To standard error, where a person sees them even if a script takes the result. */
+void print_assumptions(invocation *cli, const mg_result *result);
 
 /* Runs the transaction, profiled if asked, and returns the result to print. `fund` applies where
  * --fund is not given. */

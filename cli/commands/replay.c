@@ -93,8 +93,6 @@ static const char *save_trace(invocation *cli, const replay *job) {
 }
 
 static json_t *with_trace(invocation *cli, const replay *job, json_t *verdict) {
-    for (size_t i = 0; i < job->replayed->assumption_count; i++)
-        print_note(cli, "The replay assumed: %s", job->replayed->assumptions[i]);
     if (job->replayed->discarded)
         return verdict;
     const char *path = save_trace(cli, job);

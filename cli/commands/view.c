@@ -5,8 +5,7 @@
 #include <inttypes.h>
 
 static bool print_values(invocation *cli, const mg_result *result) {
-    for (size_t i = 0; i < result->assumption_count; i++)
-        print_note(cli, "Assumed: %s", result->assumptions[i]);
+    print_assumptions(cli, result);
     if (!result->success)
         return error_set(&cli->error, MG_ERROR_ARGUMENT, "the view function failed: %s%s%s",
                          result->vm_status, *result->detail ? ": " : "", result->detail);

@@ -186,7 +186,7 @@ static void a_mismatch_names_what_was_assumed(void **unused) {
                                       "--seed", "4"));
     test_run run = movegas("replay", "--session", "own", "--txn-id", "2");
     assert_status(run, 1);
-    assert_contains(run.err, "The replay assumed: randomness comes from the seed 0");
+    assert_contains(run.err, "Assumed: randomness comes from the seed 0");
     check_replay(movegas("replay", "--session", "own", "--txn-id", "2", "--seed", "4"), painted);
 }
 

@@ -42,6 +42,7 @@ static void a_run_prints_the_aptos_result_and_writes_nothing(void **state) {
     assert_int_equal(json_number_at(run.json, "Result.fee_statement.total_charge_gas_units"),
                      json_number_at(run.json, "Result.gas_used"));
     assert_contains(json_text_at(run.json, "Result.assumptions.0"), "built-in");
+    assert_contains(run.err, "Assumed: the built-in chain");
     assert_int_equal(test_count_entries(folder), 0);
     assert_string_equal(run_movegas(folder, TRANSFER).out, run.out);
 }
