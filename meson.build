@@ -19,8 +19,8 @@ add_project_arguments(
     '-Wvla',
     '-Wformat=2',
     '-Wno-format-truncation',
-    '-fno-strict-aliasing',
   ),
+  '-fno-strict-aliasing', # the VM reads the same bytes as words, pointers and wide integers
   '-DMOVEGAS_VERSION="@0@"'.format(meson.project_version()),
   '-DMOVEGAS_FRAMEWORK_DIR="@0@"'.format(framework_dir),
   language: 'c',
