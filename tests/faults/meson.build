@@ -13,22 +13,19 @@ foreach name : fault_tests
   )
 endforeach
 
-wrapped = []
-foreach name : ['malloc', 'calloc', 'realloc', 'strdup', 'strndup']
-  wrapped += '-Wl,--wrap=' + name
-endforeach
+wrapped = [wrap_allocators, '-Wl,--wrap=strdup,--wrap=strndup']
 foreach name : ['take', 'array', 'copy', 'text', 'string', 'format']
   wrapped += '-Wl,--wrap=arena_' + name
 endforeach
 
 # Apple's linker cannot wrap a function.
-if cc.has_link_argument('-Wl,--wrap=arena_take')
+if cc.has_link_argument(wrap_allocators)
   test(
     'allocation',
     executable(
       'test_allocation',
       'test_allocation.c',
-      'allocator.c',
+      'pieces.c',
       link_args: wrapped,
       dependencies: test_dep,
     ),

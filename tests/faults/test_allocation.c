@@ -2,8 +2,10 @@
  * out, or else give exactly what it gives without the failure. A sanitizer adds the check for
  * leaks.
  */
-#include "tests/faults/allocator.h"
+#include "tests/faults/pieces.h"
 
+#include "base/sanitizer.h"
+#include "tests/support/allocations.h"
 #include "tests/support/node.h"
 #include "tests/support/packages.h"
 #include "tests/support/scenes.h"
@@ -12,12 +14,13 @@
 #include <inttypes.h>
 #include <movegas/movegas.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Adds all that it finds to `seen`. */
 typedef bool scenario(mg_error *error);
 
 enum {
-    MAX_REPORTED = 12
+    SANITIZED_STRIDE = 7
 };
 
 static uint64_t seen;      /* a hash of what the scenario has found */
@@ -266,30 +269,33 @@ static bool run_a_batch(mg_error *error) {
     return ok;
 }
 
+/* A sanitizer makes each round several times slower, so it takes a sample unless asked. */
+static long stride(void) {
+    return IS_SANITIZED && !getenv("MOVEGAS_TEST_EVERY_ALLOCATION") ? SANITIZED_STRIDE : 1;
+}
+
 /* Returns how many allocations it failed. */
 static uint64_t fail_each_allocation(scenario *play_out) {
     mg_error error;
     seen = 0;
     assert_ok(play_out(&error), error);
     uint64_t expected = seen;
-    unsigned faults = 0;
-    uint64_t count = 0;
-    for (; faults < MAX_REPORTED; count++) {
+    test_confine_allocations(play_out == read_from_a_node); /* the node has threads of its own */
+    for (long count = 0;; count++) {
         seen = 0;
         error = (mg_error){0};
-        allocator_fail_after(count, play_out == run_a_batch); /* the test node has a thread too */
+        pieces_forget_places();
+        test_allocations_left = count * stride();
         bool ok = play_out(&error);
-        bool has_failed = allocator_recover();
-        if (ok ? seen != expected : error.code != MG_ERROR_MEMORY) {
-            print_error("allocation %" PRIu64 ": %s\n", count, ok ? "other output" : error.message);
-            faults++;
+        bool has_failed = test_allocations_left < 0;
+        test_allocations_left = -1;
+        if (ok ? seen != expected : error.code != MG_ERROR_MEMORY)
+            FAIL("allocation %ld: %s", count * stride(), ok ? "other output" : error.message);
+        if (!has_failed) {
+            assert_true(count > 0);
+            return (uint64_t)count;
         }
-        if (!has_failed)
-            break;
     }
-    assert_int_equal(faults, 0);
-    assert_true(count > 0);
-    return count;
 }
 
 static void survives(void **state) {
