@@ -61,16 +61,19 @@ void seed_arguments(seed_sink *keep) {
         "i128:-17", "bool:[true, false]", "string:hello", "string:[[\"a\"], [\"b\", \"\\u00e9\"]]",
         "address:[\"0xa\", \"b0b\"]", "hex:0x00ff", "raw:0x0161", "u8:[[1, 2], []]",
         "0x1::option::Option<u64>:{\"Some\": {\"e\": 1}}",
-        "0x42::values::Shape:{\"Line\": {\"a\": 1}}",
+        "0x42::values::Shape:{\"Line\": {\"a\": 1}}");
+    for (; *seeds; seeds++)
+        keep(text_bytes(*seeds));
+    keep(text_bytes(
         "{\"function_id\": \"0x1::aptos_account::transfer_coins\", \"type_args\": "
         "[\"0x1::aptos_coin::AptosCoin\"], \"args\": [{\"type\": \"address\", \"value\": "
         "\"0xb0b\"}, {\"type\": \"u64\", \"value\": 5}], \"max_gas\": 9, \"nonce\": \"1\", "
-        "\"fee_payer\": \"0xb0b\", \"secondary_signers\": [], \"gas_unit_price\": 100}",
+        "\"fee_payer\": \"0xb0b\", \"secondary_signers\": [], \"gas_unit_price\": 100}"));
+    keep(text_bytes(
         "{\"function_id\": \"0xa11ce::greeting::set\", \"type_args\": [], \"args\": [{\"type\": "
         "\"0x42::values::Box<0x42::values::Small>\", \"value\": {\"item\": {\"a\": true, \"b\": 1, "
-        "\"c\": 2, \"d\": -3, \"e\": \"4\"}, \"more\": []}}]}",
+        "\"c\": 2, \"d\": -3, \"e\": \"4\"}, \"more\": []}}]}"));
+    keep(text_bytes(
         "{\"function_id\": \"0xa11ce::greeting::set\", \"args\": [{\"type\": "
-        "\"vector<0x42::values::Shape>\", \"value\": [{\"Dot\": {}}, {\"Line\": {\"a\": 1}}]}]}");
-    for (; *seeds; seeds++)
-        keep(text_bytes(*seeds));
+        "\"vector<0x42::values::Shape>\", \"value\": [{\"Dot\": {}}, {\"Line\": {\"a\": 1}}]}]}"));
 }

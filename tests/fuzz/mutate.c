@@ -100,7 +100,7 @@ static void rewrite(mg_bytes file, mg_bytes old, mg_bytes replacement, buffer *o
     bcs_reader in = bcs_open(file);
     buffer_add(out, bcs_read_raw(&in, HEADER_SIZE).data, HEADER_SIZE);
     size_t count = bcs_read_uleb(&in, MAX_TABLES);
-    uint64_t tables[MAX_TABLES][3];
+    uint64_t tables[MAX_TABLES][3] = {0};
     for (size_t i = 0; i < count * 3; i++)
         tables[i / 3][i % 3] = bcs_read_uleb(&in, UINT32_MAX);
     const uint8_t *contents = file.data + in.offset;

@@ -10,14 +10,13 @@
 
 mg_error fuzz_error;
 
-bool fuzz_judge(bool ok, const mg_error *error) {
-    if (!ok && (error->code == MG_OK || !error->message[0]))
+void fuzz_check_failure(const mg_error *error) {
+    if (error->code == MG_OK || !error->message[0])
         FAIL("a failure without a cause");
-    if (!ok && error->code == MG_ERROR_INTERNAL)
+    if (error->code == MG_ERROR_INTERNAL)
         FAIL("%s", error->message);
-    if (!ok && getenv("MOVEGAS_FUZZ_VERBOSE"))
+    if (getenv("MOVEGAS_FUZZ_VERBOSE"))
         print_message("refused: %s\n", error->message);
-    return ok;
 }
 
 uint64_t fuzz_hash(mg_bytes input) {

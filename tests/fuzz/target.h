@@ -32,8 +32,15 @@ FUZZ_TARGETS(FUZZ_DECLARE)
 
 /* --- What they share --- */
 
-/* Passes `ok` on. A failure must have a message, and must not be a bug of ours. */
-bool fuzz_judge(bool ok, const mg_error *error);
+/* A failure must have a message, and must not be a bug of ours. */
+void fuzz_check_failure(const mg_error *error);
+
+static inline bool fuzz_judge(bool ok, const mg_error *error) {
+    if (!ok)
+        fuzz_check_failure(error);
+    return ok;
+}
+
 /* The cause of a failure in `JUDGED(mg_call(..., &fuzz_error))`. */
 extern mg_error fuzz_error;
 #define JUDGED(call) (fuzz_error.code = MG_OK, fuzz_judge((call) != 0, &fuzz_error))
