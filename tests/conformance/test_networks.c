@@ -21,7 +21,7 @@ static void an_older_gas_version_is_refused(void **state) {
 static mg_result *transfer_with(const char *blob, const mg_chain_options *options) {
     mg_chain *chain = test_chain(blob, options);
     mg_transaction *call = test_transfer("0xa22", "0xb0b", 5);
-    mg_result *result = test_run(chain, call, (mg_run_options){.fund = TEST_APT}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){.fund = TEST_APT}, NULL);
     mg_transaction_free(call);
     mg_chain_close(chain);
     return result;

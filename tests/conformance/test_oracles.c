@@ -44,7 +44,7 @@ static mg_result *run_against(mg_chain *chain, const mg_transaction *call, const
     mg_error error;
     mg_profiler *profiler = mg_profiler_new(&(mg_profiler_options){.trace = true}, &error);
     assert_ok(profiler && mg_chain_attach(chain, mg_profiler_hooks(profiler), &error), error);
-    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
     mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);
     mg_gaslog *log = mg_profiler_take(profiler, &error);
     mg_trace *trace = log ? mg_trace_open(log, &error) : NULL;
@@ -142,7 +142,7 @@ static void set_message_matches_row_for_row(void **state) {
 
 static mg_fee_statement fees_when_encrypted(mg_chain *chain, mg_transaction *call) {
     call->is_encrypted = true;
-    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
     assert_string_equal(result->vm_status, "Executed successfully");
     mg_fee_statement fees = result->fee_statement;
     mg_result_free(result);

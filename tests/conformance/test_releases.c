@@ -49,7 +49,7 @@ static steps count_steps(mg_chain *chain, const char *text, const char *function
         mg_chain_attach(chain, &(mg_hooks){.user = &seen, .instruction = on_instruction}, NULL));
     mg_transaction *call =
         test_call("0xa11ce", test_format("0x42::m::%s", function), MG_LIST(argument));
-    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
     assert_string_equal(result->vm_status, "Executed successfully");
     mg_result_free(result);
     mg_transaction_free(call);
@@ -137,7 +137,7 @@ static const char *assumptions_of_migration(bool replay) {
     call->gas_unit_price = 100;
     call->expiration = UINT32_MAX;
     call->chain_id = info.chain_id;
-    mg_result *result = test_run(chain, call, (mg_run_options){.replay = replay}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){.replay = replay}, NULL);
     assert_string_equal(result->vm_status, "Executed successfully");
     const char *assumptions = test_assumptions(result);
     mg_result_free(result);
@@ -156,7 +156,7 @@ static const char *assumptions_of_transfer(const char *month) {
     mg_chain *chain = devnet(month);
     test_fund(chain, "0xa11ce", 10 * TEST_APT);
     mg_transaction *call = test_transfer("0xa11ce", "0xb0b", 1);
-    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
     const char *assumptions = test_assumptions(result);
     mg_result_free(result);
     mg_transaction_free(call);

@@ -12,7 +12,7 @@ static mg_chain *chain_with(const char *example) {
 
 /* Runs, keeps and frees the transaction. */
 static mg_result *keep(mg_chain *chain, mg_transaction *transaction) {
-    mg_result *result = test_run(chain, transaction, (mg_run_options){.keep = true}, NULL);
+    mg_result *result = test_run_balanced(chain, transaction, (mg_run_options){.keep = true}, NULL);
     mg_transaction_free(transaction);
     return result;
 }

@@ -81,7 +81,7 @@ static void mistakes_are_named(void **state) {
 static uint64_t execution_of(void **state, const char *function, const char *argument) {
     mg_transaction *transaction =
         test_call(ALICE, test_format("0x42::m::%s", function), MG_LIST(argument));
-    mg_result *result = test_run(chain_of(state), transaction, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain_of(state), transaction, (mg_run_options){0}, NULL);
     assert_string_equal(result->vm_status, "Executed successfully");
     uint64_t execution = result->execution;
     mg_result_free(result);

@@ -182,8 +182,8 @@ void assert_same_result(const mg_result *a, const mg_result *b) {
 
 /* --- Running --- */
 
-mg_result *test_run(mg_chain *chain, const mg_transaction *transaction, mg_run_options options,
-                    test_tally *tally) {
+mg_result *test_run_balanced(mg_chain *chain, const mg_transaction *transaction,
+                             mg_run_options options, test_tally *tally) {
     test_tally own;
     tally = tally ? tally : &own;
     mg_hooks hooks = test_tally_hooks(tally);
@@ -197,7 +197,7 @@ mg_result *test_run(mg_chain *chain, const mg_transaction *transaction, mg_run_o
 }
 
 void test_commit(mg_chain *chain, mg_transaction *transaction) {
-    mg_result *result = test_run(chain, transaction, (mg_run_options){.keep = true}, NULL);
+    mg_result *result = test_run_balanced(chain, transaction, (mg_run_options){.keep = true}, NULL);
     if (!result->success)
         FAIL("%s %s", result->vm_status, result->detail);
     mg_result_free(result);

@@ -40,8 +40,8 @@ void assert_balanced(const test_tally *tally, const mg_result *result);
 void assert_same_result(const mg_result *a, const mg_result *b);
 
 /* Runs it with hooks that check the balance. `tally` may be NULL. */
-mg_result *test_run(mg_chain *chain, const mg_transaction *transaction, mg_run_options options,
-                    test_tally *tally);
+mg_result *test_run_balanced(mg_chain *chain, const mg_transaction *transaction,
+                             mg_run_options options, test_tally *tally);
 /* Runs, keeps and frees a transaction that must succeed. */
 void test_commit(mg_chain *chain, mg_transaction *transaction);
 /* The message with which a transaction is refused. */

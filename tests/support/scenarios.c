@@ -55,14 +55,14 @@ static void scenario_transfer(mg_chain *chain) {
     test_fund(chain, ANN, TEST_APT);
     mg_transaction *call = test_transfer(ANN, BOB, 12345);
     mg_result *plain = run_dry(chain, call);
-    mg_result *observed = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_result *observed = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
     assert_profiler_changes_nothing(chain, call, plain);
     assert_int_equal(test_balance(chain, BOB), 0);
 
     test_tally second;
     mg_hooks hooks = test_tally_hooks(&second);
     require(mg_chain_attach(chain, &hooks, NULL));
-    mg_result *kept = test_run(chain, call, keep, NULL);
+    mg_result *kept = test_run_balanced(chain, call, keep, NULL);
     mg_chain_detach(chain, &second);
     assert_balanced(&second, kept);
 
@@ -87,7 +87,7 @@ static mg_result *run_failing_transfer(mg_chain *chain, uint64_t octas) {
     uint64_t before = test_balance(chain, ANN);
     uint64_t number = sequence_number(chain, ANN);
     mg_transaction *call = test_transfer(ANN, BOB, octas);
-    mg_result *result = test_run(chain, call, keep, NULL);
+    mg_result *result = test_run_balanced(chain, call, keep, NULL);
     assert_false(result->success);
     assert_int_equal(test_balance(chain, BOB), 0);
     assert_int_equal(test_balance(chain, ANN), before - fee_of(result));
@@ -120,7 +120,7 @@ static void scenario_unpaid(mg_chain *chain) {
     assert_contains(test_refusal(chain, call),
                     "it has 5000000 octas, and 60000 gas at 100 octas each needs 6000000");
 
-    mg_result *result = test_run(chain, call, (mg_run_options){.fund = 1000000}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){.fund = 1000000}, NULL);
     assert_true(result->success);
     assert_contains(test_assumptions(result), "was first given 1000000 octas");
     assert_int_equal(test_balance(chain, ANN), 5000000);
@@ -142,7 +142,7 @@ static void sponsor(mg_chain *chain, const char *sender, const char *body, const
         script_call(sender, test_format("script version 6 fun main() {%s}", body));
     call->has_fee_payer = true;
     call->fee_payer.address = test_address(CAT);
-    mg_result *result = test_run(chain, call, keep, NULL);
+    mg_result *result = test_run_balanced(chain, call, keep, NULL);
     assert_string_equal(result->vm_status, status);
     assert_true(result->fee_statement.storage_fee_octas > 0);
     assert_int_equal(test_balance(chain, CAT), before - fee_of(result));
@@ -189,7 +189,7 @@ static mg_result *run_through_multisig(mg_chain *chain, const char *account, uin
                            .kind = MG_PAYLOAD_EMPTY,
                            .is_multisig = true,
                            .multisig_address = test_address(account)};
-    mg_result *result = test_run(chain, &call, keep, NULL);
+    mg_result *result = test_run_balanced(chain, &call, keep, NULL);
     assert_string_equal(result->vm_status, "Executed successfully");
     assert_contains(test_refusal(chain, &call), "MULTISIG_TRANSACTION_NOT_FOUND");
     return result;
@@ -198,7 +198,7 @@ static mg_result *run_through_multisig(mg_chain *chain, const char *account, uin
 static const char *create_multisig(mg_chain *chain) {
     mg_transaction *call =
         test_call(ANN, "0x1::multisig_account::create", MG_LIST("u64:1", "string:[]", "hex:[]"));
-    mg_result *result = test_run(chain, call, keep, NULL);
+    mg_result *result = test_run_balanced(chain, call, keep, NULL);
     const char *account = NULL;
     char text[MG_ADDRESS_TEXT_SIZE];
     for (size_t i = 0; i < result->write_count; i++)
@@ -237,7 +237,8 @@ static void scenario_multisig(mg_chain *chain) {
 /* Returns whether it succeeded, and adds the phase where it stopped to `phases`. */
 static bool try_gas_limit(mg_chain *chain, const mg_transaction *call, const char **phases) {
     test_tally tally;
-    mg_result *observed = test_run(chain, call, (mg_run_options){.report_discard = true}, &tally);
+    mg_result *observed =
+        test_run_balanced(chain, call, (mg_run_options){.report_discard = true}, &tally);
     mg_result *plain = run_dry(chain, call);
     assert_same_result(observed, plain);
     assert_profiler_changes_nothing(chain, call, plain);

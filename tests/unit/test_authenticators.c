@@ -130,7 +130,7 @@ static uint64_t commit_signed(const mg_address *sender, buffer *authenticator) {
     mg_transaction *decoded = mg_transaction_decode(buffer_bytes(&bytes), NULL, &error);
     assert_ok(decoded, error);
     mg_result *result =
-        test_run(chain, decoded, (mg_run_options){.keep = true, .replay = true}, NULL);
+        test_run_balanced(chain, decoded, (mg_run_options){.keep = true, .replay = true}, NULL);
     assert_string_equal(result->vm_status, "Executed successfully");
     mg_result_free(result);
     mg_transaction_free(decoded);

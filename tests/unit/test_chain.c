@@ -46,7 +46,7 @@ static void every_scenario_runs(void **state) {
 static mg_result *default_transfer(void) {
     mg_chain *chain = test_chain(NULL, NULL);
     mg_transaction *call = test_transfer(ALICE, "0xb0b", 5);
-    mg_result *result = test_run(chain, call, dry, NULL);
+    mg_result *result = test_run_balanced(chain, call, dry, NULL);
     mg_transaction_free(call);
     mg_chain_close(chain);
     return result;
@@ -150,7 +150,7 @@ static void a_replay_checks_keys_and_keeps_a_faulty_call(void **state) {
     call->expiration = UINT64_MAX;
     call->chain_id = info.chain_id;
     const mg_run_options replay = {.replay = true, .report_discard = true};
-    mg_result *result = test_run(chain, call, replay, NULL);
+    mg_result *result = test_run_balanced(chain, call, replay, NULL);
     assert_string_equal(result->vm_status, "FUNCTION_RESOLUTION_FAILURE");
     assert_true(!result->discarded && result->gas_used > 0);
     mg_result_free(result);
@@ -159,7 +159,7 @@ static void a_replay_checks_keys_and_keeps_a_faulty_call(void **state) {
     uint8_t *bytes = mg_transaction_encode(call, &size, NULL);
     mg_transaction *decoded = mg_transaction_decode((mg_bytes){bytes, size}, NULL, NULL);
     require(decoded);
-    result = test_run(chain, decoded, replay, NULL);
+    result = test_run_balanced(chain, decoded, replay, NULL);
     assert_string_equal(result->vm_status, "INVALID_AUTH_KEY");
     assert_true(result->discarded && result->gas_used == 0 && result->write_count == 0);
     mg_result_free(result);
@@ -224,8 +224,8 @@ static void an_abstracted_account_pays_for_its_authentication(void **state) {
     for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
         mg_transaction *call = abstracted_transfer(outcomes[i][0]);
         test_tally tally;
-        mg_result *result =
-            test_run(chain, call, (mg_run_options){.replay = true, .report_discard = true}, &tally);
+        mg_result *result = test_run_balanced(
+            chain, call, (mg_run_options){.replay = true, .report_discard = true}, &tally);
         assert_string_equal(result->status, outcomes[i][1]);
         assert_int_equal(result->discarded, i > 0);
         assert_true(tally.dependencies > 0);
@@ -241,7 +241,7 @@ static void a_nonce_is_good_once(void **state) {
     mg_transaction *call = test_transfer(ALICE, "0xb0b", 5);
     call->is_orderless = true;
     call->nonce = 77;
-    mg_result_free(test_run(chain, call, (mg_run_options){.keep = true}, NULL));
+    mg_result_free(test_run_balanced(chain, call, (mg_run_options){.keep = true}, NULL));
     assert_contains(test_refusal(chain, call), "NONCE_ALREADY_USED");
     call->nonce++;
     test_commit(chain, call);
@@ -259,7 +259,7 @@ static void a_fee_payer_may_be_left_open(void **state) {
     test_fund(chain, "0xa22", 5);
     mg_transaction *call = test_transfer("0xa22", "0xb0b", 5);
     call->has_fee_payer = true;
-    mg_result *result = test_run(chain, call, dry, NULL);
+    mg_result *result = test_run_balanced(chain, call, dry, NULL);
     assert_true(result->success && result->gas_used > 0);
     assert_contains(test_assumptions(result), "nobody pays");
     mg_result_free(result);
@@ -364,7 +364,7 @@ static void a_publish_that_is_not_kept_leaves_no_code(void **state) {
     mg_transaction *publish = mg_package_publish(package, NULL, &error);
     assert_ok(publish, error);
     mg_transaction *call = test_call(ALICE, ALICE "::greeting::set", MG_LIST("string:hi"));
-    mg_result *result = test_run(chain, publish, dry, NULL);
+    mg_result *result = test_run_balanced(chain, publish, dry, NULL);
     assert_true(result->success);
     assert_contains(test_refusal(chain, call), "LINKER_ERROR");
     test_commit(chain, publish);
@@ -392,7 +392,7 @@ static void options_reach_move_code_and_are_named(void **state) {
     assert_string_equal(call_json(chain, "0x1::features::is_enabled", MG_LIST("u64:900")),
                         "[true]");
     mg_transaction *call = test_transfer(ALICE, "0xb0b", 5);
-    mg_result *result = test_run(chain, call, dry, NULL);
+    mg_result *result = test_run_balanced(chain, call, dry, NULL);
     const char *assumptions = test_assumptions(result);
     assert_contains(assumptions, "turned off: 95");
     assert_contains(assumptions, "only Move code heeds: 900");
@@ -426,7 +426,7 @@ static uint64_t roll(uint64_t seed) {
                                  "use fun 0x1::randomness::u64_integer(): u64\n"
                                  "entry fun roll() { call u64_integer; abort }"));
     mg_transaction *call = test_call(ALICE, "0x42::dice::roll", NULL);
-    mg_result *result = test_run(chain, call, dry, NULL);
+    mg_result *result = test_run_balanced(chain, call, dry, NULL);
     assert_contains(result->failed_module, "42::dice");
     assert_contains(test_assumptions(result), test_format("the seed %" PRIu64, seed));
     uint64_t rolled = result->abort_code;

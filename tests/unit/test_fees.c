@@ -69,7 +69,7 @@ static mg_result *run_note(mg_chain *chain, const char *function, int size, test
     const char *text = size ? test_format("string:%0*d", size, 0) : NULL;
     mg_transaction *call =
         test_call(ALICE, test_format("0x42::notes::%s", function), MG_LIST(text));
-    mg_result *result = test_run(chain, call, (mg_run_options){.keep = true}, tally);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){.keep = true}, tally);
     mg_transaction_free(call);
     return result;
 }
@@ -171,7 +171,7 @@ static uint64_t execution_signed_by(mg_chain *chain, mg_signature_scheme scheme,
     mg_transaction *call = test_transfer(ALICE, ALICE, 1);
     call->sender_scheme = scheme;
     call->is_encrypted = encrypted;
-    mg_result *result = test_run(chain, call, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
     uint64_t execution = result->execution;
     mg_result_free(result);
     mg_transaction_free(call);

@@ -50,7 +50,7 @@ static void fill_chain(mg_chain *chain) {
     mg_transaction *first = signed_transfer(chain, 7, 7);
     assert_ok(mg_chain_fund(chain, &first->sender, TEST_APT, &error), error);
     mg_result *result =
-        test_run(chain, first, (mg_run_options){.keep = true, .replay = true}, NULL);
+        test_run_balanced(chain, first, (mg_run_options){.keep = true, .replay = true}, NULL);
     assert_true(result->success);
     mg_result_free(result);
     mg_transaction_free(first);
@@ -154,7 +154,7 @@ static void transfer_at(uint64_t version) {
     mg_chain *chain = state ? mg_chain_open(state, NULL, &error) : NULL;
     assert_ok(chain, error);
     mg_transaction *transfer = test_transfer(MG_BUILTIN_SENDER, "0xb0b", 1);
-    mg_result *result = test_run(chain, transfer, (mg_run_options){0}, NULL);
+    mg_result *result = test_run_balanced(chain, transfer, (mg_run_options){0}, NULL);
     assert_true(result->success);
     mg_result_free(result);
     mg_transaction_free(transfer);

@@ -108,7 +108,7 @@ static void expect_as_run(mg_chain *chain, const mg_test_call *call, const char 
                           const char *const *arguments) {
     mg_transaction *transaction =
         test_call(sender, test_format("0xa11ce::%s", call->function), arguments);
-    mg_result *result = test_run(chain, transaction, (mg_run_options){.keep = true}, NULL);
+    mg_result *result = test_run_balanced(chain, transaction, (mg_run_options){.keep = true}, NULL);
     const mg_test_gas ran = {result->gas_used, result->execution, result->io,
                              result->fee_statement.storage_fee_octas,
                              result->fee_statement.storage_fee_refund_octas};

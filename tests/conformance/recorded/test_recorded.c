@@ -124,8 +124,8 @@ static verdict run_again(const record *source, const record *all, size_t count, 
     mg_error error;
     mg_chain *chain = mg_chain_open(day.state, NULL, &error);
     assert_ok(chain, error);
-    mg_result *result = test_run(chain, transaction,
-                                 (mg_run_options){.replay = true, .report_discard = true}, NULL);
+    mg_result *result = test_run_balanced(
+        chain, transaction, (mg_run_options){.replay = true, .report_discard = true}, NULL);
     buffer_format(report, "%s; execution %" PRIu64 ", IO %" PRIu64, day.description,
                   result->execution, result->io);
     size_t size_if_exact = report->size;
