@@ -1,8 +1,8 @@
 #include "render/page.h"
 
 #include "render/advice.h"
-#include "render/batch.h"
 #include "render/assets.h"
+#include "render/batch.h"
 #include "render/formats.h"
 #include "render/picture.h"
 #include "render/tables.h"
