@@ -26,9 +26,23 @@ static const char *keep(mg_profiler *profiler, const char *text) {
     return text && text[0] ? checked(profiler, arena_string(log_pool(profiler), text)) : "";
 }
 
+/* Charges come in runs, as a table's items do, which share one copy of each text. */
+static const char *keep_again(mg_profiler *profiler, const char **last, const char *text) {
+    if (!text || !text[0])
+        return "";
+    if (!*last || strcmp(*last, text) != 0)
+        *last = keep(profiler, text);
+    return *last;
+}
+
 static const char *keep_address(mg_profiler *profiler, const mg_address *address) {
-    char text[MG_ADDRESS_TEXT_SIZE];
-    return keep(profiler, mg_address_format(address, text));
+    last_texts *last = &profiler->last;
+    if (!last->address || memcmp(&last->of_address, address, sizeof *address) != 0) {
+        char text[MG_ADDRESS_TEXT_SIZE];
+        last->address = keep(profiler, mg_address_format(address, text));
+        last->of_address = *address;
+    }
+    return last->address;
 }
 
 static mg_log_site site_of(mg_site site) {
@@ -49,6 +63,7 @@ static void on_begin(void *user, const mg_run_info *info) {
     profiler->failure.code = MG_OK;
     profiler->path_count = 0;
     profiler->charge_count = 0;
+    profiler->last = (last_texts){0};
     memset(profiler->first_unbilled, 0, sizeof profiler->first_unbilled);
     if (profiler->is_tracing)
         trace_begin(&profiler->trace);
@@ -113,7 +128,7 @@ static mg_log_charge *add_charge(mg_profiler *profiler, mg_charge_kind kind, con
     pending_charge *added = &profiler->charges[profiler->charge_count++];
     *added = (pending_charge){
         .charge = {.kind = kind,
-                   .name = keep(profiler, name),
+                   .name = keep_again(profiler, &profiler->last.name, name),
                    .site = site_of(site),
                    .count = 1,
                    .size = size,
@@ -125,10 +140,11 @@ static mg_log_charge *add_charge(mg_profiler *profiler, mg_charge_kind kind, con
 }
 
 static void keep_slot(mg_profiler *profiler, mg_log_charge *charge, const mg_slot *slot) {
+    ((pending_charge *)charge)->address = slot->address;
     charge->slot_kind = slot->kind;
     charge->address = keep_address(profiler, &slot->address);
-    charge->key_type = keep(profiler, slot->key_type);
-    charge->owner = keep(profiler, slot->owner);
+    charge->key_type = keep_again(profiler, &profiler->last.key_type, slot->key_type);
+    charge->owner = keep_again(profiler, &profiler->last.owner, slot->owner);
     mg_bytes key = slot->item_key;
     if (key.size)
         charge->item_key = (mg_bytes){
@@ -184,17 +200,17 @@ static void on_write(void *user, const mg_slot_write *write, uint64_t cost) {
 }
 
 /* Whether a fee is for the thing that an earlier charge paid IO gas for. */
-static bool is_fee_for(const mg_storage_fee *fee, const mg_log_charge *charge) {
+static bool is_fee_for(const mg_storage_fee *fee, const pending_charge *pending) {
+    const mg_log_charge *charge = &pending->charge;
     if (fee->kind == MG_FEE_TRANSACTION)
         return true;
     if (fee->kind == MG_FEE_EVENT)
         return charge->size == fee->event->size && strcmp(charge->name, fee->event->type) == 0;
     const mg_slot *slot = &fee->write->slot;
-    char address[MG_ADDRESS_TEXT_SIZE];
     return charge->size == fee->write->new_size && charge->write_kind == fee->write->kind &&
            charge->slot_kind == slot->kind && bytes_equal(charge->item_key, slot->item_key) &&
            strcmp(charge->name, slot->name) == 0 &&
-           strcmp(charge->address, mg_address_format(&slot->address, address)) == 0;
+           memcmp(&pending->address, &slot->address, sizeof slot->address) == 0;
 }
 
 /* Fees come in the order of the IO charges as a rule, so the first candidate is the one. */
@@ -207,7 +223,7 @@ static pending_charge *find_unbilled(mg_profiler *profiler, const mg_storage_fee
         pending_charge *pending = &profiler->charges[i];
         if (pending->charge.kind != kind || pending->is_billed)
             *first += *first == i;
-        else if (is_fee_for(fee, &pending->charge))
+        else if (is_fee_for(fee, pending))
             return pending;
     }
     return NULL;

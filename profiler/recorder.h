@@ -15,9 +15,19 @@ typedef struct path_counters {
 } path_counters;
 
 typedef struct pending_charge {
-    mg_log_charge charge;
-    bool is_billed; /* its storage fee has been reported */
+    mg_log_charge charge; /* first, so that a pointer to it is one to the whole */
+    mg_address address;   /* of its slot */
+    bool is_billed;       /* its storage fee has been reported */
 } pending_charge;
+
+/* The copies in the log's memory that were made last, or NULL. */
+typedef struct last_texts {
+    const char *name;
+    const char *key_type;
+    const char *owner;
+    const char *address;
+    mg_address of_address;
+} last_texts;
 
 struct mg_profiler {
     trace_writer trace; /* first: its hooks take the profiler for it */
@@ -37,6 +47,7 @@ struct mg_profiler {
     pending_charge *charges;
     size_t charge_count;
     size_t charge_capacity;
+    last_texts last;
     size_t first_unbilled[MG_CHARGE_WRITE + 1]; /* by kind */
 
     /* Room to work in, kept from one transaction to the next. */

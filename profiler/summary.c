@@ -52,10 +52,6 @@ static bool add_function(log_store *store, const mg_function *function, uint32_t
     return added->name != NULL;
 }
 
-static inline mg_gas priced(const mg_gaslog *log, uint64_t units) {
-    return gas_at_price(units, log->gas_unit_price, log->gas_scaling_factor);
-}
-
 static bool add_instructions(mg_profiler *profiler, log_store *store, const mg_path *from,
                              mg_log_path *path) {
     if (!ARRAY_RESERVE(profiler->tallies, profiler->tally_capacity,
@@ -65,15 +61,19 @@ static bool add_instructions(mg_profiler *profiler, log_store *store, const mg_p
     mg_log_instruction *instructions = arena_take(&store->pool, count * sizeof *instructions);
     if (!instructions)
         return false;
+    const mg_tally *tallies = profiler->tallies;
+    uint64_t price = store->log.gas_unit_price;
+    uint64_t scale = store->log.gas_scaling_factor;
     for (size_t i = 0; i < count; i++) {
-        const mg_tally *tally = &profiler->tallies[i];
+        const mg_tally *tally = &tallies[i];
         mg_log_instruction *instruction = &instructions[i];
         instruction->offset = tally->offset;
         instruction->opcode = tally->opcode;
         instruction->count = tally->count;
-        instruction->cost = priced(&store->log, tally->cost);
+        instruction->cost = gas_at_price(tally->cost, price, scale);
         instruction->type_count = tally->type_count;
-        instruction->type_cost = priced(&store->log, tally->type_cost);
+        instruction->type_cost =
+            tally->type_cost ? gas_at_price(tally->type_cost, price, scale) : (mg_gas){0};
     }
     path->instructions = instructions;
     path->instruction_count = count;
@@ -118,7 +118,8 @@ static bool add_path(mg_profiler *profiler, log_store *store, const mg_path *fro
     path->parent = from->parent ? from->parent->id : MG_NONE;
     path->call_offset = from->parent ? from->call_offset : 0;
     path->calls = profiler->counters.calls(from);
-    path->native_cost = priced(&store->log, profiler->counters.native_cost(from));
+    path->native_cost = gas_at_price(profiler->counters.native_cost(from),
+                                     store->log.gas_unit_price, store->log.gas_scaling_factor);
     return name_path(store, from->function, path) && add_instructions(profiler, store, from, path);
 }
 

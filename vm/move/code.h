@@ -19,7 +19,7 @@ enum {
     MV_MAX_VALUE_BYTES = 64 << 10,
     MV_MAX_FRAME_BYTES = 1 << 20,
     MV_MAX_STACK_BYTES = 16 << 20,
-    MV_MAX_CALL_TREE_BYTES = 1 << 30,
+    MV_MAX_CALL_TREE_BYTES = 160 << 20,
     /* Past the limit, room for a frame's arguments and results before its size is checked. */
     MV_STACK_SLACK = 4 * MV_MAX_FRAME_BYTES,
 };
@@ -99,17 +99,14 @@ typedef struct mv_code {
     mv_block **blocks;        /* by index; 0 is unused, and counts the ENTERs that have no block */
     uint32_t block_count;
     uint32_t call_site_count;
-    uint32_t single_count;
     mv_link *links;         /* also those of the stepped form */
     const uint8_t *opcodes; /* by offset */
 } mv_code;
 
 /* What an instruction was charged outside blocks. */
 typedef struct mv_single {
-    uint64_t count;
-    uint64_t cost;
-    uint64_t type_count;
-    uint64_t type_cost;
+    mg_tally tally;
+    struct mv_single *previous;
 } mv_single;
 
 typedef struct mv_path {
@@ -118,8 +115,9 @@ typedef struct mv_path {
     uint64_t native_cost;
     struct mv_path *sibling;   /* another callee of the same call site */
     struct mv_path **children; /* by call site */
-    mv_single *singles;        /* by offset + 1; the entry first */
-    uint64_t counts[];         /* by block */
+    mv_single **singles;       /* by offset + 1; NULL until there is one */
+    mv_single *last_single;
+    uint64_t counts[]; /* by block */
 } mv_path;
 
 typedef struct mv_frame {

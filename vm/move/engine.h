@@ -96,8 +96,9 @@ struct mv_vm {
     arena run;      /* holds call paths */
     struct mv_path *roots;
     uint32_t path_count;
-    bool stepping; /* blocks are single steps */
-    bool tracing;  /* a hook wants steps or calls in order */
+    bool has_lost_step; /* there was no memory to tally one */
+    bool stepping;      /* blocks are single steps */
+    bool tracing;       /* a hook wants steps or calls in order */
     const struct mv_block *open_block;
     struct mv_path *open_path;
 

@@ -14,6 +14,7 @@ sources += files(
   'observe.c',
   'opcodes.c',
   'operations.c',
+  'paths.c',
   'steps.c',
   'tag.c',
   'tag_parse.c',

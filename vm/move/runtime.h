@@ -112,11 +112,12 @@ const mv_type *mv_closure_type(mv_vm *vm, const mv_function *function, uint64_t 
 /* Serialises every cell, calls `change`, and reads them back in the new generation. */
 void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm));
 
-/* --- observe.c --- */
+/* --- paths.c --- */
 
 /* The path of a call from `site` of `parent`, or from the chain if that is NULL. */
 mv_path *mv_path_to(mv_vm *vm, mv_path *parent, const mv_op *site, mv_function *callee);
-/* Tallies and reports a step of the running frame that was charged outside a block. */
+/* Tallies and reports a step of the running frame that was charged outside a block. It serves
+ * in unwinding too, so it never throws: where memory runs out it sets `has_lost_step`. */
 void mv_note_step(mv_vm *vm, mg_step step);
 
 /* --- steps.c --- */

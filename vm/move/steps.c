@@ -7,6 +7,8 @@ static void charge(mv_vm *vm, mg_step step) {
     mv_receipt receipt = mv_take_execution(vm, step.cost);
     step.cost = receipt.taken;
     mv_note_step(vm, step);
+    if (vm->has_lost_step)
+        mv_out_of_memory(vm);
     mv_settle(vm, receipt);
 }
 
@@ -108,6 +110,9 @@ void mv_unwind(mv_vm *vm) {
     vm->native_call = NULL;
     vm->native_path = NULL;
     cut_running_block(vm);
+    if (vm->has_lost_step)
+        (void)error_memory(&mv_record_failure(vm, MV_REFUSED, "")->error);
+    vm->has_lost_step = false;
     mv_report_open_block(vm);
     for (mv_frame *frame = vm->frame; frame && frame > vm->frames; frame--)
         mv_leave_module(vm, frame);

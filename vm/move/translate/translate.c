@@ -196,7 +196,6 @@ static void survey(translator *t) {
             t->is_leader[instruction->index] = true;
     }
     t->code->opcodes = opcodes;
-    t->code->single_count = t->length + 1;
 }
 
 static int32_t distance(const translator *t, size_t from, int32_t offset) {
