@@ -113,6 +113,12 @@ void file_add(file_writer *writer, const void *data, size_t size) {
         writer->failure = errno;
 }
 
+bool file_sync(FILE *stream) {
+    /* A pipe or a device has no disk behind it. */
+    return fflush(stream) == 0 &&
+           (fsync(fileno(stream)) == 0 || errno == EINVAL || errno == ENOTSUP);
+}
+
 /* Returns the errno of what failed, or 0. */
 static int finish(file_writer *writer) {
     int failure = writer->failure;
@@ -120,6 +126,10 @@ static int finish(file_writer *writer) {
         failure = errno;
     if (!failure && ferror(writer->stream))
         failure = EIO;
+    /* A loss of power must not keep the renaming and lose the content. A new file is spared the
+     * wait, since nothing is lost with it. */
+    if (!failure && writer->temporary && file_exists(writer->path) && !file_sync(writer->stream))
+        failure = errno;
     if (fclose(writer->stream) != 0 && !failure)
         failure = errno;
     writer->stream = NULL;

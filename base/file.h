@@ -30,6 +30,9 @@ bool file_commit(file_writer *writer, mg_error *error);
 /* Ends the writer and leaves no trace. Harmless on a `{0}` or ended writer. */
 void file_abandon(file_writer *writer);
 
+/* Waits until what was written to the stream is on the disk. On a failure `errno` says why. */
+bool file_sync(FILE *stream);
+
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
 /* Makes the folder and its missing parents. */

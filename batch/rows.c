@@ -149,11 +149,7 @@ bool rows_add(rows_file *rows, mg_bytes row, mg_error *error) {
 }
 
 bool rows_sync(rows_file *rows, mg_error *error) {
-    /* A pipe or a device has no disk behind it. */
-    return !rows->stream ||
-           (fflush(rows->stream) == 0 &&
-            (fsync(fileno(rows->stream)) == 0 || errno == EINVAL || errno == ENOTSUP)) ||
-           cannot_write(rows, error);
+    return !rows->stream || file_sync(rows->stream) || cannot_write(rows, error);
 }
 
 void rows_close(rows_file *rows) {
