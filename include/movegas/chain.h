@@ -182,7 +182,8 @@ MG_API mg_result *mg_chain_view(mg_chain *chain, const mg_transaction *call, mg_
 
 /* Calls the function that the transaction's payload names, whatever its visibility, with no
  * prologue, epilogue, intrinsic gas or fee. Every parameter takes its BCS value, and a signer its
- * address. Execution and reads are metered, without limit. Of `options` only `keep` counts. */
+ * address. Execution and reads are metered, without the chain's limits; code that does not seem to
+ * end is refused, as in a transaction. Of `options` only `keep` counts. */
 MG_API mg_result *mg_chain_call(mg_chain *chain, const mg_transaction *call,
                                 const mg_run_options *options, mg_error *error);
 

@@ -323,9 +323,27 @@ static const char *struct_chain(int length, int copies) {
     return text;
 }
 
+/* Each function calls the next from two places, so the paths double with every level. */
+static const char *doubling_calls(int levels, int idle_branches) {
+    buffer code = {0};
+    buffer_format(&code, "fun f%d() { ret }\n", levels);
+    for (int i = 0; i < levels; i++) {
+        buffer_format(&code, "fun f%d() { call f%d; call f%d; ld_true; br_true end\n", i, i + 1,
+                      i + 1);
+        for (int branch = 0; branch < idle_branches; branch++)
+            buffer_text(&code, "ld_true; br_true end\n");
+        buffer_text(&code, "end: ret }\n");
+    }
+    const char *text = test_format("%s fun main() { call f0; ret }", buffer_string(&code));
+    buffer_free(&code);
+    return text;
+}
+
 static void runaway_code_stops(void **state) {
     (void)state;
     assert_code_stops("fun main() { call main; ret }", "CALL_STACK_OVERFLOW");
+    assert_code_stops(doubling_calls(40, 0), "call tree takes more than");
+    assert_code_stops(doubling_calls(40, 500), "call tree takes more than");
     assert_code_stops(struct_chain(1000, 1), "nest more than 256 deep");
     assert_code_stops(struct_chain(40, 2), "takes more than 65536 bytes");
     assert_code_stops("fun main() { let v: vector<u256>; vec_pack <u256> 0; st_loc v\n"
@@ -352,6 +370,20 @@ static void an_endless_prologue_is_refused(void **state) {
     test_install(chain, assemble("module 0x1::chain_id\n"
                                  "public fun get(): u8 { again: branch again }"));
     assert_refused(run_transaction, NULL, "pays no gas, does not seem to end");
+    mg_transaction_free(transaction);
+    mg_chain_close(chain);
+}
+
+static void an_endless_direct_call_is_refused(void **state) {
+    (void)state;
+    chain = test_chain(NULL, NULL);
+    test_install(chain,
+                 assemble("module 0x42::m fun spin() { again: ld_u256 1; ld_u256 1; add; pop\n"
+                          " call idle; branch again } fun idle() { ret }"));
+    transaction = test_call(MG_BUILTIN_SENDER, "0x42::m::spin", (const char *const[]){NULL});
+    mg_error error;
+    assert_null(mg_chain_call(chain, transaction, NULL, &error));
+    assert_contains(error.message, "does not seem to end");
     mg_transaction_free(transaction);
     mg_chain_close(chain);
 }
@@ -422,6 +454,7 @@ int main(void) {
         cmocka_unit_test(deep_binary_input_is_refused),
         cmocka_unit_test(call_trees_are_walked_without_recursion),
         cmocka_unit_test(an_endless_prologue_is_refused),
+        cmocka_unit_test(an_endless_direct_call_is_refused),
         cmocka_unit_test(a_schedule_with_free_jumps_is_refused),
         cmocka_unit_test(no_name_in_a_log_leads_out_of_the_folder),
     };
