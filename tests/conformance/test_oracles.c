@@ -1,4 +1,6 @@
 /* What the real chain charged, instruction by instruction and in fee statements. */
+#include "base/bcs.h"
+#include "base/hex.h"
 #include "tests/support/assembler.h"
 #include "tests/support/chain.h"
 
@@ -138,6 +140,84 @@ static void set_message_matches_row_for_row(void **state) {
     mg_chain_close(chain);
 }
 
+/* --- The publication in the guide "Your First Move Module": devnet, 2024-12-28 --- */
+
+static const char *as_hex(mg_bytes bytes) {
+    char digits[4096];
+    require(bytes.size < sizeof digits / 2);
+    return test_format("0x%s", hex_format(bytes, digits));
+}
+
+static mg_bytes filler(size_t size) {
+    return text_bytes(test_format("%0*d", (int)size, 0));
+}
+
+/* The guide gives the package's names and size, but not how code and source share that. */
+static mg_transaction *first_module(size_t code_padding, size_t source_size) {
+    static const char *const dependencies[] = {"AptosFramework", "AptosStdlib", "MoveStdlib"};
+    const mg_address framework = test_address("0x1");
+    buffer metadata = {0};
+    bcs_write_string(&metadata, "my_first_module");
+    buffer_byte(&metadata, 1); /* compatible */
+    bcs_write_u64(&metadata, 0);
+    bcs_write_bytes(&metadata, filler(64));  /* the digest */
+    bcs_write_bytes(&metadata, filler(180)); /* the manifest */
+    bcs_write_uleb(&metadata, 1);
+    bcs_write_string(&metadata, "message");
+    bcs_write_bytes(&metadata, filler(source_size));
+    buffer_add(&metadata, "\0", 2); /* no source map, no extension */
+    bcs_write_uleb(&metadata, COUNT_OF(dependencies));
+    for (size_t i = 0; i < COUNT_OF(dependencies); i++) {
+        bcs_write_address(&metadata, &framework);
+        bcs_write_string(&metadata, dependencies[i]);
+    }
+    buffer_byte(&metadata, 0);
+
+    mg_bytes module = assemble(test_format("module " AUTHOR "::message version 6\n"
+                                           "use fun 0x1::signer::address_of(&signer): address\n"
+                                           "fun f%s() { ret }",
+                                           (const char *)filler(code_padding).data));
+    mg_transaction *call = test_call(AUTHOR, "0x1::code::publish_package_txn",
+                                     MG_LIST(test_format("hex:%s", as_hex(buffer_bytes(&metadata))),
+                                             test_format("hex:[\"%s\"]", as_hex(module))));
+    buffer_free(&metadata);
+    return call;
+}
+
+/* What the Aptos CLI prints as the package's size: the payload, without the transaction's terms. */
+static size_t package_size(const mg_transaction *call) {
+    enum {
+        TERMS = MG_ADDRESS_SIZE + 4 * sizeof(uint64_t) + 1
+    };
+    mg_transaction_digest digest;
+    require(mg_transaction_measure(call, &digest, NULL));
+    return digest.raw_size - TERMS;
+}
+
+static void a_first_publication_on_devnet_matches(void **state) {
+    (void)state;
+    enum {
+        PACKAGE_SIZE = 1271,
+        SOME_SOURCE = 200
+    };
+    mg_chain *chain = test_chain("devnet-2024-12.blob", NULL);
+    test_fund(chain, AUTHOR, TEST_APT);
+    for (size_t code_padding = 10; code_padding <= 250; code_padding += 120) {
+        mg_transaction *call = first_module(code_padding, SOME_SOURCE);
+        size_t source_size = SOME_SOURCE + PACKAGE_SIZE - package_size(call);
+        mg_transaction_free(call);
+        call = first_module(code_padding, source_size);
+        assert_int_equal(package_size(call), PACKAGE_SIZE);
+        mg_result *result = test_run_balanced(chain, call, (mg_run_options){0}, NULL);
+        assert_string_equal(result->vm_status, "Executed successfully");
+        assert_int_equal(result->gas_used, 1413);
+        assert_int_equal(result->assumption_count, 0);
+        mg_result_free(result);
+        mg_transaction_free(call);
+    }
+    mg_chain_close(chain);
+}
+
 /* --- Fee statements of two encrypted transactions on devnet --- */
 
 static mg_fee_statement fees_when_encrypted(mg_chain *chain, mg_transaction *call) {
@@ -183,6 +263,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mainnet_transfer_matches_row_for_row),
         cmocka_unit_test(set_message_matches_row_for_row),
+        cmocka_unit_test(a_first_publication_on_devnet_matches),
         cmocka_unit_test(first_transfer_on_devnet_matches),
         cmocka_unit_test(coin_transfer_on_devnet_matches),
     };
