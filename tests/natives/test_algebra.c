@@ -33,6 +33,7 @@ static void start_algebra(uint64_t gas_version) {
                                         "FormatFq12LscLsb",
                                         "FormatG1Compr",
                                         "FormatG1Uncompr",
+                                        "FormatG2Uncompr",
                                         "FormatGt",
                                         "HashG1XmdSha256SswuRo"};
     const char *markers = "";
@@ -141,6 +142,52 @@ static void points_are_written_and_checked(void **state) {
            hex_vector(JOIN(&G1_GENERATOR[2], hex_repeat("00", 48))), none(), 26490650);
 }
 
+static void stray_bits_in_a_point_were_once_overlooked(void **state) {
+    (void)state;
+    const char *read = OP("deserialize", BLS("G1") "," BLS("FormatG1Compr"));
+    const char *read_long = OP("deserialize", BLS("G1") "," BLS("FormatG1Uncompr"));
+    const char *infinity = hex_vector(JOIN("e0", hex_repeat("11", 47)));
+    start_curves(41);
+    const char *generator =
+        rig_call(OP("serialize", BLS("G1") "," BLS("FormatG1Uncompr")), hex_u64(0));
+    const char *with_sign = JOIN("6037", generator + 4);
+    EXPECT(read, infinity, none(), 37848050);
+    EXPECT(read_long, with_sign, none(), 26490650);
+
+    start_curves(40);
+    EXPECT(read, infinity, some(1), 37848050);
+    EXPECT(read_long, with_sign, some(2), 26490650);
+    EXPECT(OP("zero", BLS("G1")), "", hex_u64(3), 400);
+    EXPECT(OP("eq", BLS("G1")), two(1, 3), "01", 185080);
+    EXPECT(OP("eq", BLS("G1")), two(2, 0), "01", 185080);
+    EXPECT(read, hex_vector(JOIN("40", hex_repeat("00", 47))), none(), 37848050);
+}
+
+/* The chain tests a point's order, but not that it is on the curve. These are (4x, 8y) of each
+ * generator. */
+static void a_point_on_a_scaled_curve_is_refused(void **state) {
+    (void)state;
+    const char *read = OP("deserialize", BLS("G1") "," BLS("FormatG1Uncompr"));
+    const char *first = "11c418de19dfaa81b902970e74c3a9b8e03c4eaf8343abd8"
+                        "4fa67119785bcef55553a103d1ec6bc0beeec02b6c8c1aeb"
+                        "119d803aaa553a586eba37ff1a54fd791ec06da4c7763231"
+                        "3877211772c3b326448e3a27b19c5720f153194a362fe9b2";
+    const char *second = "017d77c29d46c9b31560575f56ba370f384960b389f3a02c"
+                         "a1d70f0c8dea5eb8712fc44c3a55756068b4f4157411adf7"
+                         "092a8acbc23c2a449820149cb71441471b91eb53e900ec0a"
+                         "d1442d91eb8f45dc2eb00c9aa016efbf52015b230486f6e0"
+                         "163513173bb9bfc74a4aedcb1ac8aff6f579f86f39b60ab9"
+                         "cc73c2b9c2c3d735db0c693c360ced0d9b493aff82fc2345"
+                         "192b737ce76bbcbd84fb7714078ea24f4286fac58b5f64fd"
+                         "34825b67a6f3a6f835d24e65c969144fde9da43045c24007";
+    start_curves(54);
+    EXPECT(read, hex_vector(hex_repeat("00", 96)), none(), 26490650);
+    assert_contains(rig_call(read, hex_vector(first)), "off the curve");
+    assert_contains(
+        rig_call(OP("deserialize", BLS("G2") "," BLS("FormatG2Uncompr")), hex_vector(second)),
+        "off the curve");
+}
+
 /* RFC 9380, appendix J.9.1, for the empty message. */
 static void hashing_to_the_curve_follows_the_standard(void **state) {
     (void)state;
@@ -214,6 +261,8 @@ int main(void) {
         RIG_TEST(what_is_not_there_aborts_or_is_refused),
         RIG_TEST(elements_may_take_a_megabyte),
         RIG_TEST(points_are_written_and_checked),
+        RIG_TEST(stray_bits_in_a_point_were_once_overlooked),
+        RIG_TEST(a_point_on_a_scaled_curve_is_refused),
         RIG_TEST(hashing_to_the_curve_follows_the_standard),
         RIG_TEST(multi_scalar_mul_is_priced_by_buckets),
         RIG_TEST(pairings_are_bilinear),

@@ -45,6 +45,10 @@ struct ap_arithmetic {
     void (*scale)(void *out, const void *a, const uint8_t *scalar);
     void (*hash)(void *out, mg_bytes domain, mg_bytes message);
 
+    /* Curves. Whether uncompressed bytes that `read` turns down still pass the test of the group,
+     * as points on a scaled copy of the curve do. */
+    bool (*resembles_member)(const uint8_t *bytes);
+
     /* Target groups. */
     bool (*contains)(const void *field_element);
     void (*pair)(void *out, const void *const *left, const void *const *right, size_t count);

@@ -128,6 +128,19 @@ const ap_arithmetic ap_bls12_381_gt = {
 
 /* --- G1 and G2, whose functions in blst differ only in a digit --- */
 
+/* A coordinate is `degree` numbers modulo q, the highest first. False if one is too large. */
+static bool read_coordinates(blst_fp *out, const uint8_t *bytes, size_t degree) {
+    for (size_t i = 0; i < 2 * degree; i++, bytes += COEFFICIENT_SIZE) {
+        blst_fp *number = &out[i / degree * degree + degree - 1 - i % degree];
+        uint8_t again[COEFFICIENT_SIZE];
+        blst_fp_from_bendian(number, bytes);
+        blst_bendian_from_fp(again, number);
+        if (memcmp(again, bytes, sizeof again) != 0)
+            return false;
+    }
+    return true;
+}
+
 #define CURVE(n)                                                                                   \
     static void g##n##_from_u64(SELF, void *out, uint64_t number) {                                \
         *(blst_p##n *)out = number ? *blst_p##n##_generator() : (blst_p##n){0};                    \
@@ -152,6 +165,11 @@ const ap_arithmetic ap_bls12_381_gt = {
         blst_p##n##_from_affine(out, &point);                                                      \
         return blst_p##n##_affine_in_g##n(&point);                                                 \
     }                                                                                              \
+    static bool g##n##_resembles_member(const uint8_t *bytes) {                                    \
+        blst_p##n##_affine point;                                                                  \
+        return read_coordinates((blst_fp *)&point, bytes, n) &&                                    \
+               !blst_p##n##_affine_is_inf(&point) && blst_p##n##_affine_in_g##n(&point);           \
+    }                                                                                              \
     static void g##n##_write(SELF, uint8_t *bytes, const void *a, bool compressed) {               \
         (compressed ? blst_p##n##_compress : blst_p##n##_serialize)(bytes, a);                     \
     }                                                                                              \
@@ -170,6 +188,7 @@ const ap_arithmetic ap_bls12_381_gt = {
         .read = g##n##_read,                                                                       \
         .write = g##n##_write,                                                                     \
         .scale = g##n##_scale,                                                                     \
+        .resembles_member = g##n##_resembles_member,                                               \
         .hash = g##n##_hash,                                                                       \
     }
 

@@ -9,6 +9,7 @@ enum {
     TOO_MUCH_MEMORY = AP_RESOURCE_EXHAUSTED(3),
     MAX_ELEMENT_BYTES = 1 << 20,
     FIRST_VERSION_PAYING_FOR_AFFINE = 21,
+    FIRST_VERSION_WITH_STRICT_POINTS = 41,
     MAX_PLAIN_DOMAIN = 255,
     LONG_DOMAIN_PREFIX_SIZE = 17,
     SCALAR_BITS = 255,
@@ -313,6 +314,21 @@ static void serialize(mv_call *call) {
         format);
 }
 
+/* Older nodes overlooked what follows the flag for infinity, and a sign that has no use. */
+static void drop_unused_bits(uint8_t *point, const ap_format *format) {
+    enum {
+        COMPRESSED = 0x80,
+        AT_INFINITY = 0x40,
+        SIGN = 0x20,
+    };
+    if (point[0] & AT_INFINITY) {
+        point[0] &= COMPRESSED | AT_INFINITY;
+        memset(point + 1, 0, format->size - 1);
+    } else if (!format->compressed) {
+        point[0] &= (uint8_t)~SIGN;
+    }
+}
+
 static void deserialize(mv_call *call) {
     algebra in = begin(call, 0, AP_OP_READ);
     const ap_format *format = format_of(in);
@@ -320,11 +336,17 @@ static void deserialize(mv_call *call) {
     if (input.size != format->size)
         return;
     pay(in, format->compressed ? AP_OP_READ_COMPRESSED : AP_OP_READ);
-    uint8_t bytes[AP_MAX_ELEMENT_SIZE];
+    uint8_t bytes[AP_MAX_ELEMENT_SIZE] = {0};
     copy_in_order(bytes, input.data, format);
+    bool is_point = in.math->resembles_member != NULL;
+    if (is_point && ap_rules_of(call)->gas_version < FIRST_VERSION_WITH_STRICT_POINTS)
+        drop_unused_bits(bytes, format);
     element made;
-    if (!in.math->read(in.math, made.value, bytes, format->compressed))
+    if (!in.math->read(in.math, made.value, bytes, format->compressed)) {
+        if (is_point && !format->compressed && in.math->resembles_member(bytes))
+            ap_refuse_native(call, "the point is off the curve, in a way that the chain overlooks");
         return;
+    }
     if (in.math->contains) {
         ap_charge(call, gas_add(price(in, AP_OP_SCALAR_MUL), price(in, AP_OP_EQ)));
         if (!in.math->contains(made.value))
