@@ -202,6 +202,59 @@ static void resource_groups_keep_their_members(void **state) {
     mg_chain_close(chain);
 }
 
+/* Publishes one module on that month's devnet. */
+static const char *publish_in(const char *month, const char *body) {
+    mg_chain *chain = test_chain(test_format("devnet-%s.blob", month), NULL);
+    test_fund(chain, ALICE, 10 * TEST_APT);
+    const char *outcome =
+        publish(chain, MG_LIST(test_format("module " ALICE "::m version 6 %s", body)));
+    mg_chain_close(chain);
+    return outcome;
+}
+
+static void natives_could_once_be_published(void **state) {
+    (void)state;
+    assert_contains(publish_in("2024-03", "native fun f()"), SUCCESS);
+    assert_contains(publish_in("2024-09", "native fun f()"), "USER_DEFINED_NATIVE_NOT_ALLOWED");
+}
+
+static void a_bad_init_module_has_had_three_statuses(void **state) {
+    (void)state;
+    const char *body = "public fun init_module(s: &signer) { ret }";
+    assert_contains(publish_in("2024-09", body), "CONSTRAINT_NOT_SATISFIED");
+    assert_contains(publish_in("2025-02", body), "VERIFICATION_ERROR");
+    assert_contains(publish_in("2025-10", body), "INVALID_INIT_MODULE");
+}
+
+static void a_request_from_init_module_was_once_ignored(void **state) {
+    (void)state;
+    /* The package "Q", which has no modules. */
+    const char *body = "use fun 0x1::code::publish_package_txn(&signer, vector<u8>, "
+                       "vector<vector<u8>>)\n"
+                       "const Q: vector<u8> = x\"01510100000000000000000000000000\"\n"
+                       "fun init_module(s: &signer) { move_loc s; ld_const Q\n"
+                       " vec_pack <vector<u8>> 0; call publish_package_txn; ret }";
+    assert_contains(publish_in("2024-09", body), SUCCESS);
+    assert_contains(publish_in("2025-10", body), "ABORTED");
+}
+
+/* The epilogue asks a signer for its address, which this upgrade breaks. */
+static void the_epilogue_runs_the_framework_from_before_an_upgrade(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain(NULL, NULL);
+    test_fund(chain, "0x1", 10 * TEST_APT);
+    mg_transaction *upgrade = package_of(
+        "P", MG_LIST("module 0x1::signer version 8\n"
+                     "public persistent fun borrow_address(&signer): &address { ld_u64 7; abort }\n"
+                     "public persistent fun address_of(&signer): address { ld_u64 7; abort }"));
+    upgrade->sender = test_address("0x1");
+    test_commit(chain, upgrade);
+    mg_transaction *next = test_transfer(ALICE, "0xb0b", 1);
+    assert_contains(test_refusal(chain, next), "Move abort in 0x1::signer: 0x7");
+    mg_transaction_free(next);
+    mg_chain_close(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(old_code_new_code_and_imports_are_paid_for),
@@ -210,6 +263,10 @@ int main(void) {
         cmocka_unit_test(function_attributes_must_fit),
         cmocka_unit_test(events_must_be_marked_and_stay_so),
         cmocka_unit_test(resource_groups_keep_their_members),
+        cmocka_unit_test(natives_could_once_be_published),
+        cmocka_unit_test(a_bad_init_module_has_had_three_statuses),
+        cmocka_unit_test(a_request_from_init_module_was_once_ignored),
+        cmocka_unit_test(the_epilogue_runs_the_framework_from_before_an_upgrade),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,10 @@ static void faulty_requests_name_their_cause(void **state) {
     assert_contains(test_refusal(chain, &changed), "a maximum of 1 gas is below the 28");
     changed.max_gas = UINT64_MAX;
     assert_contains(test_refusal(chain, &changed), "above the chain's limit of 20000000");
+    changed.kind = MG_PAYLOAD_EMPTY; /* the terms are checked first */
+    assert_contains(test_refusal(chain, &changed), "above the chain's limit of 20000000");
+    changed.max_gas = 0;
+    assert_contains(test_refusal(chain, &changed), "EMPTY_PAYLOAD_PROVIDED");
     changed = *call;
     changed.gas_unit_price = 1;
     assert_contains(test_refusal(chain, &changed), "range of 100 to 10000000000");
@@ -442,6 +446,59 @@ static void randomness_follows_the_seed(void **state) {
     assert_int_not_equal(roll(1), roll(2));
 }
 
+/* The ExecutionError that a multisig account records when 0x42::m::FUNCTION fails. */
+static const char *recorded_failure(mg_chain *chain, const char *account, const char *function) {
+    test_commit(chain, test_call(ALICE, "0x1::multisig_account::create_transaction",
+                                 MG_LIST(test_format("address:%s", account),
+                                         test_format("hex:0x00%064x016d01%02x0000", 0x42,
+                                                     (unsigned)function[0]))));
+    mg_transaction call = {.sender = test_address(ALICE),
+                           .kind = MG_PAYLOAD_EMPTY,
+                           .is_multisig = true,
+                           .multisig_address = test_address(account)};
+    mg_result *result = test_run_balanced(chain, &call, (mg_run_options){.keep = true}, NULL);
+    require(result->success && result->event_count > 0);
+    assert_contains(result->events[0].type, "TransactionExecutionFailed");
+    bcs_reader in = bcs_open(result->events[0].data);
+    in.offset = 2 * MG_ADDRESS_SIZE + sizeof(uint64_t); /* account, executor, sequence number */
+    bcs_read_bytes(&in);                                /* the payload */
+    bcs_read_u64(&in);                                  /* approvals */
+    mg_bytes place = bcs_read_bytes(&in);
+    mg_bytes kind = bcs_read_bytes(&in);
+    const char *text = test_format("%.*s %" PRIu64 " at \"%.*s\"", (int)kind.size, kind.data,
+                                   bcs_read_u64(&in), (int)place.size, place.data);
+    require(bcs_finish(&in, NULL));
+    mg_result_free(result);
+    return text;
+}
+
+static void a_multisig_account_records_how_its_payload_failed(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain(NULL, NULL);
+    test_install(chain, assemble("module 0x42::other version 8 public fun run(f: ||() has drop) {"
+                                 " move_loc f; call_closure <||()>; ret }"));
+    test_install(chain,
+                 assemble("module 0x42::m version 8 use fun 0x42::other::run(||() has drop)"
+                          " fun idle() { ret }"
+                          " entry fun a() { ld_u64 7; abort }"
+                          " entry fun d() { ld_u8 1; ld_u8 0; div; pop; ret }"
+                          " entry module_lock fun r() { pack_closure idle 0; call run; ret }"));
+    const char *json = call_json(chain, "0x1::multisig_account::get_next_multisig_account_address",
+                                 MG_LIST("address:" ALICE));
+    const char *account = test_copy(json + 2, strlen(json) - 4);
+    test_commit(chain, test_call(ALICE, "0x1::multisig_account::create",
+                                 MG_LIST("u64:1", "string:[]", "hex:[]")));
+    const char *place =
+        test_format("Module(ModuleId { address: %064x, name: Identifier(\"m\") })", 0x42);
+    assert_string_equal(recorded_failure(chain, account, "a"),
+                        test_format("MoveAbort 7 at \"%s\"", place));
+    assert_string_equal(recorded_failure(chain, account, "d"),
+                        test_format("MoveExecutionFailure 4017 at \"%s\"", place));
+    assert_string_equal(recorded_failure(chain, account, "r"), "VMError 4037 at \"\"");
+    assert_string_equal(recorded_failure(chain, account, "x"), "VMError 1091 at \"\"");
+    mg_chain_close(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scenario_runs),
@@ -451,6 +508,7 @@ int main(void) {
         cmocka_unit_test(a_replay_checks_keys_and_keeps_a_faulty_call),
         cmocka_unit_test(an_abstracted_account_pays_for_its_authentication),
         cmocka_unit_test(a_nonce_is_good_once),
+        cmocka_unit_test(a_multisig_account_records_how_its_payload_failed),
         cmocka_unit_test(a_fee_payer_may_be_left_open),
         cmocka_unit_test(views_and_resources_come_as_json),
         cmocka_unit_test(every_kind_of_value_has_a_json_form),

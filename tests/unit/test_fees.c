@@ -235,6 +235,19 @@ static void timed_flags_go_by_chain_and_date(void **state) {
     assert_true(rules_at(AP_CHAIN_MAINNET, september_2026).may_charge_value_traversal);
 }
 
+static void mainnet_came_to_refuse_unstable_code_by_two_flags(void **state) {
+    (void)state;
+    ap_rules rules = {.gas_version = 20, .chain_id = AP_CHAIN_MAINNET};
+    ap_rules_resolve(&rules);
+    assert_false(rules.rejects_unstable_modules);
+    rules.features[58 / 8] = 1 << 58 % 8;
+    ap_rules_resolve(&rules);
+    assert_true(rules.rejects_unstable_modules);
+    assert_false(rules.rejects_unstable_scripts);
+    assert_true(rules_at(AP_CHAIN_MAINNET, 0).rejects_unstable_scripts);
+    assert_false(rules_at(AP_CHAIN_TESTNET, 0).rejects_unstable_modules);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_are_paid_once_and_refunded_with_their_slot),
@@ -245,6 +258,7 @@ int main(void) {
         cmocka_unit_test(what_is_not_known_is_named),
         cmocka_unit_test(a_bad_schedule_file_is_refused),
         cmocka_unit_test(timed_flags_go_by_chain_and_date),
+        cmocka_unit_test(mainnet_came_to_refuse_unstable_code_by_two_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

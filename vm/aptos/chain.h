@@ -186,6 +186,8 @@ bool ap_notes_add(ap_notes *notes, arena *pool, const char *line);
 mv_host ap_host(mg_chain *chain);
 /* Drops the values of the session before. Never throws. */
 void ap_begin_session(mg_chain *chain, ap_session_kind kind);
+/* Begins the epilogue's session, which does not see the code that the transaction published. */
+void ap_begin_epilogue(mg_chain *chain);
 /* Moves the session's changes to the ledger. */
 void ap_finish_session(mg_chain *chain);
 

@@ -83,7 +83,7 @@ typedef struct ap_context {
     uint8_t session_counter;           /* the chain's number for this kind of session */
     bool unbiasable;                   /* the entry function may use randomness */
     const ap_publish_request *publish; /* set by 0x1::code; NULL until then */
-    bool publish_closed;               /* the request was taken up: init_module cannot make one */
+    bool publish_closed;               /* the request was taken up, and no other may be made */
     bool changed_aggregator;           /* of the second generation */
     bool testing;                      /* test-only natives may run */
 

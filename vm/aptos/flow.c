@@ -85,6 +85,11 @@ static void check_payload_form(mg_chain *chain) {
         mv_fail_with(vm, "FEATURE_UNDER_GATING", "this chain takes no versioned payloads");
     if (transaction->kind == MG_PAYLOAD_EMPTY && transaction->is_encrypted)
         mv_refuse(vm, MG_ERROR_UNSUPPORTED, "the payload is encrypted, and was not decrypted");
+}
+
+static void check_payload_kind(mg_chain *chain) {
+    mv_vm *vm = chain->context.vm;
+    const mg_transaction *transaction = &chain->run.transaction;
     if (transaction->kind == MG_PAYLOAD_EMPTY && !transaction->is_multisig)
         mv_fail_with(vm, "EMPTY_PAYLOAD_PROVIDED", "only a multisig transaction may be empty");
     if (transaction->kind == MG_PAYLOAD_SCRIPT && transaction->is_multisig &&
@@ -111,6 +116,7 @@ static void validate(mg_chain *chain) {
     mv_set_metered(vm, false);
     check_payload_form(chain);
     ap_check_terms(chain);
+    check_payload_kind(chain);
     ap_run_prologue(chain);
     if (run->transaction.is_multisig && !ap_attempt(chain, ap_validate_multisig))
         ap_fail_prologue(chain);
@@ -154,7 +160,7 @@ static void execute(mg_chain *chain) {
         ap_run_payload(chain, &run->transaction, run->signers,
                        run->user.secondary_signer_count + 1);
         ap_charge_changes(chain);
-        ap_begin_session(chain, AP_SESSION_EPILOGUE);
+        ap_begin_epilogue(chain);
     }
     ap_run_epilogue(chain);
 }
@@ -200,7 +206,7 @@ static void clean_up(mg_chain *chain) {
     ap_ledger_restore(chain);
     if (chain->run.creates_account)
         create_account_again(chain);
-    ap_begin_session(chain, AP_SESSION_EPILOGUE);
+    ap_begin_epilogue(chain);
     ap_run_epilogue(chain);
 }
 

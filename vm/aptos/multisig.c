@@ -65,7 +65,8 @@ static const char *failure_location(mg_chain *chain, const mv_failure *failure) 
 /* The BCS of a 0x1::multisig_account::ExecutionError. */
 static mg_bytes describe_failure(mg_chain *chain, const mv_failure *failure) {
     bool aborted = failure->kind == MV_ABORTED;
-    bool has_place = failure->function && ap_failure_is_at_run_time(failure);
+    bool has_place =
+        failure->function && !failure->is_unplaced && ap_failure_is_at_run_time(failure);
     const char *location = has_place ? failure_location(chain, failure) : "";
     buffer *out = ap_fresh_scratch(chain);
     bcs_write_string(out, location);
@@ -76,7 +77,7 @@ static mg_bytes describe_failure(mg_chain *chain, const mv_failure *failure) {
 
 static void record_outcome(mg_chain *chain, const char *function, mg_bytes failure) {
     const ap_run *run = &chain->run;
-    ap_begin_session(chain, AP_SESSION_EPILOGUE);
+    ap_begin_epilogue(chain);
     mv_set_metered(chain->context.vm, false);
     buffer *values = ap_fresh_scratch(chain);
     bcs_write_address(values, &run->user.sender);

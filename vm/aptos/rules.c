@@ -63,6 +63,21 @@ static void resolve_transaction_size(ap_rules *rules) {
     rules->size_rule_is_unsure = now >= earliest && now < full_size_day + 2 * DAY;
 }
 
+static bool is_on_or_built_in(const ap_rules *rules, ap_feature flag) {
+    return rules->gas_version >= 32 || ap_feature_on(rules, flag);
+}
+
+static void resolve_code_checks(ap_rules *rules) {
+    bool is_mainnet = rules->chain_id == AP_CHAIN_MAINNET;
+    rules->rejects_unstable_modules =
+        is_mainnet && is_on_or_built_in(rules, AP_FEATURE_STABLE_MODULES);
+    rules->rejects_unstable_scripts =
+        is_mainnet && is_on_or_built_in(rules, AP_FEATURE_STABLE_SCRIPTS);
+    rules->rejects_user_natives = is_on_or_built_in(rules, AP_FEATURE_NO_USER_NATIVES);
+    rules->rejects_nested_publishing = is_on_or_built_in(rules, AP_FEATURE_NO_NESTED_PUBLISHING);
+    rules->has_second_loader = is_on_or_built_in(rules, AP_FEATURE_SECOND_LOADER);
+}
+
 void ap_rules_resolve(ap_rules *rules) {
     uint64_t version = rules->gas_version;
     rules->max_bytecode_version = max_bytecode_version(rules);
@@ -80,6 +95,7 @@ void ap_rules_resolve(ap_rules *rules) {
     rules->natives_charge_as_they_go = version >= 36;
     rules->pack_checks_depth = version < 42;
     rules->max_layout_nodes = version >= 34 ? 512 : 256;
+    resolve_code_checks(rules);
 
     rules->account_abstraction = ap_feature_on(rules, AP_FEATURE_ACCOUNT_ABSTRACTION) ||
                                  ap_feature_on(rules, AP_FEATURE_DERIVABLE_ABSTRACTION);

@@ -31,13 +31,18 @@ typedef enum ap_feature {
     AP_FEATURE_BYTECODE_V7 = 40,
     AP_FEATURE_BN254_STRUCTURES = 43,
     AP_FEATURE_REFUNDABLE_BYTES = 51,
+    AP_FEATURE_STABLE_MODULES = 58,
     AP_FEATURE_OPERATIONS_DEFAULT_TO_FA = 65,
     AP_FEATURE_MULTISIG_PAYLOAD_MISMATCH = 70,
+    AP_FEATURE_NO_USER_NATIVES = 71,
     AP_FEATURE_SERIALIZED_SCRIPT_ARGS = 72,
     AP_FEATURE_ENUMS = 74,
     AP_FEATURE_ACCESS_CONTROL = 75,
+    AP_FEATURE_STABLE_SCRIPTS = 76,
     AP_FEATURE_SIMULATION_ENHANCEMENT = 78,
     AP_FEATURE_NATIVE_MEMORY_OPERATIONS = 80,
+    AP_FEATURE_SECOND_LOADER = 81,
+    AP_FEATURE_NO_NESTED_PUBLISHING = 82,
     AP_FEATURE_CALL_CACHE = 83,
     AP_FEATURE_PERMISSIONED_SIGNER = 84,
     AP_FEATURE_ACCOUNT_ABSTRACTION = 85,
@@ -83,6 +88,13 @@ typedef struct ap_rules {
     bool natives_charge_as_they_go;
     bool pack_checks_depth;
     uint32_t max_layout_nodes;
+
+    /* Checks that each began as a flag, and that later nodes make whatever the flag says. */
+    bool rejects_unstable_modules;
+    bool rejects_unstable_scripts;
+    bool rejects_user_natives;
+    bool rejects_nested_publishing; /* by an init_module */
+    bool has_second_loader;
 
     /* Transactions. */
     bool account_abstraction; /* of either kind */

@@ -33,8 +33,10 @@ static bool read_module(void *user, const mg_address *address, const char *name,
     mg_chain *chain = user;
     const ap_slot *slot = ap_module_slot(chain, address, name);
     remember_served(chain, slot, name);
-    *bytes = slot->now.value;
-    return slot->now.exists;
+    const mg_state_slot *code =
+        chain->run.session == AP_SESSION_EPILOGUE ? &slot->saved : &slot->now;
+    *bytes = code->value;
+    return code->exists;
 }
 
 static void read_resource(void *user, const mg_address *address, const mv_type *type,
@@ -122,6 +124,15 @@ void ap_begin_session(mg_chain *chain, ap_session_kind kind) {
     context->changed_aggregator = false;
     context->publish = NULL;
     context->publish_closed = false;
+}
+
+/* It reaches only the framework, so the VM may keep other modules. */
+void ap_begin_epilogue(mg_chain *chain) {
+    ap_begin_session(chain, AP_SESSION_EPILOGUE);
+    for (const ap_slot *slot = chain->ledger.slots; slot; slot = slot->hh.next)
+        if (slot->parts.kind == KEY_MODULE && slot->billing != AP_UNTOUCHED &&
+            address_is_special(&slot->parts.address))
+            mv_module_changed(chain->context.vm, &slot->names.address, slot->names.name);
 }
 
 /* The BCS of the chain's SessionId. */

@@ -85,7 +85,8 @@ void ap_check_acyclic(mv_vm *vm, const mv_module *module) {
 void ap_check_stability(ap_context *context, const mv_module *module) {
     bool is_unstable;
     ap_read_stability(module, &is_unstable);
-    if (is_unstable && context->rules->chain_id == AP_CHAIN_MAINNET)
+    if (is_unstable && (module->is_script ? context->rules->rejects_unstable_scripts
+                                          : context->rules->rejects_unstable_modules))
         mv_fail_with(
             context->vm, "UNSTABLE_BYTECODE_REJECTED",
             "%s comes from an unstable compiler or language version, which mainnet refuses",

@@ -166,7 +166,7 @@ static void check_request(const ap_bundle *bundle) {
             ap_reject(context->vm, bundle->items[i].module, &rejection);
     for (size_t i = 0; i < bundle->count; i++)
         ap_check_stability(context, bundle->items[i].module);
-    for (size_t i = 0; i < bundle->count; i++)
+    for (size_t i = 0; i < bundle->count && context->rules->rejects_user_natives; i++)
         check_natives(context->vm, &bundle->items[i]);
     for (size_t i = 0; i < bundle->count; i++) {
         check_registered(bundle, i);
@@ -215,6 +215,15 @@ static void check_links(ap_context *context, const mv_module *module) {
         mv_unit_load(vm, mv_unit_named(vm, module->friends[i].address, module->friends[i].name));
 }
 
+/* `fits` says that nothing but the number of its signers is wrong. */
+static const char *bad_init_status(const ap_rules *rules, bool fits) {
+    if (rules->gas_version >= STRICT_INIT_GAS_VERSION)
+        return "INVALID_INIT_MODULE";
+    if (fits)
+        return "NUMBER_OF_ARGUMENTS_MISMATCH";
+    return rules->has_second_loader ? "VERIFICATION_ERROR" : "CONSTRAINT_NOT_SATISFIED";
+}
+
 static void initialize(ap_context *context, const ap_bundled *item) {
     mv_vm *vm = context->vm;
     const mv_module *module = item->module;
@@ -222,8 +231,7 @@ static void initialize(ap_context *context, const ap_bundled *item) {
     if (item->old || index == MV_NONE)
         return;
     const mv_function_handle *handle = &module->function_handles[module->functions[index].handle];
-    bool is_strict = context->rules->gas_version >= STRICT_INIT_GAS_VERSION;
-    if (!is_strict && handle->type_parameter_count > 0)
+    if (context->rules->gas_version < STRICT_INIT_GAS_VERSION && handle->type_parameter_count > 0)
         return;
     const mv_signature *parameters = &module->signatures[handle->parameters];
     bool is_valid = module->functions[index].visibility == MV_PRIVATE &&
@@ -234,10 +242,7 @@ static void initialize(ap_context *context, const ap_bundled *item) {
         is_valid &= (token->kind == MV_REFERENCE ? token->arguments : token)->kind == MV_SIGNER;
     }
     if (!is_valid || parameters->count != 1)
-        mv_fail_with(vm,
-                     is_strict  ? "INVALID_INIT_MODULE"
-                     : is_valid ? "NUMBER_OF_ARGUMENTS_MISMATCH"
-                                : "VERIFICATION_ERROR",
+        mv_fail_with(vm, bad_init_status(context->rules, is_valid),
                      "%s::init_module must be private, take one signer and return nothing",
                      module->id.name);
     mv_function *function = mv_function_named(vm, item->unit, "init_module", NULL, 0);
@@ -274,7 +279,7 @@ static void publish_bundle(mv_vm *vm, void *user) {
 void ap_publish(ap_context *context) {
     ap_bundle bundle = {.context = context, .request = context->publish};
     context->publish = NULL;
-    context->publish_closed = true;
+    context->publish_closed = context->rules->rejects_nested_publishing;
     if (!bundle.request)
         return;
     bool ok = mv_protect(context->vm, publish_bundle, &bundle);
