@@ -1,8 +1,19 @@
 /* Arithmetic, comparisons and casts. */
 #include "vm/move/translate/translator.h"
 
+enum {
+    MAX_FOLDED_NOTS = 4 /* between a comparison and the branch that it joins */
+};
+
+typedef enum relation {
+    IS_EQUAL,
+    IS_UNEQUAL,
+    IS_LESS,
+    IS_NOT_LESS,
+} relation;
+
 static uint64_t largest(const mv_type *type) {
-    return type->width >= 8 ? UINT64_MAX : ((uint64_t)1 << 8 * type->width) - 1;
+    return type->width >= WORD_BYTES ? UINT64_MAX : ((uint64_t)1 << 8 * type->width) - 1;
 }
 
 static const mv_type *bool_type(const translator *t) {
@@ -86,24 +97,29 @@ void tr_arithmetic(translator *t) {
 
 static bool feeds_branch(const translator *t) {
     const mv_instruction *next = t->instruction + 1;
-    for (int nots = 0; next->opcode == MG_OP_NOT && nots < 4; nots++)
+    for (int nots = 0; next->opcode == MG_OP_NOT && nots < MAX_FOLDED_NOTS; nots++)
         next++;
     return next->opcode == MG_OP_BR_TRUE || next->opcode == MG_OP_BR_FALSE;
 }
 
-/* Pushes left < right or left == right, or the opposite. */
-static void compare_words(translator *t, bool for_order, operand left, operand right,
-                          bool negated) {
-    if (t->stepped || !feeds_branch(t)) {
-        if (for_order && negated)
-            exchange(&left, &right);
-        mv_op op = {.code = for_order ? (negated ? OP_LESS_OR_EQUAL : OP_LESS)
-                                      : (negated ? OP_NOT_EQUAL : OP_EQUAL)};
-        op.b = tr_read(t, &left);
-        op.c = tr_read(t, &right);
-        tr_produce(t, bool_type(t), op);
-        return;
-    }
+static void produce_comparison(translator *t, operand left, relation tested, operand right) {
+    static const uint8_t codes[] = {
+        [IS_EQUAL] = OP_EQUAL,
+        [IS_UNEQUAL] = OP_NOT_EQUAL,
+        [IS_LESS] = OP_LESS,
+        [IS_NOT_LESS] = OP_LESS_OR_EQUAL, /* of the two exchanged */
+    };
+    if (tested == IS_NOT_LESS)
+        exchange(&left, &right);
+    mv_op op = {.code = codes[tested]};
+    op.b = tr_read(t, &left);
+    op.c = tr_read(t, &right);
+    tr_produce(t, bool_type(t), op);
+}
+
+/* The bool that it pushes is never written: the branch takes the condition instead. */
+static void hold_comparison(translator *t, operand left, relation tested, operand right) {
+    bool for_order = tested == IS_LESS || tested == IS_NOT_LESS;
     bool exchanged = left.is_constant;
     if (exchanged)
         exchange(&left, &right);
@@ -116,16 +132,24 @@ static void compare_words(translator *t, bool for_order, operand left, operand r
     }
     t->condition = op;
     t->has_condition = true;
-    t->negated = negated;
+    t->negated = tested == IS_UNEQUAL || tested == IS_NOT_LESS;
     tr_push(t, bool_type(t));
 }
 
+/* Pushes whether the relation holds. */
+static void compare_words(translator *t, operand left, relation tested, operand right) {
+    if (!t->stepped && feeds_branch(t))
+        hold_comparison(t, left, tested, right);
+    else
+        produce_comparison(t, left, tested, right);
+}
+
 void tr_top_equals(translator *t, uint64_t constant) {
-    operand *right = tr_push(t, mv_primitive(t->vm, MV_U64));
-    right->is_constant = true;
-    right->k = constant;
-    t->height -= 2;
-    compare_words(t, false, right[-1], *right, false);
+    tr_push(t, mv_primitive(t->vm, MV_U64)); /* gives the constant a place, should it need one */
+    operand right = tr_pop(t);
+    right.is_constant = true;
+    right.k = constant;
+    compare_words(t, tr_pop(t), IS_EQUAL, right);
 }
 
 static void test_equality(translator *t, mg_opcode opcode, operand left, operand right) {
@@ -134,8 +158,8 @@ static void test_equality(translator *t, mg_opcode opcode, operand left, operand
     if (compared->is_uniform) {
         tr_release(t, gas_times(2, tr_heap_size(t, type)));
         tr_charge(t, gas_times(2, compared->abstract_size));
-        if (type->size == 8)
-            return compare_words(t, false, left, right, opcode == MG_OP_NEQ);
+        if (type->size == WORD_BYTES)
+            return compare_words(t, left, opcode == MG_OP_EQ ? IS_EQUAL : IS_UNEQUAL, right);
     }
     mv_op op = {
         .code = compared->is_uniform ? OP_SAME : OP_SAME_CHARGED, .type = type, .opcode = opcode};
@@ -159,9 +183,9 @@ void tr_compare(translator *t) {
     if (!tr_is_word(left.type))
         call_integer_function(t, strict ? MG_OP_LT : MG_OP_LE, bool_type(t), left, right);
     else if (strict)
-        compare_words(t, true, left, right, false);
+        compare_words(t, left, IS_LESS, right);
     else
-        compare_words(t, true, right, left, true); /* NOLINT(*-suspicious-call-argument) */
+        compare_words(t, right, IS_NOT_LESS, left); /* NOLINT(*-suspicious-call-argument) */
 }
 
 void tr_not(translator *t) {
@@ -184,11 +208,11 @@ void tr_cast(translator *t, mv_kind kind) {
     mv_op op = {.b = tr_read(t, &value)};
     if (tr_is_word(to) && !mv_is_signed(from->kind)) {
         op.code = OP_NARROW;
-        op.c = from->size / 8;
+        op.c = from->size / WORD_BYTES;
         op.limit = largest(to);
     } else if (tr_is_word(from) && !mv_is_signed(kind)) {
         op.code = OP_WIDEN;
-        op.c = to->size / 8;
+        op.c = to->size / WORD_BYTES;
     } else {
         op.code = OP_CAST;
         op.c = kind;

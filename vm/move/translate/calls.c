@@ -105,7 +105,7 @@ void tr_pack_closure(translator *t) {
     size_t result_count = t->module->signatures[handle->results].count;
     const mv_type *const *parameters = types_in(t, link, handle->parameters);
     const mv_type **signature = tr_memory(t, parameter_count + result_count, sizeof(mv_type *));
-    size_t open = 0;
+    size_t open = 0; /* parameters that are not captured */
     uint64_t units = 0;
     for (size_t i = 0; i < parameter_count; i++) {
         if (mv_is_captured(mask, i))
@@ -128,7 +128,8 @@ void tr_return(translator *t) {
     tr_charge(t, 0);
     tr_discard_locals(t);
     uint32_t from = results->count == 1 ? tr_read(t, tr_top(t)) : tr_gather(t, results->count);
-    tr_emit_between_blocks(t, (mv_op){.code = results->size == 8 ? OP_RETURN_WORD : OP_RETURN,
-                                      .b = from,
-                                      .c = results->size});
+    tr_emit_between_blocks(t,
+                           (mv_op){.code = results->size == WORD_BYTES ? OP_RETURN_WORD : OP_RETURN,
+                                   .b = from,
+                                   .c = results->size});
 }

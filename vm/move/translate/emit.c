@@ -1,3 +1,4 @@
+/* Emits ops, gathers steps into blocks, and counts memory. */
 #include "vm/move/translate/translator.h"
 
 /* A dearer step is charged by itself, so that a block's sum cannot overflow. */
@@ -50,7 +51,7 @@ void tr_open_block(translator *t) {
 }
 
 void tr_close_block(translator *t) {
-    tr_use(t, 0);
+    tr_flush_releases(t);
     mv_block *block = t->block;
     t->block = NULL;
     if (!block || block->shown.step_count == 0)
@@ -86,6 +87,13 @@ void tr_charge_type(translator *t, const mv_type *type) {
     tr_charge_step(t, MG_OP_CREATE_TY, gas_times(t->prices->rate[MG_OP_CREATE_TY], type->nodes));
 }
 
+void tr_charge_copy(translator *t, const mv_type *type) {
+    uint64_t memory = tr_heap_size(t, type);
+    if (memory)
+        tr_use(t, memory);
+    tr_charge(t, type->abstract_size);
+}
+
 void tr_release(translator *t, uint64_t units) {
     t->released += mv_memory_step(units);
 }
@@ -100,6 +108,10 @@ void tr_use(translator *t, uint64_t units) {
     int64_t net = tr_net_use(t, units);
     if (net)
         tr_emit(t, (mv_op){.code = OP_MEMORY, .k = (uint64_t)net});
+}
+
+void tr_flush_releases(translator *t) {
+    tr_use(t, 0);
 }
 
 uint64_t tr_heap_size(const translator *t, const mv_type *type) {

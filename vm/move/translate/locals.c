@@ -22,13 +22,14 @@ static bool needs_care(const translator *t, size_t local) {
     return !mv_is_scalar(kind) && !mv_is_reference(kind);
 }
 
-static availability at_entry(const translator *t) {
+static availability availability_at_entry(const translator *t) {
     availability state = {{0}, {0}};
     for (size_t i = 0; i < t->locals.count; i++)
         set_full(&state, i, i < t->function->parameters.count);
     return state;
 }
 
+/* Returns whether `into` changed. */
 static bool merge(availability *into, const availability *from) {
     availability before = *into;
     for (int i = 0; i < LOCAL_SET_WORDS; i++) {
@@ -38,12 +39,13 @@ static bool merge(availability *into, const availability *from) {
     return memcmp(&before, into, sizeof before) != 0;
 }
 
-static void note_question(translator *t, const availability *state, size_t local) {
+/* The local is given up at a place that has this state. */
+static void note_giving_up(translator *t, const availability *state, size_t local) {
     if (needs_care(t, local) && is_uncertain(state, local))
-        t->local_infos[local].flag = 1;
+        t->local_infos[local].needs_flag = true;
 }
 
-/* One pass over the code. Returns whether it learned anything. */
+/* One pass over the code. Returns whether it learned anything about code that it had passed. */
 static bool propagate(translator *t) {
     bool changed = false;
     availability state = {{0}, {0}};
@@ -55,9 +57,9 @@ static bool propagate(translator *t) {
             state = t->arrivals[offset];
         if (instruction->opcode == MG_OP_ST_LOC &&
             t->locals.members[instruction->index].type->owns_memory)
-            note_question(t, &state, instruction->index);
+            note_giving_up(t, &state, instruction->index);
         for (size_t i = 0; instruction->opcode == MG_OP_RET && i < t->locals.count; i++)
-            note_question(t, &state, i);
+            note_giving_up(t, &state, i);
         if (instruction->opcode == MG_OP_ST_LOC || instruction->opcode == MG_OP_MOVE_LOC)
             set_full(&state, instruction->index, instruction->opcode == MG_OP_ST_LOC);
         if (tr_jumps(instruction))
@@ -76,7 +78,7 @@ static void find_availability(translator *t) {
     if (!needed)
         return;
     t->arrivals = tr_memory(t, t->length + 1, sizeof *t->arrivals);
-    t->arrivals[0] = at_entry(t);
+    t->arrivals[0] = availability_at_entry(t);
     while (propagate(t)) {
     }
 }
@@ -99,9 +101,9 @@ void tr_lay_out_frame(translator *t) {
     t->self = t->locals.size;
     t->stack_start = t->self + sizeof(mv_ref);
     for (size_t i = 0; i < count; i++) {
-        if (t->local_infos[i].flag) {
+        if (t->local_infos[i].needs_flag) {
             t->local_infos[i].flag = t->stack_start;
-            t->stack_start += 8;
+            t->stack_start += WORD_BYTES;
         }
     }
     t->code->frame_size = t->stack_start;
@@ -168,9 +170,7 @@ static void copy_local(translator *t, int local) {
                    (mv_op){.code = OP_COPY_LOCAL, .b = member->offset, .type = member->type});
         return;
     }
-    if (tr_heap_size(t, member->type))
-        tr_use(t, tr_heap_size(t, member->type));
-    tr_charge(t, member->type->abstract_size);
+    tr_charge_copy(t, member->type);
     push_local(t, local);
 }
 

@@ -1,3 +1,4 @@
+/* The stack of descriptions, and the types of what goes on it. */
 #include "vm/move/translate/translator.h"
 
 operand *tr_top(translator *t) {
@@ -45,11 +46,14 @@ void tr_place(translator *t, const operand *value, uint32_t to) {
             t, (mv_op){
                    .code = OP_BORROW, .a = to, .b = value->at, .displacement = (uint32_t)value->k});
     } else if (value->at != to) {
-        mv_op_code code = size == 8 ? OP_MOVE_WORD : size == 16 ? OP_MOVE_PAIR : OP_MOVE;
+        mv_op_code code = size == WORD_BYTES       ? OP_MOVE_WORD
+                          : size == 2 * WORD_BYTES ? OP_MOVE_PAIR
+                                                   : OP_MOVE;
         tr_emit(t, (mv_op){.code = code, .a = to, .b = value->at, .c = size});
     }
 }
 
+/* Puts the value in its place on the stack. */
 static void settle(translator *t, operand *value) {
     tr_place(t, value, value->home);
     value->at = value->home;

@@ -125,7 +125,7 @@ void tr_pack(translator *t) {
     }
     for (uint32_t i = 0; i < fields->count; i++) { /* last first, to make room for the number */
         operand field = tr_pop(t);
-        tr_place(t, &field, field.home + 8);
+        tr_place(t, &field, field.home + WORD_BYTES);
     }
     uint32_t home = tr_push(t, named.type)->home;
     tr_emit(t, (mv_op){.code = OP_SET, .a = home, .k = named.target.variant});
@@ -144,7 +144,7 @@ void tr_unpack(translator *t) {
                            .c = named.target.variant,
                            .type = named.type,
                            .opcode = t->instruction->opcode});
-        tr_release(t, t->prices->size[MV_U16]);
+        tr_release(t, t->prices->size[MV_U16]); /* to the chain, the number is one more field */
     }
     tr_release(t, size_of_fields(t, fields));
     tr_charge(t, fields->count + is_enum);

@@ -1,13 +1,19 @@
 /* Follows the control flow, and hands each instruction to its family. */
 #include "vm/move/translate/translator.h"
 
-/* How many instructions may be translated a second time at the end of a block, in place of a jump
- * to them. This makes a loop's body and its test one block. */
 enum {
-    MAX_REPEATED = 16
+    /* How many instructions may be translated a second time at the end of a block, in place of a
+     * jump to them. This makes a loop's body and its test one block. */
+    MAX_REPEATED = 16,
+    NO_SUCCESSOR = -1,
 };
 
-static void translate_simple(translator *t) {
+/* The label of an offset that is wanted, and not yet translated. */
+#define LABEL_PENDING UINT32_MAX
+
+/* The families that an instruction's kind of operand tells apart. */
+static void translate_by_operand(translator *t) {
+    /* The integer that an instruction loads or casts to; MV_BOOL, which is 0, for all others. */
     static const uint8_t kinds[] = {
         [MG_OP_LD_U8] = MV_U8,     [MG_OP_LD_U16] = MV_U16,     [MG_OP_LD_U32] = MV_U32,
         [MG_OP_LD_U64] = MV_U64,   [MG_OP_LD_U128] = MV_U128,   [MG_OP_LD_U256] = MV_U256,
@@ -67,15 +73,15 @@ static void translate_straight(translator *t) {
     WITH_GENERIC(CALL):                          return tr_call(t);
     WITH_GENERIC(PACK_CLOSURE):                  return tr_pack_closure(t);
     case MG_OP_CALL_CLOSURE:                     return tr_call_closure(t);
-    default:                                     return translate_simple(t);
+    default:                                     return translate_by_operand(t);
     }
     /* clang-format on */
 }
 
-/* Until the ops are in place, a jump's target is an offset. */
-static int32_t want(translator *t, uint32_t offset) {
+/* Has the code at `offset` translated. Until the ops are in place, a jump's target is an offset. */
+static int32_t jump_target(translator *t, uint32_t offset) {
     if (!t->labels[offset]) {
-        t->labels[offset] = UINT32_MAX;
+        t->labels[offset] = LABEL_PENDING;
         t->wanted[t->wanted_count++] = offset;
     }
     return (int32_t)offset;
@@ -84,13 +90,13 @@ static int32_t want(translator *t, uint32_t offset) {
 static void branch(translator *t) {
     tr_charge(t, 0);
     operand tested = tr_pop(t);
-    if (!t->has_condition) {
+    if (!t->has_condition) { /* the condition is then that the value is not 0 */
         t->condition = (mv_op){.code = OP_IF_EQUAL_K, .b = tr_read(t, &tested)};
         t->negated = true;
     }
     bool jumps_if_met = (t->instruction->opcode == MG_OP_BR_TRUE) != t->negated;
-    int32_t target = want(t, t->instruction->index);
-    int32_t next = want(t, t->offset + 1);
+    int32_t target = jump_target(t, t->instruction->index);
+    int32_t next = jump_target(t, t->offset + 1);
     t->condition.yes = jumps_if_met ? target : next;
     t->condition.no = jumps_if_met ? next : target;
     t->has_condition = false;
@@ -103,11 +109,11 @@ static void abort_instruction(translator *t) {
         return tr_emit_between_blocks(t, (mv_op){.code = OP_ABORT, .b = tr_gather(t, 1)});
     }
     uint32_t code = tr_gather(t, 2);
-    tr_emit_between_blocks(t, (mv_op){.code = OP_ABORT_MESSAGE, .b = code, .c = code + 8});
+    tr_emit_between_blocks(t, (mv_op){.code = OP_ABORT_MESSAGE, .b = code, .c = code + WORD_BYTES});
 }
 
 /* Translates from `t->offset` to the end of its basic block. Returns where control then surely
- * goes, or -1. */
+ * goes, or NO_SUCCESSOR. */
 static int64_t translate_basic_block(translator *t) {
     for (;; t->offset++) {
         t->instruction = &t->body.code[t->offset];
@@ -119,14 +125,14 @@ static int64_t translate_basic_block(translator *t) {
         case MG_OP_BR_TRUE:
         case MG_OP_BR_FALSE:
             branch(t);
-            return -1;
+            return NO_SUCCESSOR;
         case MG_OP_RET:
             tr_return(t);
-            return -1;
+            return NO_SUCCESSOR;
         case MG_OP_ABORT:
         case MG_OP_ABORT_MSG:
             abort_instruction(t);
-            return -1;
+            return NO_SUCCESSOR;
         default:
             translate_straight(t);
         }
@@ -139,6 +145,7 @@ static int64_t translate_basic_block(translator *t) {
     }
 }
 
+/* Takes the length of the basic block at `offset` out of the budget, if that covers it. */
 static bool fits_in(const translator *t, uint32_t offset, uint32_t *budget) {
     for (uint32_t length = 1; length <= *budget; length++) {
         if (t->is_leader[offset + length]) {
@@ -152,16 +159,16 @@ static bool fits_in(const translator *t, uint32_t offset, uint32_t *budget) {
 /* Translates from `t->offset` as far as control surely goes, within the budget. */
 static void translate_run(mv_vm *vm __attribute__((unused)), void *user) {
     translator *t = user;
-    if (t->op_count == 1)
+    if (t->op_count == 1) /* there is only the function's first ENTER */
         tr_start_frame(t);
     int64_t next = translate_basic_block(t);
-    for (uint32_t budget = t->stepped ? 0 : MAX_REPEATED;
-         next >= 0 && fits_in(t, (uint32_t)next, &budget);) {
+    uint32_t budget = t->stepped ? 0 : MAX_REPEATED;
+    while (next != NO_SUCCESSOR && fits_in(t, (uint32_t)next, &budget)) {
         t->offset = (uint32_t)next;
         next = translate_basic_block(t);
     }
-    if (next >= 0)
-        tr_emit_between_blocks(t, (mv_op){.code = OP_JUMP, .yes = want(t, (uint32_t)next)});
+    if (next != NO_SUCCESSOR)
+        tr_emit_between_blocks(t, (mv_op){.code = OP_JUMP, .yes = jump_target(t, (uint32_t)next)});
 }
 
 /* What the chain would fail on, such as a type that is too large, fails only when it is reached. */
@@ -181,6 +188,7 @@ static void translate_from(translator *t, uint32_t offset) {
     tr_emit_between_blocks(t, (mv_op){.code = OP_FAIL, .failure = foreseen});
 }
 
+/* Finds the basic blocks, and numbers the call sites. */
 static void survey(translator *t) {
     uint8_t *opcodes = mv_code_memory(t->vm, t->length, 1);
     t->is_leader = tr_memory(t, t->length + 1, sizeof *t->is_leader);
@@ -198,18 +206,24 @@ static void survey(translator *t) {
     t->code->opcodes = opcodes;
 }
 
+/* In bytes, from an op to the ENTER of the code at `offset`. */
 static int32_t distance(const translator *t, size_t from, int32_t offset) {
     return (int32_t)(((int64_t)t->labels[offset] - 1 - (int64_t)from) * (int64_t)sizeof(mv_op));
 }
 
-static void finish(translator *t) {
+static void resolve_jumps(translator *t) {
     for (size_t i = 0; i < t->op_count; i++) {
         mv_op *op = &t->ops[i];
-        if (op->code > OP_JUMP && op->code <= OP_IF_EQUAL_K)
+        bool is_conditional = op->code >= OP_IF_LESS && op->code <= OP_IF_EQUAL_K;
+        if (is_conditional)
             op->no = distance(t, i, op->no);
-        if (op->code >= OP_JUMP && op->code <= OP_IF_EQUAL_K)
+        if (is_conditional || op->code == OP_JUMP)
             op->yes = distance(t, i, op->yes);
     }
+}
+
+/* Copies what was made to memory that lasts as long as the VM. */
+static void keep_code(translator *t) {
     mv_code *code = t->code;
     code->ops = mv_code_copy(t->vm, t->ops, t->op_count * sizeof *t->ops);
     code->origins = mv_code_copy(t->vm, t->origins, t->op_count * sizeof *t->origins);
@@ -257,6 +271,7 @@ mv_code *mv_translate(mv_vm *vm, mv_function *function, bool stepped) {
         t.labels[offset] = (uint32_t)t.op_count + 1;
         translate_from(&t, offset);
     }
-    finish(&t);
+    resolve_jumps(&t);
+    keep_code(&t);
     return t.code;
 }

@@ -9,10 +9,12 @@
 #include "vm/move/runtime.h"
 
 enum {
+    WORD_BYTES = 8, /* what the smallest value takes in a frame */
     NO_LOCAL = -1,
-    LOCAL_SET_WORDS = 4,
+    LOCAL_SET_WORDS = 4, /* a bit for each of a function's 256 locals at most */
 };
 
+/* The description of a value on the stack. */
 typedef struct operand {
     const mv_type *type;
     uint32_t home; /* its place on the stack, as an offset in the frame */
@@ -31,7 +33,8 @@ typedef struct availability {
 } availability;
 
 typedef struct local_info {
-    uint32_t flag; /* where the frame records whether it holds a value; 0 if that is never asked */
+    bool needs_flag; /* somewhere it is given up, and may or may not hold a value there */
+    uint32_t flag;   /* where the frame then records whether it does; otherwise 0 */
     bool mutably_borrowed;
 } local_info;
 
@@ -41,10 +44,10 @@ typedef struct translator {
     mv_function *function;
     const mv_module *module;
     mv_code *code;
-    bool stepped;
+    bool stepped; /* see mv_translate */
 
     mv_body body;
-    uint32_t length;
+    uint32_t length;        /* in instructions */
     bool *is_leader;        /* by offset: it starts a basic block */
     uint32_t *call_sites;   /* by offset */
     availability *arrivals; /* by offset, for leaders; NULL if no local needs it */
@@ -57,14 +60,14 @@ typedef struct translator {
     /* Where the translation stands. */
     uint32_t offset;
     const mv_instruction *instruction;
-    bool at_entry;
+    bool at_entry; /* charges belong to the function's entry, and to no instruction */
     availability available;
     operand *stack;
     uint32_t height;
     int64_t released; /* memory that is yet to be given back */
     mv_op condition;  /* a comparison held back for the branch after it */
     bool has_condition;
-    bool negated;
+    bool negated; /* the value on top is the opposite of `condition` */
 
     /* What it has made. */
     mv_op *ops;
@@ -75,11 +78,11 @@ typedef struct translator {
     mv_block **blocks;
     size_t block_count;
     size_t block_capacity;
-    mv_block *block; /* being filled */
-    size_t enter;    /* its ENTER */
-    mg_step *steps;
+    mv_block *block;  /* being filled */
+    size_t enter;     /* its ENTER */
+    mg_step *steps;   /* and its steps so far */
     uint32_t *labels; /* by offset: 1 + the index of the ENTER that a jump there goes to */
-    uint32_t *wanted; /* the offsets that jumps go to */
+    uint32_t *wanted; /* the offsets that jumps go to, and that are yet to be translated */
     uint32_t wanted_count;
 } translator;
 
@@ -104,12 +107,16 @@ void tr_charge_step(translator *t, unsigned opcode, uint64_t cost);
 /* The present instruction, at its price for this many units. */
 void tr_charge(translator *t, uint64_t units);
 void tr_charge_type(translator *t, const mv_type *type);
+/* The present instruction, which copies a value of a uniform type; and the copy's memory. */
+void tr_charge_copy(translator *t, const mv_type *type);
 
 /* A release shows only at the next use, so it is held back until then or until the block ends. */
 void tr_release(translator *t, uint64_t units);
 /* `units`, less what was held back: for an op that counts memory itself. */
 int64_t tr_net_use(translator *t, uint64_t units);
 void tr_use(translator *t, uint64_t units);
+/* Gives back now what was held back. */
+void tr_flush_releases(translator *t);
 /* What a value of a uniform type counts against the memory quota. */
 uint64_t tr_heap_size(const translator *t, const mv_type *type);
 
@@ -136,7 +143,11 @@ void tr_spill_borrowed(translator *t);
  * so is a check on the other form. */
 void tr_spill_all(translator *t);
 
-/* --- locals.c --- */
+/* The instruction's type arguments or signature operand, instantiated. Sets `*count`. */
+const mv_type *const *tr_signature(translator *t, size_t *count);
+const mv_type *tr_reference(translator *t, mv_kind kind, const mv_type *target);
+
+/* --- locals.c: the frame --- */
 
 void tr_lay_out_frame(translator *t);
 void tr_start_frame(translator *t);
@@ -144,7 +155,7 @@ void tr_local_instruction(translator *t);
 /* Gives up what the locals still hold, before a return. */
 void tr_discard_locals(translator *t);
 
-/* --- The instructions, by family --- */
+/* --- arithmetic.c --- */
 
 void tr_arithmetic(translator *t);
 void tr_compare(translator *t);
@@ -152,6 +163,8 @@ void tr_compare(translator *t);
 void tr_top_equals(translator *t, uint64_t constant);
 void tr_not(translator *t);
 void tr_cast(translator *t, mv_kind kind);
+
+/* --- values.c --- */
 
 void tr_load_integer(translator *t, mv_kind kind);
 void tr_load_constant(translator *t);
@@ -161,6 +174,8 @@ void tr_write_ref(translator *t);
 /* Pushes the uniform value that a popped reference points to. */
 void tr_load(translator *t, operand reference, const mv_type *type);
 
+/* --- structs.c --- */
+
 void tr_borrow_field(translator *t, mv_kind kind);
 void tr_pack(translator *t);
 void tr_unpack(translator *t);
@@ -169,17 +184,20 @@ void tr_global(translator *t, mv_op_code code);
 /* What the chain does before it packs a value of the type. */
 void tr_check_packed_type(translator *t, const mv_type *type);
 
+/* --- vectors.c --- */
+
 void tr_vector(translator *t);
+
+/* --- calls.c --- */
 
 void tr_call(translator *t);
 void tr_call_closure(translator *t);
 void tr_pack_closure(translator *t);
 void tr_return(translator *t);
 
-/* The instruction's type arguments or signature operand, instantiated. Sets `*count`. */
-const mv_type *const *tr_signature(translator *t, size_t *count);
-const mv_type *tr_reference(translator *t, mv_kind kind, const mv_type *target);
+/* --- Tests on types and instructions --- */
 
+/* A bool, or an unsigned integer of at most 64 bits. */
 static inline bool tr_is_word(const mv_type *type) {
     return type->kind <= MV_U64;
 }

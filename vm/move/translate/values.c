@@ -2,7 +2,7 @@
 #include "vm/move/translate/translator.h"
 
 static void push_scalar(translator *t, const mv_type *type, const void *bytes) {
-    if (type->size > 8) {
+    if (type->size > WORD_BYTES) {
         const void *aligned = mv_code_copy(t->vm, bytes, type->size);
         tr_produce(t, type, (mv_op){.code = OP_SET_BYTES, .c = type->size, .data = aligned});
         return;
@@ -17,7 +17,7 @@ void tr_load_integer(translator *t, mv_kind kind) {
     uint64_t word =
         kind == MV_BOOL ? t->instruction->opcode == MG_OP_LD_TRUE : t->instruction->value;
     tr_charge(t, 0);
-    push_scalar(t, type, type->size > 8 ? (const void *)t->instruction->wide : &word);
+    push_scalar(t, type, type->size > WORD_BYTES ? (const void *)t->instruction->wide : &word);
 }
 
 void tr_load_constant(translator *t) {
@@ -27,7 +27,7 @@ void tr_load_constant(translator *t) {
     tr_charge(t, constant->value.size);
     if (type->kind != MV_VECTOR)
         return push_scalar(t, type, constant->value.data);
-    tr_use(t, 0);
+    tr_flush_releases(t);
     tr_produce(t, type, (mv_op){.code = OP_SET_VECTOR, .type = type, .constant = &constant->value});
 }
 
@@ -44,7 +44,7 @@ void tr_pop_instruction(translator *t) {
  * there instead. */
 static mv_op *element_access(translator *t, const operand *reference, const mv_type *type) {
     mv_op *producer = tr_producer(t, reference);
-    if (!producer || producer->code != OP_VECTOR_BORROW || type->width != 8)
+    if (!producer || producer->code != OP_VECTOR_BORROW || type->width != WORD_BYTES)
         return NULL;
     producer->d = (uint32_t)reference->k;
     return producer;
@@ -61,7 +61,7 @@ void tr_load(translator *t, operand reference, const mv_type *type) {
         value->local = reference.target_local;
     } else {
         tr_produce(t, type,
-                   (mv_op){.code = type->width == 8 ? OP_LOAD_WORD : OP_LOAD,
+                   (mv_op){.code = type->width == WORD_BYTES ? OP_LOAD_WORD : OP_LOAD,
                            .b = reference.at,
                            .displacement = (uint32_t)reference.k,
                            .width = type->width});
@@ -80,9 +80,7 @@ void tr_read_ref(translator *t) {
                            .type = type});
         return;
     }
-    if (tr_heap_size(t, type))
-        tr_use(t, tr_heap_size(t, type));
-    tr_charge(t, type->abstract_size);
+    tr_charge_copy(t, type);
     tr_load(t, reference, type);
 }
 
@@ -97,7 +95,7 @@ static void store(translator *t, operand reference, operand value) {
         access->code = OP_VECTOR_PUT;
         access->a = from;
     } else if (type->is_uniform) {
-        tr_emit(t, (mv_op){.code = type->width == 8 ? OP_STORE_WORD : OP_STORE,
+        tr_emit(t, (mv_op){.code = type->width == WORD_BYTES ? OP_STORE_WORD : OP_STORE,
                            .b = reference.at,
                            .c = from,
                            .displacement = displacement,

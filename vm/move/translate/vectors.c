@@ -22,7 +22,7 @@ static void pack(translator *t, const mv_type *element, uint64_t element_units) 
         tr_use(t, gas_times(element_units, count));
     tr_charge(t, count);
     const mv_type *type = mv_wrap(t->vm, MV_VECTOR, element);
-    if (count == 0)
+    if (count == 0) /* an empty vector is a null pointer */
         return tr_produce(t, type, (mv_op){.code = OP_SET});
     tr_emit(t,
             (mv_op){.code = OP_VECTOR_PACK, .a = tr_gather(t, count), .c = count, .type = element});
@@ -76,7 +76,7 @@ void tr_vector(translator *t) {
         tr_charge(t, 0);
         op = on_vector(t, (mv_op){.code = OP_VECTOR_POP, .units = mv_memory_step(units)}, element);
         return tr_produce(t, element, op);
-    default:
+    default: /* MG_OP_VEC_SWAP */
         tr_charge(t, 0);
         op.code = OP_VECTOR_SWAP;
         op.c = pop_and_read(t);
