@@ -1,6 +1,5 @@
 /* 0x1::aggregator and 0x1::aggregator_factory. The value is a table item that Move code never
  * loads: the chain keeps a delta until it is read, and writes a delta free of charge. */
-#include "base/digest.h"
 #include "vm/aptos/natives/support.h"
 
 enum {
@@ -114,12 +113,7 @@ static void new_aggregator(mv_call *call) {
     aggregator_value *made = mv_result(call, 0);
     made->id.handle = *ap_arg_address(call, 0);
     made->limit = *(const mv_u128 *)mv_arg(call, 1);
-    uint32_t number = __builtin_bswap32(ap_state(call)->live_aggregator_count);
-    const mg_bytes parts[] = {
-        {ap_session_hash(ap_context_of(call)), DIGEST_SIZE},
-        {(const uint8_t *)&number, sizeof number},
-    };
-    digest_sha3_256_parts(parts, COUNT_OF(parts), made->id.key.bytes);
+    made->id.key = ap_numbered_address(call, ap_state(call)->live_aggregator_count);
 
     /* The count falls when one is destroyed, so a key can come up twice. */
     ap_aggregator *aggregator = find(call, &made->id);

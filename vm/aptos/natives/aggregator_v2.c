@@ -54,6 +54,7 @@ static operands read_operands(const mv_call *call) {
                       integer_at(mv_arg(call, 1), size, 0)};
 }
 
+/* Sets the aggregator's value, and returns true to Move. */
 static void store(const mv_call *call, size_t size, mv_u128 value) {
     memcpy(mv_arg_value(call, 0), &value, size);
     mv_mark_written(call->vm, mv_arg_ref(call, 0), false);

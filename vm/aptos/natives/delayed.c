@@ -6,10 +6,11 @@ enum {
     MAX_SEARCH_NODES = 4096,
 };
 
+/* The delayed fields in a value. */
 typedef struct census {
     uint64_t count;
-    uint64_t string_count;
-    uint64_t string_size;
+    uint64_t string_count; /* how many of them are derived strings */
+    uint64_t string_size;  /* and the abstract size of those */
 } census;
 
 static bool delays(const mv_call *call) {

@@ -43,8 +43,10 @@ void ap_pay_for_module(mv_call *call, mv_unit *unit) {
 static void read_info(const mv_call *call, uint32_t index, ap_function_name *function) {
     const mv_record *fields = ap_arg_value_type(call, index)->variants;
     const void *info = mv_arg_value(call, index);
-    if (!ap_name_function(call->vm, info, ap_bytes_at(mv_member_at(fields, info, 1)),
-                          ap_bytes_at(mv_member_at(fields, info, 2)), function))
+    const mg_address *address = mv_member_at(fields, info, 0);
+    mg_bytes module = ap_bytes_at(mv_member_at(fields, info, 1));
+    mg_bytes name = ap_bytes_at(mv_member_at(fields, info, 2));
+    if (!ap_name_function(call->vm, address, module, name, function))
         mv_abort(call->vm, INVALID_IDENTIFIER);
 }
 
@@ -97,6 +99,7 @@ static bool same_signature(module_pair in, uint16_t left, uint16_t right, size_t
     return a->count == b->count + extra && same_tokens(in, a->tokens, b->tokens, b->count);
 }
 
+/* The dispatching native takes one parameter more, which names the target. */
 static bool can_stand_in(module_pair in, const mv_function_handle *native,
                          const mv_function_handle *target) {
     size_t count = native->type_parameter_count;
@@ -106,8 +109,8 @@ static bool can_stand_in(module_pair in, const mv_function_handle *native,
            same_signature(in, native->parameters, target->parameters, 1);
 }
 
-static const mv_function_def *load(const mv_call *call, const ap_function_name *function,
-                                   bool paid) {
+static const mv_function_def *find_or_abort(const mv_call *call, const ap_function_name *function,
+                                            bool paid) {
     const mv_function_def *definition = paid ? ap_find_function(call->vm, function) : NULL;
     if (!definition)
         mv_abort(call->vm, INVALID_FUNCTION);
@@ -120,11 +123,11 @@ static void check_dispatch_type_compatibility(mv_call *call) {
     ap_function_name right;
     read_info(call, 1, &right);
     const mv_function_def *target =
-        load(call, &right, is_paid(call, right.unit, rules->account_abstraction));
+        find_or_abort(call, &right, is_paid(call, right.unit, rules->account_abstraction));
     ap_function_name left;
     read_info(call, 0, &left);
     const mv_function_def *native =
-        load(call, &left, !rules->lazy_loading || is_paid(call, left.unit, true));
+        find_or_abort(call, &left, !rules->lazy_loading || is_paid(call, left.unit, true));
 
     module_pair modules = {left.unit->module, right.unit->module};
     const mv_function_handle *handle = &modules.left->function_handles[native->handle];

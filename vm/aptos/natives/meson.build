@@ -30,6 +30,7 @@ sources += files(
   'string_utils.c',
   'support.c',
   'table.c',
+  'table_owner.c',
   'transaction_context.c',
   'type_info.c',
   'unit_test.c',

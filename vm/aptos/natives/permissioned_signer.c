@@ -7,7 +7,8 @@ enum {
     PRICED_GAS_VERSION = 30, /* the only one that reads these prices; in all others they are 0 */
 };
 
-static void begin(mv_call *call, const char *key) {
+/* Aborts unless the feature is on, and charges the schedule's entry of this name. */
+static void check_and_charge(mv_call *call, const char *key) {
     const ap_context *context = ap_context_of(call);
     if (!ap_feature_on(context->rules, AP_FEATURE_PERMISSIONED_SIGNER))
         mv_abort(call->vm, DISABLED);
@@ -19,12 +20,12 @@ static void begin(mv_call *call, const char *key) {
 }
 
 static void is_permissioned(mv_call *call) {
-    begin(call, "aptos_framework.permissioned_signer.is_permissioned_signer.base");
+    check_and_charge(call, "aptos_framework.permissioned_signer.is_permissioned_signer.base");
     mv_return_u64(call, 0, ((const mv_signer *)mv_arg_value(call, 0))->is_permissioned);
 }
 
 static void permission_address(mv_call *call) {
-    begin(call, "aptos_framework.permissioned_signer.permission_address.base");
+    check_and_charge(call, "aptos_framework.permissioned_signer.permission_address.base");
     const mv_signer *signer = mv_arg_value(call, 0);
     if (!signer->is_permissioned)
         mv_abort(call->vm, NOT_PERMISSIONED);
@@ -32,7 +33,8 @@ static void permission_address(mv_call *call) {
 }
 
 static void signer_from_handle(mv_call *call) {
-    begin(call, "aptos_framework.permissioned_signer.signer_from_permissioned_handle.base");
+    check_and_charge(call,
+                     "aptos_framework.permissioned_signer.signer_from_permissioned_handle.base");
     *(mv_signer *)mv_result(call, 0) = (mv_signer){
         .is_permissioned = true,
         .address = *ap_arg_address(call, 0),

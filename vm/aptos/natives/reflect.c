@@ -52,10 +52,9 @@ static outcome instantiate(mv_vm *vm, mv_unit *unit, const mv_function_def *defi
     for (uint32_t i = 0; i < results->count; i++)
         infer(&results->tokens[i], wanted->arguments[parameters->count + i], arguments);
     for (uint32_t i = 0; i < handle->type_parameter_count; i++) {
+        bool may_occur = i < parameters->parameter_bound || i < results->parameter_bound;
         if (!arguments[i])
-            return i < parameters->parameter_bound || i < results->parameter_bound
-                       ? INCOMPATIBLE_TYPE
-                       : NOT_INSTANTIATED;
+            return may_occur ? INCOMPATIBLE_TYPE : NOT_INSTANTIATED;
         if (handle->constraints[i] & ~mv_abilities_of(vm, arguments[i]))
             return INCOMPATIBLE_TYPE;
     }

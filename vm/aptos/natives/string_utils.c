@@ -38,8 +38,8 @@ static formatter indented(formatter style) {
     return style;
 }
 
-static void begin_item(const formatter *style, size_t index, bool new_line) {
-    if (index > 0)
+static void begin_item(const formatter *style, bool follows_another, bool new_line) {
+    if (follows_another)
         buffer_byte(style->out, ',');
     write_gap(style, new_line);
 }
@@ -79,7 +79,7 @@ static void format_vector(formatter style, const mv_type *element, const mv_vect
     buffer_byte(style.out, '[');
     for (uint32_t i = 0; i < mv_length(vector); i++) {
         formatter inner = indented(style);
-        begin_item(&inner, i, new_lines);
+        begin_item(&inner, i > 0, new_lines);
         format_value(inner, element, mv_item(element, vector, i));
     }
     if (mv_length(vector) > 0)
@@ -91,7 +91,7 @@ static void format_fields(formatter style, const mv_record *fields, const void *
     buffer_byte(style.out, '{');
     for (uint32_t i = 0; i < fields->count; i++) {
         formatter inner = indented(style);
-        begin_item(&inner, i, !style.single_line);
+        begin_item(&inner, i > 0, !style.single_line);
         if (!style.nameless)
             buffer_format(style.out, "%s: ", fields->members[i].name);
         format_value(inner, fields->members[i].type, mv_member_at(fields, value, i));
@@ -176,11 +176,17 @@ static void write_function_name(const formatter *style, mv_function *function) {
         buffer_byte(style->out, '>');
 }
 
+static void need_captured_layouts(mv_call *call, const mv_closure *closure) {
+    const mv_member *parameter = closure->function->parameters.members;
+    for (uint64_t mask = closure->mask; mask != 0; mask >>= 1, parameter++)
+        if (mask & 1)
+            need_layout(call, parameter->type);
+}
+
 static void format_closure(formatter style, const mv_closure *closure) {
     const mv_member *parameters = closure->function->parameters.members;
-    for (unsigned i = 0; i < 64 && !closure->layouts; i++)
-        if (closure->mask >> i & 1)
-            need_layout(style.call, parameters[i].type);
+    if (!closure->layouts) /* one that was read from bytes brought its own */
+        need_captured_layouts(style.call, closure);
     write_function_name(&style, closure->function);
     buffer_byte(style.out, '(');
     formatter inner = indented(style);
@@ -193,7 +199,7 @@ static void format_closure(formatter style, const mv_closure *closure) {
         } else {
             buffer_byte(style.out, '_');
         }
-        begin_item(&inner, 1, !style.single_line);
+        begin_item(&inner, true, !style.single_line);
     }
     buffer_text(style.out, closure->mask != 0 ? "..)" : ")");
 }
@@ -247,7 +253,7 @@ typedef struct argument_list {
 } argument_list;
 
 static void expect_list(const mv_call *call, const mv_type *type, const char *name) {
-    mv_type_tag(call->vm, type);
+    mv_type_tag(call->vm, type); /* it must be within the limit on tags */
     if (!mv_is_struct(type, 1, "string_utils", name))
         mv_abort(call->vm, ARGUMENTS_MISMATCH);
 }

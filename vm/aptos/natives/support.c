@@ -81,6 +81,17 @@ void *ap_scratch(const mv_call *call, size_t size) {
     return mv_allocated(call->vm, buffer_extend(ap_begin_text(call), size + 1));
 }
 
+mg_address ap_numbered_address(const mv_call *call, uint32_t number) {
+    uint32_t big_endian = __builtin_bswap32(number);
+    const mg_bytes parts[] = {
+        {ap_session_hash(ap_context_of(call)), DIGEST_SIZE},
+        {(const uint8_t *)&big_endian, sizeof big_endian},
+    };
+    mg_address address;
+    digest_sha3_256_parts(parts, COUNT_OF(parts), address.bytes);
+    return address;
+}
+
 void ap_test_random(const mv_call *call, uint8_t *bytes, size_t size) {
     for (size_t done = 0; done < size; done += DIGEST_SIZE) {
         uint64_t count = ap_state(call)->test_random_count++;
@@ -91,13 +102,22 @@ void ap_test_random(const mv_call *call, uint8_t *bytes, size_t size) {
 }
 
 void *ap_make_some(mv_vm *vm, const mv_type *option, void *value, const mv_type **content) {
+    enum {
+        SOME = 1
+    };
     if (option->is_enum) {
-        *(uint64_t *)value = 1;
-        *content = option->variants[1].members[0].type;
-        return mv_member_at(&option->variants[1], value, 0);
+        *(uint64_t *)value = SOME;
+        *content = option->variants[SOME].members[0].type;
+        return mv_member_at(&option->variants[SOME], value, 0);
     }
     *content = option->variants->members[0].type->element;
     return mv_extend(vm, *content, (mv_vector **)value, 1);
+}
+
+/* Whether the last word is "0x". No name starts with a digit, so an address's digits come next. */
+static bool ends_with_hex_prefix(const uint8_t *text, size_t size) {
+    return size >= 2 && memcmp(text + size - 2, "0x", 2) == 0 &&
+           (size == 2 || strchr("<|(& ", text[size - 3]));
 }
 
 void ap_write_type_name(buffer *out, mg_bytes tag) {
@@ -105,13 +125,12 @@ void ap_write_type_name(buffer *out, mg_bytes tag) {
     tag_format(out, tag);
     if (out->failed)
         return;
-    /* No name starts with a digit, so a word that does is an address. */
     uint8_t *text = out->data;
     size_t kept = start;
     for (size_t at = start; at < out->size; at++) {
-        bool after_prefix = kept >= start + 2 && memcmp(text + kept - 2, "0x", 2) == 0 &&
-                            (kept == start + 2 || strchr("<|(& ", text[kept - 3]));
-        if (!after_prefix || text[at] != '0' || text[at + 1] == ':')
+        bool is_leading_zero = ends_with_hex_prefix(text + start, kept - start) &&
+                               text[at] == '0' && text[at + 1] != ':';
+        if (!is_leading_zero)
             text[kept++] = text[at];
     }
     out->size = kept;

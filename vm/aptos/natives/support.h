@@ -85,6 +85,9 @@ mg_bytes ap_end_text(const mv_call *call);
 /* The same buffer, as this many unset bytes. */
 void *ap_scratch(const mv_call *call, size_t size);
 
+/* The address of the session's table or aggregator that has this number. */
+mg_address ap_numbered_address(const mv_call *call, uint32_t number);
+
 /* Bytes that look random and are the same on every run: for test keys only. */
 void ap_test_random(const mv_call *call, uint8_t *bytes, size_t size);
 

@@ -1,12 +1,10 @@
 /* 0x1::table. Every native but the first has the type arguments <Key, Value, Box<Value>>. */
-#include "base/digest.h"
-#include "base/hex.h"
-#include "vm/aptos/natives/support.h"
+#include "vm/aptos/natives/table_owner.h"
 
+/* These abort codes are older than std::error, and have their category in the low byte. */
 enum {
     ALREADY_EXISTS = 0x6407,
     NOT_FOUND = 0x6507,
-    MAX_OWNER_DEPTH = 16, /* how deep in a value a table's holder is looked for */
 };
 
 typedef struct ap_table {
@@ -19,63 +17,13 @@ typedef struct ap_table {
 typedef struct item_access {
     mv_cell *cell;
     size_t key_size;
-    bool first;
-    bool stored;
+    bool first;  /* use of the item in this session */
+    bool stored; /* the state has it; known on the first use only */
     size_t stored_size;
-    uint64_t memory;
+    uint64_t memory; /* to count against the quota */
 } item_access;
 
-/* --- Owners, for reports --- */
-
-/* Appends the fields that lead to the table, if it lies in line in the value. */
-static bool write_path(buffer *out, const mv_type *type, const void *value,
-                       const mg_address *handle, unsigned depth) {
-    if (type->kind != MV_STRUCT || type->size < MG_ADDRESS_SIZE || depth > MAX_OWNER_DEPTH)
-        return false;
-    if (mv_is_struct(type, 1, "table", "Table"))
-        return address_equal(value, handle);
-    const mv_record *fields = mv_variant_of(type, value);
-    size_t start = out->size;
-    for (uint32_t i = 0; i < fields->count; i++) {
-        const mv_member *field = &fields->members[i];
-        if (field->type->kind != MV_STRUCT)
-            continue;
-        if (!mv_is_struct(type, 1, "table", "Box")) {
-            buffer_byte(out, '.');
-            buffer_text(out, field->name);
-        }
-        if (write_path(out, field->type, mv_member_at(fields, value, i), handle, depth + 1))
-            return true;
-        out->size = start;
-    }
-    return false;
-}
-
-static const char *name_owner(ap_context *context, const mv_cell *cell, const char *path) {
-    arena *pool = context->pool;
-    if (cell->is_item)
-        return arena_format(pool, "%s[]%s", ((const ap_table_note *)cell->note)->owner, path);
-    char address[MG_ADDRESS_TEXT_SIZE];
-    return arena_format(pool, "%s::%s%s", mg_address_format(&cell->address, address),
-                        mv_type_text(context->vm, cell->type), path);
-}
-
-static void find_owner(ap_context *context, ap_table *table) {
-    mv_vm *vm = context->vm;
-    buffer *path = &context->natives->text;
-    for (const mv_cell *cell = vm->cells; cell; cell = cell->next) {
-        if (!cell->exists || (cell->is_item && !((const ap_table_note *)cell->note)->owner))
-            continue;
-        buffer_clear(path);
-        if (!write_path(path, cell->type, cell->value, &table->handle, 0))
-            continue;
-        const char *fields = buffer_string(path);
-        if (path->failed)
-            mv_out_of_memory(vm);
-        table->note.owner = mv_allocated(vm, (void *)name_owner(context, cell, fields));
-        return;
-    }
-}
+/* --- Tables --- */
 
 /* A table that was filled before it was stored gets its owner only now. */
 void ap_finish_tables(ap_context *context) {
@@ -83,14 +31,12 @@ void ap_finish_tables(ap_context *context) {
         return;
     for (ap_table *table = context->natives->tables; table; table = table->hh.next)
         if (!table->note.owner)
-            find_owner(context, table);
+            table->note.owner = ap_find_table_owner(context, &table->handle);
 }
 
 void ap_free_tables(ap_natives *state) {
     HASH_CLEAR(hh, state->tables);
 }
-
-/* --- Items --- */
 
 static const ap_table *open_table(const mv_call *call) {
     ap_context *context = ap_context_of(call);
@@ -111,9 +57,11 @@ static const ap_table *open_table(const mv_call *call) {
     if (!TABLE_ADDED(table))
         mv_out_of_memory(call->vm);
     if (call->vm->observed)
-        find_owner(context, table);
+        table->note.owner = ap_find_table_owner(context, &table->handle);
     return table;
 }
+
+/* --- Items --- */
 
 static void report_load(mv_vm *vm, const ap_table *table, const item_access *access) {
     mg_slot slot = {
@@ -190,12 +138,8 @@ static void new_table_handle(mv_call *call) {
     AP_CHARGE(call, TABLE_NEW_TABLE_HANDLE_BASE);
     mv_type_tag(call->vm, mv_type_arg(call, 0)); /* both must be within the limit on tags */
     mv_type_tag(call->vm, mv_type_arg(call, 1));
-    uint32_t number = __builtin_bswap32(ap_state(call)->new_table_count++);
-    const mg_bytes parts[] = {
-        {ap_session_hash(ap_context_of(call)), DIGEST_SIZE},
-        {(const uint8_t *)&number, sizeof number},
-    };
-    digest_sha3_256_parts(parts, COUNT_OF(parts), mv_result(call, 0));
+    mg_address handle = ap_numbered_address(call, ap_state(call)->new_table_count++);
+    ap_return_address(call, &handle);
 }
 
 static void add_box(mv_call *call) {

@@ -11,6 +11,22 @@ enum {
 
 #define ENTRY_PAYLOAD "{address, " AP_STRING ", " AP_STRING ", [" AP_STRING "], [[u8]]}"
 
+/* The fields of that struct. */
+enum {
+    ENTRY_ADDRESS,
+    ENTRY_MODULE,
+    ENTRY_FUNCTION,
+    ENTRY_TYPE_ARGUMENTS,
+    ENTRY_ARGUMENTS,
+};
+
+/* Where the parts of the monotonic counter start. Its lowest bits count its uses in the session. */
+enum {
+    COUNTER_SESSION_BIT = 16,
+    COUNTER_INDEX_BIT = 24,
+    COUNTER_TIME_BIT = 56,
+};
+
 /* Under the Aptos CLI's test runner it is the one byte 1. */
 static mg_bytes session_hash(const mv_call *call) {
     if (ap_context_of(call)->testing)
@@ -57,9 +73,11 @@ static void monotonic_counter(mv_call *call) {
     const ap_user_transaction *user = user_of(call);
     if (!user->has_index)
         ap_assume(context, "the monotonic counter takes the transaction to be first in its block");
+    mv_u128 timestamp = mv_arg_u64(call, 0);
+    mv_u128 session = context->session_counter;
     mv_u128 index = user->has_index ? user->index : 0;
     *(mv_u128 *)mv_result(call, 0) |=
-        (mv_u128)mv_arg_u64(call, 0) << 56 | index << 24 | (mv_u128)context->session_counter << 16;
+        timestamp << COUNTER_TIME_BIT | index << COUNTER_INDEX_BIT | session << COUNTER_SESSION_BIT;
 }
 
 static void sender(mv_call *call) {
@@ -94,7 +112,7 @@ static void gas_unit_price(mv_call *call) {
 
 static void chain_id(mv_call *call) {
     AP_CHARGE(call, TRANSACTION_CONTEXT_CHAIN_ID_BASE);
-    user_of(call);
+    user_of(call); /* aborts outside a user's transaction */
     mv_return_u64(call, 0, ap_rules_of(call)->chain_id);
 }
 
@@ -120,16 +138,16 @@ static uint64_t fill_payload(const mv_call *call, const mv_type *option, void *v
     const mv_type *type;
     void *payload = ap_make_some(vm, option, value, &type);
     const mv_record *fields = type->variants;
-    *(mg_address *)payload = entry->address;
-    ap_set_bytes(vm, mv_member_at(fields, payload, 1), text_bytes(entry->module));
-    ap_set_bytes(vm, mv_member_at(fields, payload, 2), text_bytes(entry->function));
+    *(mg_address *)mv_member_at(fields, payload, ENTRY_ADDRESS) = entry->address;
+    ap_set_bytes(vm, mv_member_at(fields, payload, ENTRY_MODULE), text_bytes(entry->module));
+    ap_set_bytes(vm, mv_member_at(fields, payload, ENTRY_FUNCTION), text_bytes(entry->function));
     uint64_t size = MG_ADDRESS_SIZE + strlen(entry->module) + strlen(entry->function);
     for (size_t i = 0; i < entry->type_argument_count; i++) {
         ap_write_type_name(ap_begin_text(call), entry->type_arguments[i]);
-        size += append(vm, &fields->members[3], payload, ap_end_text(call));
+        size += append(vm, &fields->members[ENTRY_TYPE_ARGUMENTS], payload, ap_end_text(call));
     }
     for (size_t i = 0; i < entry->argument_count; i++)
-        size += append(vm, &fields->members[4], payload, entry->arguments[i]);
+        size += append(vm, &fields->members[ENTRY_ARGUMENTS], payload, entry->arguments[i]);
     return size;
 }
 

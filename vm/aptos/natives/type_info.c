@@ -25,7 +25,8 @@ static void type_of(mv_call *call) {
     if (type->kind != MV_STRUCT)
         mv_abort(call->vm, NOT_A_STRUCT);
 
-    const char *after_module = strstr(strstr(name, "::") + 2, "::") + 2;
+    const char *after_address = strstr(name, "::") + strlen("::");
+    const char *after_module = strstr(after_address, "::") + strlen("::");
     const mv_record *fields = mv_result_type(call, 0)->variants;
     void *info = mv_result(call, 0);
     ap_return_address(call, &type->unit->address);
