@@ -17,6 +17,7 @@ enum {
     LOG_MAX_PIPED_SIZE = 128 << 20,
 };
 
+/* The faults that are not damage. report_fault knows them by their addresses. */
 static const char OUT_OF_MEMORY[] = "out of memory";
 static const char TOO_MANY[] = "a list has more items than the limit";
 static const char TOO_LARGE[] = "it would take far more memory than its size warrants";
@@ -154,7 +155,7 @@ static void read_value(decoder *reader, token key, const record *layout, uint8_t
 
 static void read_record(decoder *reader, const record *layout, uint8_t *item) {
     cbor_reader *in = &reader->in;
-    size_t count = 1;
+    size_t count = 1; /* of a bare record */
     if (layout->form != RECORD_BARE)
         count = cbor_expect(in, layout->form == RECORD_MAP ? TOKEN_MAP : TOKEN_ARRAY).number;
     for (size_t i = 0; i < count && !in->problem; i++) {
@@ -173,8 +174,8 @@ static bool read_preamble(cbor_reader *in, size_t *pairs, mg_error *error) {
         return error_set(error, MG_ERROR_FORMAT, "not a movegas gas log: it is empty");
     bool is_marked = cbor_expect(in, TOKEN_TAG).number == CBOR_SELF_DESCRIBED;
     *pairs = cbor_expect(in, TOKEN_MAP).number;
-    if (!is_marked || *pairs < 2 || !is_text(cbor_next(in), "format") ||
-        !is_text(cbor_next(in), LOG_FORMAT_NAME) || !is_text(cbor_next(in), "version"))
+    if (!is_marked || *pairs < LOG_PREAMBLE_PAIRS || !is_text(cbor_next(in), LOG_KEY_FORMAT) ||
+        !is_text(cbor_next(in), LOG_FORMAT_NAME) || !is_text(cbor_next(in), LOG_KEY_VERSION))
         return error_set(error, MG_ERROR_FORMAT, "not a movegas gas log%s",
                          is_marked && in->problem ? ", or one that is cut short" : "");
     uint64_t version = cbor_expect(in, TOKEN_NUMBER).number;
@@ -185,7 +186,7 @@ static bool read_preamble(cbor_reader *in, size_t *pairs, mg_error *error) {
                          version, MG_GASLOG_VERSION);
     if (version == 0)
         cbor_fail(in, "its version is 0");
-    *pairs -= 2;
+    *pairs -= LOG_PREAMBLE_PAIRS;
     return true;
 }
 
@@ -199,6 +200,7 @@ static bool report_fault(const cbor_reader *in, mg_error *error) {
                      in->offset);
 }
 
+/* A path's name is not in the file: it is its function's, with its type arguments. */
 static void name_paths(decoder *reader, const mg_gaslog *log) {
     for (size_t i = 0; i < log->path_count && !reader->in.problem; i++) {
         mg_log_path *path = (mg_log_path *)&log->paths[i];
@@ -221,7 +223,7 @@ static bool decode_summary(mg_bytes data, mg_gaslog *log, mg_bytes *trace, mg_er
         return false;
     for (size_t i = 0; i < pairs && !in->problem; i++) {
         token key = cbor_expect(in, TOKEN_TEXT);
-        if (is_text(key, "trace")) {
+        if (is_text(key, LOG_KEY_TRACE)) {
             *trace = cbor_expect(in, TOKEN_BYTES).bytes;
             log->has_trace = true;
         } else {

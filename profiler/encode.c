@@ -129,9 +129,10 @@ static void put_field(buffer *out, const field *member, const uint8_t *item) {
 
 /* The head of a map for the item's fields and `extra` more. */
 static void put_map_head(buffer *out, const record *layout, const uint8_t *item, size_t extra) {
+    size_t pairs = extra;
     for (size_t i = 0; i < layout->field_count; i++)
-        extra += !has_default(&layout->fields[i], item);
-    PUT_HEAD(out, cbor_encode_map_start, extra);
+        pairs += !has_default(&layout->fields[i], item);
+    PUT_HEAD(out, cbor_encode_map_start, pairs);
 }
 
 static void put_pairs(buffer *out, const record *layout, const uint8_t *item) {
@@ -149,7 +150,7 @@ static void put_record(buffer *out, const record *layout, const uint8_t *item) {
         put_pairs(out, layout, item);
         return;
     }
-    size_t count = 1;
+    size_t count = 1; /* of a bare record */
     if (layout->form == RECORD_ROW) {
         count = fields_needed(layout, item);
         PUT_HEAD(out, cbor_encode_array_start, count);
@@ -161,14 +162,14 @@ static void put_record(buffer *out, const record *layout, const uint8_t *item) {
 /* All of the file but the bytes of the trace, which come last. */
 static void put_summary(buffer *out, const mg_gaslog *log) {
     PUT_HEAD(out, cbor_encode_tag, CBOR_SELF_DESCRIBED);
-    put_map_head(out, &LOG_RECORD, (const uint8_t *)log, 2 + log->has_trace);
-    put_text(out, "format");
+    put_map_head(out, &LOG_RECORD, (const uint8_t *)log, LOG_PREAMBLE_PAIRS + log->has_trace);
+    put_text(out, LOG_KEY_FORMAT);
     put_text(out, LOG_FORMAT_NAME);
-    put_text(out, "version");
+    put_text(out, LOG_KEY_VERSION);
     put_number(out, MG_GASLOG_VERSION);
     put_pairs(out, &LOG_RECORD, (const uint8_t *)log);
     if (log->has_trace) {
-        put_text(out, "trace");
+        put_text(out, LOG_KEY_TRACE);
         PUT_HEAD(out, cbor_encode_bytestring_start, spool_size(&store_of(log)->trace));
     }
 }

@@ -1,5 +1,7 @@
 #include "profiler/schema.h"
 
+/* These describe the members of OWNER, which names the struct of each table in turn. A member's
+ * name is its key, unless NAMED gives another. */
 #define SIZE_OF(member) sizeof(((OWNER *)NULL)->member)
 #define NAMED(key, type, member)                                                                   \
     { key, FIELD_##type, offsetof(OWNER, member), SIZE_OF(member), NULL, 0 }

@@ -5,9 +5,14 @@
 
 #include "profiler/log.h"
 
+/* The keys that LOG_RECORD lacks: the first two of a file, and its last. */
+#define LOG_KEY_FORMAT "format"
+#define LOG_KEY_VERSION "version"
+#define LOG_KEY_TRACE "trace"
 #define LOG_FORMAT_NAME "movegas-gaslog"
 
 enum {
+    LOG_PREAMBLE_PAIRS = 2,      /* format and version */
     CBOR_SELF_DESCRIBED = 55799, /* the tag that marks a file as CBOR */
 };
 
@@ -24,24 +29,24 @@ typedef enum field_type {
 typedef struct field {
     const char *key;
     field_type type;
-    size_t offset;
+    size_t offset; /* in its struct */
     size_t size;
     const struct record *record; /* of a record, or of a list's items */
-    size_t count_offset;
+    size_t count_offset;         /* of a list's count, in the same struct */
 } field;
 
 typedef enum record_form {
     RECORD_MAP,  /* by key; a field that has its default value is left out */
-    RECORD_ROW,  /* an array, by position */
+    RECORD_ROW,  /* an array, by position; defaults at its end are left out */
     RECORD_BARE, /* its one field alone */
 } record_form;
 
 typedef struct record {
     record_form form;
-    size_t size;
+    size_t size; /* of the struct */
     const field *fields;
     size_t field_count;
-    size_t max_count; /* in a list */
+    size_t max_count; /* in a list; 0 if no list holds it */
 } record;
 
 /* Of an mg_gaslog, apart from the format's name and version and the trace. */

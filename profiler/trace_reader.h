@@ -48,7 +48,7 @@ typedef struct trace_reader {
     mg_step *steps; /* of all the blocks */
     size_t step_count;
     size_t step_capacity;
-    mg_step single;
+    mg_step single; /* the last step that was in no block */
 
     uint64_t offset; /* in the trace, of the end of `chunk` */
     size_t next;     /* in `chunk` */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define KIND(name) (1U << MG_CHARGE_##name)
+#define EVERYTHING (~0U) /* all charges, and the code too */
 
 /* The rows come in these parts. Each has a heading or not, and lists charges or not. */
 typedef struct section {
@@ -19,7 +20,7 @@ typedef struct section {
 } section;
 
 static const section SECTIONS[] = {
-    {.heading = "execution & IO (gas unit, full trace)", .kinds = ~0U},
+    {.heading = "execution & IO (gas unit, full trace)", .kinds = EVERYTHING},
     {.kinds = KIND(INTRINSIC), .lists_charges = true},
     {"dependencies", 1, KIND(DEPENDENCY), .lists_charges = true, .is_optional = true},
     {.is_code = true},
@@ -50,7 +51,7 @@ static size_t sum_section(const mg_gaslog *log, const section *part, uint64_t *c
             count++;
         }
     }
-    if (part->kinds == ~0U)
+    if (part->kinds == EVERYTHING)
         *cost = log->total.gas;
     return count;
 }
@@ -68,6 +69,7 @@ static bool pass_on_failure(const mg_trace *trace, mg_error *error) {
     return error_set(error, trace->reader.failure.code, "%s", trace->reader.failure.message);
 }
 
+/* The first pass: counts the rows, and checks the trace against the summary. */
 static bool survey(mg_trace *trace, mg_error *error) {
     const mg_gaslog *log = trace->reader.log;
     trace_event event;

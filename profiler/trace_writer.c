@@ -6,7 +6,11 @@
 
 enum {
     FIRST_BLOCK_SLOTS = 256,
+    SLOTS_PER_BLOCK = 4, /* at least, so that a search seldom passes its first slot */
 };
+
+/* 2^64 over the golden ratio. A product with it has well mixed high bits. */
+#define HASH_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 
 typedef struct known_block {
     const mg_block *block; /* NULL in a free slot */
@@ -65,6 +69,7 @@ static __attribute__((noinline)) void spill(trace_writer *writer) {
         (void)spool_spill(&writer->spilled, writer->folder, full, &writer->failure);
 }
 
+/* Writes ULEB128, and returns its end. */
 static inline uint8_t *put(uint8_t *at, uint64_t number) {
     for (; number >= 0x80; number >>= 7)
         *at++ = (uint8_t)(number | 0x80);
@@ -112,9 +117,13 @@ void trace_load(trace_writer *writer, const mg_path *path, size_t charge) {
     commit(writer, put_head(start_in(writer, path), TRACE_LOAD, charge));
 }
 
+static inline void run_block(trace_writer *writer, const mg_path *path, uint64_t number) {
+    commit(writer, put(start_in(writer, path), 2 * number));
+}
+
 /* The block's slot, or the free one where it belongs. */
 static inline known_block *find_block(known_block *blocks, size_t mask, const mg_block *block) {
-    size_t at = (size_t)((uint64_t)(uintptr_t)block * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    size_t at = (size_t)((uint64_t)(uintptr_t)block * HASH_MULTIPLIER >> 32);
     while (blocks[at & mask].block && blocks[at & mask].block != block)
         at++;
     return &blocks[at & mask];
@@ -134,9 +143,9 @@ static bool grow_blocks(trace_writer *writer) {
     return true;
 }
 
-static __attribute__((noinline)) void define_block(trace_writer *writer, const mg_path *path,
-                                                   const mg_block *block) {
-    if (writer->block_count > writer->block_mask / 4 && !grow_blocks(writer))
+static __attribute__((noinline)) void
+define_and_run_block(trace_writer *writer, const mg_path *path, const mg_block *block) {
+    if (writer->block_count > writer->block_mask / SLOTS_PER_BLOCK && !grow_blocks(writer))
         return;
     uint32_t number = writer->block_count++;
     *find_block(writer->blocks, writer->block_mask, block) = (known_block){block, number};
@@ -145,14 +154,14 @@ static __attribute__((noinline)) void define_block(trace_writer *writer, const m
         const mg_step *step = &block->steps[i];
         commit(writer, put(put(put(writer->next, step->offset), step->opcode), step->cost));
     }
-    commit(writer, put(start_in(writer, path), (uint64_t)number << 1));
+    run_block(writer, path, number);
 }
 
 void trace_block(void *user, const mg_path *path, const mg_block *block) {
     trace_writer *writer = user;
     const known_block *known = find_block(writer->blocks, writer->block_mask, block);
     if (__builtin_expect(!known->block, 0))
-        define_block(writer, path, block);
+        define_and_run_block(writer, path, block);
     else
-        commit(writer, put(start_in(writer, path), (uint64_t)known->number << 1));
+        run_block(writer, path, known->number);
 }

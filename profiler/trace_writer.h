@@ -7,9 +7,9 @@
 #include <movegas/hooks.h>
 
 typedef struct trace_writer {
-    uint8_t *next; /* in `chunk` */
-    uint8_t *limit;
-    const mg_path *current;
+    uint8_t *next;              /* in `chunk` */
+    uint8_t *limit;             /* past it, another record might not fit */
+    const mg_path *current;     /* that of the last record */
     struct known_block *blocks; /* an open hash table, by address */
     size_t block_mask;
     uint32_t block_count;
@@ -19,7 +19,7 @@ typedef struct trace_writer {
     mg_error failure; /* the first one in this transaction */
 } trace_writer;
 
-/* `folder` may be NULL. */
+/* What `chunk` cannot hold goes to a file in `folder`; if that is NULL, in $TMPDIR or /tmp. */
 bool trace_writer_open(trace_writer *writer, const char *folder, mg_error *error);
 void trace_writer_free(trace_writer *writer);
 
