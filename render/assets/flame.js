@@ -1,6 +1,6 @@
 "use strict";
 /* An interactive flame graph, for the page and for the SVG files. render/script.c writes its data. */
-/* exported FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped */
+/* exported FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped, KEYS_HINT */
 
 /**
  * @typedef {object} ScriptData
@@ -12,12 +12,12 @@
  *
  * @typedef {object} Metrics In units of which a pixel has `pixel`.
  * @property {number} pixel
- * @property {number} row
- * @property {number} gap
- * @property {number} narrowest
- * @property {number} advance
- * @property {number} inset
- * @property {number} baseline
+ * @property {number} row The height of one, with its gap.
+ * @property {number} gap Between frames.
+ * @property {number} narrowest A narrower frame is not drawn.
+ * @property {number} advance The width of a letter.
+ * @property {number} inset From a frame's side to its text.
+ * @property {number} baseline Of a frame's text, from the frame's top.
  *
  * @typedef {object} GraphData
  * @property {boolean} isGas
@@ -47,8 +47,21 @@
  * @property {number[]} extra Its count, or its costs before and after.
  */
 
-const SVG = "http://www.w3.org/2000/svg";
-const HTML = "http://www.w3.org/1999/xhtml";
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
+
+const KEYS_HINT = "Click a frame to zoom. Arrow keys move, Enter zooms, Escape resets, / searches";
+
+/* How many numbers a frame has in `GraphData.frames`. */
+const FRAME_NUMBERS = 5;
+const DIFF_FRAME_NUMBERS = 6;
+
+/* In letters. */
+const SHORTEST_CUT_LABEL = 4;
+const SPACE_BEFORE_AMOUNT = 2;
+
+/* The mark where a run stopped, in pixels. */
+const STOP = { underline: 3, line: 2, wordsWidth: 100, wordsGap: 4, wordsRise: 2 };
 
 /** @returns {ScriptData} */
 function readData() {
@@ -78,6 +91,29 @@ function readNumbers(text, size) {
 }
 
 /**
+ * @param {GraphData} graph
+ * @param {Term[]} terms
+ * @returns {Frame[]}
+ */
+function readFrames(graph, terms) {
+  /** @type {Frame[]} */
+  const stack = [];
+  const nextStart = [0]; // by depth - 1
+  const rows = readNumbers(graph.frames, graph.isDiff ? DIFF_FRAME_NUMBERS : FRAME_NUMBERS);
+  return rows.map(([depth, termIndex, tone, total, ...extra], index) => {
+    for (const closed of stack.splice(depth - 1)) closed.end = index;
+    const start = nextStart[depth - 1];
+    nextStart[depth - 1] += total;
+    nextStart[depth] = start;
+    const parent = stack.at(-1) ?? null;
+    const term = terms[termIndex];
+    const frame = { index, end: rows.length, parent, depth, term, tone, start, total, extra };
+    stack.push(frame);
+    return frame;
+  });
+}
+
+/**
  * @param {string} namespace
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
@@ -97,7 +133,9 @@ function make(namespace, tag, attributes, children) {
  * @param {(Node | string)[]} children
  */
 function element(tag, attributes = {}, ...children) {
-  return /** @type {HTMLElementTagNameMap[Tag]} */ (make(HTML, tag, attributes, children));
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (
+    make(HTML_NAMESPACE, tag, attributes, children)
+  );
 }
 
 /**
@@ -107,7 +145,7 @@ function element(tag, attributes = {}, ...children) {
  * @param {(Node | string)[]} children
  */
 function drawing(tag, attributes = {}, ...children) {
-  return /** @type {SVGElementTagNameMap[Tag]} */ (make(SVG, tag, attributes, children));
+  return /** @type {SVGElementTagNameMap[Tag]} */ (make(SVG_NAMESPACE, tag, attributes, children));
 }
 
 const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
@@ -115,6 +153,11 @@ const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
 /** @param {number} value */
 function grouped(value) {
   return GROUPED.format(value);
+}
+
+/** @param {number} change */
+function signed(change) {
+  return change > 0 ? `+${grouped(change)}` : grouped(change);
 }
 
 /**
@@ -210,31 +253,7 @@ class FlameGraph {
   /** @param {GraphData} graph */
   show(graph) {
     this.graph = graph;
-    this.frames = [];
-    /** @type {Frame[]} */
-    const stack = [];
-    const nextStart = [0];
-    const rows = readNumbers(graph.frames, graph.isDiff ? 6 : 5);
-    rows.forEach(([depth, term, tone, total, ...extra], index) => {
-      for (const closed of stack.splice(depth - 1)) closed.end = index;
-      const start = nextStart[depth - 1];
-      nextStart[depth - 1] += total;
-      nextStart[depth] = start;
-      const parent = stack.at(-1) ?? null;
-      const frame = {
-        index,
-        end: rows.length,
-        parent,
-        depth,
-        term: this.terms[term],
-        tone,
-        start,
-        total,
-        extra,
-      };
-      stack.push(frame);
-      this.frames.push(frame);
-    });
+    this.frames = readFrames(graph, this.terms);
     this.zoomed = this.cursor = null;
     this.host.onPoint(null, false);
     this.search();
@@ -314,19 +333,25 @@ class FlameGraph {
       (term) => query && (isMatch(term.title) || isMatch(term.spellings[0])),
     );
     const matches = new Set(found);
+    const cost = this.costOf(matches);
+    const note = cost ? `${share(cost, this.graph.total)} matched` : "No match";
+    this.matches = query ? matches : null;
+    this.matchNote.textContent = query ? note : "";
+    this.draw();
+  }
+
+  /**
+   * What the frames of these terms cost; one that lies below another does not count again.
+   * @param {Set<Term>} terms
+   */
+  costOf(terms) {
     let cost = 0;
     for (let i = 0; i < this.frames.length;) {
       const frame = this.frames[i];
-      cost += matches.has(frame.term) ? frame.total : 0;
-      i = matches.has(frame.term) ? frame.end : i + 1;
+      cost += terms.has(frame.term) ? frame.total : 0;
+      i = terms.has(frame.term) ? frame.end : i + 1;
     }
-    this.matches = query ? matches : null;
-    this.matchNote.textContent = !query
-      ? ""
-      : cost
-        ? `${share(cost, this.graph.total)} matched`
-        : "No match";
-    this.draw();
+    return cost;
   }
 
   /**
@@ -350,9 +375,9 @@ class FlameGraph {
       const growth = before
         ? `${sign}${Number(((100 * (after - before)) / before).toPrecision(3))}%`
         : "new";
-      return `${sign}${grouped(after - before)} ${unit} (${growth}), from ${grouped(before)} to ${grouped(after)}`;
+      return `${signed(after - before)} ${unit} (${growth}), from ${grouped(before)} to ${grouped(after)}`;
     }
-    let side = frame;
+    let side = frame; // of a storage graph: fees or refunds
     while (side.parent) side = side.parent;
     const factor = isGas ? this.data.scalingFactor : 0;
     const parts = [
@@ -389,9 +414,10 @@ class FlameGraph {
    * @param {Frame} frame
    */
   amount(frame) {
-    const change = frame.extra[1] - frame.extra[0];
-    if (this.graph.isDiff)
-      return change > 0 ? `+${grouped(change)}` : change ? grouped(change) : "";
+    if (this.graph.isDiff) {
+      const [before, after] = frame.extra;
+      return after === before ? "" : signed(after - before);
+    }
     if (!this.graph.isGas || !this.data.scalingFactor) return grouped(frame.total);
     const gas = frame.total / this.data.scalingFactor;
     return gas < 0.1 ? gas.toPrecision(2) : gas.toFixed(2);
@@ -407,13 +433,15 @@ class FlameGraph {
     const room = Math.floor((box.width - 2 * inset) / this.pixels("advance"));
     const { spellings } = frame.term;
     const cut = () => `${[...(spellings.at(-1) ?? "")].slice(0, room - 1).join("")}…`;
-    const label = spellings.find((text) => text.length <= room) ?? (room < 4 ? "" : cut());
+    const label =
+      spellings.find((text) => text.length <= room) ?? (room < SHORTEST_CUT_LABEL ? "" : cut());
     if (!label) return [];
     const y = box.y + this.pixels("baseline");
     const texts = [drawing("text", { class: "label", x: box.x + inset, y }, label)];
     const amount = this.amount(frame);
     const end = { class: "amount", x: box.x + box.width - inset, y, "text-anchor": "end" };
-    if (label.length + 2 + amount.length <= room) texts.push(drawing("text", end, amount));
+    if (label.length + SPACE_BEFORE_AMOUNT + amount.length <= room)
+      texts.push(drawing("text", end, amount));
     return texts;
   }
 
@@ -424,6 +452,7 @@ class FlameGraph {
   drawFrame(frame, [x, fullWidth]) {
     const gap = this.pixels("gap");
     const y = (frame.depth - 1) * this.pixels("row");
+    // A sliver gives up only a part of its width to the gap.
     const width = fullWidth - (fullWidth > 3 * gap ? gap : fullWidth / 4);
     const fill = this.data.tones[frame.tone][0];
     const group = drawing(
@@ -449,19 +478,19 @@ class FlameGraph {
     if (!frame || !this.isInView(frame)) return null;
     while (frame.parent && !this.span(frame)) frame = frame.parent;
     const [left, width] = this.span(frame) ?? [(frame.start * this.width) / this.graph.total, 0];
-    const x = left + width - 2;
-    const y = frame.depth * this.pixels("row") - 3;
-    const isNearEdge = x + 100 > this.width;
+    const x = left + width - STOP.line;
+    const y = frame.depth * this.pixels("row") - STOP.underline;
+    const isNearEdge = x + STOP.wordsWidth > this.width;
     const words = {
-      x: isNearEdge ? x - 4 : x + 6,
-      y: bottom - 2,
+      x: isNearEdge ? x - STOP.wordsGap : x + STOP.line + STOP.wordsGap,
+      y: bottom - STOP.wordsRise,
       "text-anchor": isNearEdge ? "end" : "start",
     };
     return drawing(
       "g",
       { class: "stop" },
-      drawing("rect", { x: left, y, width, height: 3 }),
-      drawing("rect", { x, y, width: 2, height: bottom - y }),
+      drawing("rect", { x: left, y, width, height: STOP.underline }),
+      drawing("rect", { x, y, width: STOP.line, height: bottom - y }),
       drawing("text", { class: "alarm", ...words }, "stopped here"),
     );
   }

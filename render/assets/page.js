@@ -1,5 +1,5 @@
 /* The report page: graphs, sortable tables, source and trace. Follows flame.js. */
-/* global FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped */
+/* global FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped, KEYS_HINT */
 
 /**
  * @typedef {object} GraphSection
@@ -17,10 +17,13 @@
  * @property {boolean} isSource
  * @property {ListingLine[]} lines
  *
+ * @typedef {{depth: number, term: Term, cost: number, count: number}} TraceRow
+ *
  * @typedef {ScriptData & {graphs: GraphSection[], listings: Listing[], trace: string}} PageData
  */
 
-const ENTRY_OFFSET = 0xffff;
+const ENTRY_OFFSET = 0xffff; // stands for a function's entry
+const TRACE_ROW_NUMBERS = 4;
 const TRACE_ROWS_AT_ONCE = 500;
 
 /**
@@ -36,7 +39,7 @@ function sourceLink(term, text) {
 }
 
 /**
- * The number in a figure such as "-$1,234.50" or "<0.1%".
+ * The number in a figure such as "-$1,234.50". "<0.1%" counts as a little more than 0.
  * @param {string} text
  */
 function numberIn(text) {
@@ -67,9 +70,7 @@ function describe(flame, frame) {
     const note = omitted
       ? ` The ${grouped(omitted)} smallest frames are counted in their parents.`
       : "";
-    return [
-      `Click a frame to zoom. Arrow keys move, Enter zooms, Escape resets, / searches, S shows the source.${note}`,
-    ];
+    return [`${KEYS_HINT}, S shows the source.${note}`];
   }
   const link = frame.term.code < 0 ? "" : sourceLink(frame.term, "Show source");
   return [
@@ -173,7 +174,7 @@ function listingTable(listing) {
     "",
   ];
   const costliest = listing.lines.reduce(
-    (most, line) => Math.max(most, Math.abs(numberIn(line[5] ?? ""))),
+    (most, [, , , , , octas]) => Math.max(most, Math.abs(numberIn(octas ?? ""))),
     0,
   );
   const body = element("tbody");
@@ -232,37 +233,35 @@ function addSource(listings) {
 /* --- Trace --- */
 
 /**
+ * @param {TraceRow} row
+ * @param {boolean} opens Whether rows lie under it.
+ */
+function traceCells({ term, cost, count }, opens) {
+  const name = term.code < 0 || opens ? term.spellings[0] : sourceLink(term, term.spellings[0]);
+  const times = count > 1 ? element("i", {}, ` ×${grouped(count)}`) : "";
+  return [element("span", { title: term.title }, name, times), element("span", {}, grouped(cost))];
+}
+
+/**
  * Adds the rows that lie directly under one, from `first` on. Theirs are made when they are opened.
  * @param {HTMLElement} parent
- * @param {number[][]} rows Depth, term, cost and count.
- * @param {Term[]} terms
+ * @param {TraceRow[]} rows
  * @param {number} first
  */
-function addTraceRows(parent, rows, terms, first) {
-  const depth = rows[first][0];
-  for (let i = first, added = 0; i < rows.length && rows[i][0] >= depth; i++) {
-    if (rows[i][0] > depth) continue;
+function addTraceRows(parent, rows, first) {
+  const { depth } = rows[first];
+  for (let i = first, added = 0; i < rows.length && rows[i].depth >= depth; i++) {
+    if (rows[i].depth > depth) continue;
     if (added++ === TRACE_ROWS_AT_ONCE) {
       const more = parent.appendChild(element("button", { type: "button" }, "Show more"));
       more.addEventListener("click", () => {
         more.remove();
-        addTraceRows(parent, rows, terms, i);
+        addTraceRows(parent, rows, i);
       });
       return;
     }
-    const [, termIndex, cost, count] = rows[i];
-    const term = terms[termIndex];
-    const opens = rows[i + 1]?.[0] > depth;
-    const name = term.code < 0 || opens ? term.spellings[0] : sourceLink(term, term.spellings[0]);
-    const cells = [
-      element(
-        "span",
-        { title: term.title },
-        name,
-        count > 1 ? element("i", {}, ` ×${grouped(count)}`) : "",
-      ),
-      element("span", {}, grouped(cost)),
-    ];
+    const opens = rows[i + 1]?.depth > depth;
+    const cells = traceCells(rows[i], opens);
     if (!opens) {
       parent.append(element("div", { class: "step" }, ...cells));
       continue;
@@ -270,7 +269,7 @@ function addTraceRows(parent, rows, terms, first) {
     const group = parent.appendChild(
       element("details", {}, element("summary", { class: "step" }, ...cells)),
     );
-    group.addEventListener("toggle", () => addTraceRows(group, rows, terms, i + 1), { once: true });
+    group.addEventListener("toggle", () => addTraceRows(group, rows, i + 1), { once: true });
   }
 }
 
@@ -282,8 +281,13 @@ function addTrace(numbers, terms) {
   const trace = element("details", { class: "trace" }, element("summary", {}, "Open the trace"));
   document.getElementById("trace")?.append(trace);
   function fill() {
-    const rows = readNumbers(numbers, 4);
-    if (rows.length > 1) addTraceRows(trace, rows, terms, 1);
+    const rows = readNumbers(numbers, TRACE_ROW_NUMBERS).map(([depth, term, cost, count]) => ({
+      depth,
+      term: terms[term],
+      cost,
+      count,
+    }));
+    if (rows.length > 1) addTraceRows(trace, rows, 1); // the first row is the root
   }
   trace.addEventListener("toggle", fill, { once: true });
 }
