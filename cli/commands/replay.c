@@ -110,9 +110,13 @@ static json_t *check_against_record(invocation *cli, const replay *job) {
     if (!comparison)
         return NULL;
     cli->failed = !comparison->equal;
-    print_note(cli, "%s",
-               comparison->equal ? "Gas, status, events and write set are as recorded."
-                                 : "Mismatch: the replay differs from what was recorded:");
+    const char *subject = job->has_what_if ? "the run before the change" : "the replay";
+    if (!comparison->equal)
+        print_note(cli, "Mismatch: %s differs from what was recorded:", subject);
+    else if (job->has_what_if)
+        print_note(cli, "Before the change, gas, status, events and write set are as recorded.");
+    else
+        print_note(cli, "Gas, status, events and write set are as recorded.");
     json_t *verdict = result_with(json_object(), "matches", json_boolean(comparison->equal));
     verdict = result_with(verdict, "recorded_gas_used",
                           result_number(mg_case_describe(job->found)->gas_used));

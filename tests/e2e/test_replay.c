@@ -238,8 +238,10 @@ static void a_new_build_is_compared_with_the_code_on_chain(void **unused) {
     (void)unused;
     for (int same = 0; same < 2; same++) {
         const char *build = example(same ? "leaderboard_optimized" : "leaderboard_changed");
-        json_t *result = succeed(
-            movegas("replay", "--url", url, "--txn-id", GAME, "--use-local-package", build));
+        test_run run =
+            movegas("replay", "--url", url, "--txn-id", GAME, "--use-local-package", build);
+        json_t *result = succeed(run);
+        assert_contains(run.err, "Before the change, gas, status, events and write set are as");
         check_new_build(result, same);
         assert_true(json_is_true(json_at(result, "comparison.matches")));
         check_new_build(succeed(movegas("run", "--url", url, "--sender-account", "0xa11ce", PLAY,
