@@ -132,6 +132,8 @@ void keep_secret(invocation *cli, const char *text);
 bool print_result(invocation *cli, json_t *result);
 /* A line of progress, on standard error. */
 void print_note(invocation *cli, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Ends an error's message with a sentence on what to do. */
+void add_remedy(mg_error *error, const char *remedy);
 /* Prints the invocation's error, and returns the exit status that goes with it. */
 int print_failure(invocation *cli);
 

@@ -174,8 +174,10 @@ bool profile_account(invocation *cli, const aptos_profile *profile, mg_address *
 static bool resolve_name(void *user, const char *name, mg_address *address) {
     aptos_config *config = user;
     const aptos_profile *profile = find_profile(config, name);
-    if (!profile)
+    if (!profile) {
+        config->met_unknown_name |= !mg_address_parse(name, address, NULL);
         return false;
+    }
     if (profile->no_account)
         config->unusable = profile;
     *address = profile->account;
@@ -184,6 +186,9 @@ static bool resolve_name(void *user, const char *name, mg_address *address) {
 
 mg_transaction *config_check_names(invocation *cli, mg_transaction *made) {
     mg_address unused;
+    if (!made && cli->config->met_unknown_name)
+        add_remedy(&cli->error, "Only the profiles of .aptos/config.yaml are names here: write a "
+                                "package's named address in hex");
     if (!cli->config->unusable || profile_account(cli, cli->config->unusable, &unused))
         return made;
     mg_transaction_free(made);

@@ -26,6 +26,7 @@ typedef struct aptos_config {
     aptos_profile *profiles;
     const aptos_profile *selected; /* that of --profile, else "default", else NULL */
     const aptos_profile *unusable; /* one without an address, whose name was used for one */
+    bool met_unknown_name;         /* neither a profile's nor an address */
 } aptos_config;
 
 /* Reads the file on the first call. Fails if it is damaged, or lacks the profile of --profile. */

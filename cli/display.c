@@ -90,6 +90,11 @@ mg_output output_to_stream(FILE *stream) {
     return (mg_output){.write = write_to_stream, .user = stream};
 }
 
+static bool has_ending(const char *path, const char *ending) {
+    size_t size = strlen(ending);
+    return strlen(path) >= size && strcasecmp(path + strlen(path) - size, ending) == 0;
+}
+
 static mg_format format_of_path(const char *path) {
     static const struct {
         const char *ending;
@@ -102,12 +107,19 @@ static mg_format format_of_path(const char *path) {
         {".folded", MG_FORMAT_FOLDED}, {".pprof", MG_FORMAT_PPROF},
         {".pb.gz", MG_FORMAT_PPROF},
     };
-    for (size_t i = 0; path && i < COUNT_OF(endings); i++) {
-        size_t size = strlen(endings[i].ending);
-        if (strlen(path) >= size && strcasecmp(path + strlen(path) - size, endings[i].ending) == 0)
+    for (size_t i = 0; path && i < COUNT_OF(endings); i++)
+        if (has_ending(path, endings[i].ending))
             return endings[i].format;
-    }
     return MG_FORMAT_TEXT;
+}
+
+/* Such a file would otherwise get text, as any other unknown ending does. */
+static bool names_foreign_picture(const char *path) {
+    static const char *const endings[] = {".jpg", ".jpeg", ".gif", ".webp"};
+    for (size_t i = 0; path && i < COUNT_OF(endings); i++)
+        if (has_ending(path, endings[i]))
+            return true;
+    return false;
 }
 
 bool display_open(invocation *cli, display *shown) {
@@ -115,6 +127,8 @@ bool display_open(invocation *cli, display *shown) {
     const char *format = option_text(cli, "--format");
     if (path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0))
         path = NULL;
+    if (!format && names_foreign_picture(path))
+        return usage_error(cli, "cannot draw %s: pictures end in .png, .svg or .pdf", path);
     shown->output = path ? (mg_output){.path = path} : output_to_stream(stdout);
     shown->format = format_of_path(path);
     if (format && !mg_format_parse(format, &shown->format, &cli->error))
@@ -131,8 +145,19 @@ bool display_finish(invocation *cli, const display *shown) {
     return !path || print_result(cli, result_with(json_object(), "output", result_text(path)));
 }
 
+static mg_gaslog *read_log(invocation *cli, const char *path) {
+    mg_gaslog *log = mg_gaslog_read(path, &cli->error);
+    if (log)
+        return log;
+    if (folder_exists(path))
+        add_remedy(&cli->error, "Name a .gaslog file in it; `movegas merge` adds up several");
+    else if (has_ending(path, ".html") || has_ending(path, ".svg"))
+        add_remedy(&cli->error, "Name the .gaslog file that --profile-gas writes beside it");
+    return NULL;
+}
+
 bool display_log(invocation *cli, log_renderer *render) {
-    mg_gaslog *log = mg_gaslog_read(cli->operands[0], &cli->error);
+    mg_gaslog *log = read_log(cli, cli->operands[0]);
     display shown;
     bool ok = log && (!option_given(cli, "--package-dir") || add_sources(cli, log, NULL)) &&
               display_open(cli, &shown) && render(cli, log, &shown) && display_finish(cli, &shown);

@@ -96,14 +96,12 @@ json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
 }
 
 void suggest_remedy(mg_error *error) {
-    size_t size = strlen(error->message);
-    const char *remedy = "";
     if (strstr(error->message, "INSUFFICIENT_BALANCE_FOR_TRANSACTION_FEE"))
-        remedy = ". Try --fund OCTAS";
+        add_remedy(error, "Try --fund OCTAS");
     else if (strstr(error->message, "in this state (LINKER_ERROR)"))
-        remedy = ". Name a state that has it, or publish it first: `movegas session init DIR`, "
-                 "then `publish` and this command with --session DIR";
-    snprintf(error->message + size, sizeof error->message - size, "%s", remedy);
+        add_remedy(error,
+                   "Name a state that has it, or publish it first: `movegas session init DIR`, "
+                   "then `publish` and this command with --session DIR");
 }
 
 /* Runs the transaction on `chain`, and compares it with `before` unless that is NULL. */

@@ -64,6 +64,23 @@ static void damaged_and_foreign_logs(void **state) {
     expect_clean_error("nowhere", "list", path, "nowhere", "--output", "list.txt");
 }
 
+static void a_report_or_its_folder_is_taken_for_the_log(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_run run = run_movegas(folder, TRANSFER, "--profile-gas");
+    expect_clean_error("writes beside it", "top", report_file(folder, run, "html"));
+    expect_clean_error("writes beside it", "report", report_file(folder, run, "exec_io_svg"));
+    expect_clean_error("Name a .gaslog file in it", "top", test_path(folder, "gas-profiling"));
+}
+
+static void a_picture_of_a_kind_that_is_not_drawn(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_run run = run_movegas(folder, "report", saved_log(), "--output", "out/graph.JPG");
+    assert_error(run, 2, "pictures end in .png");
+    assert_int_equal(test_count_entries(folder), 0);
+}
+
 static void unknown_functions(void **state) {
     (void)state;
     expect_clean_error("transferred", "run", "--function-id", "0x1::aptos_account::transferred",
@@ -75,6 +92,12 @@ static void unknown_functions(void **state) {
                        "--profile-gas");
     expect_clean_error("view", "view", TRANSFER_FUNCTION, "--profile-gas");
     expect_clean_error("nobody", "run", "--function-id", "nobody::m::f", "--profile-gas");
+    expect_clean_error("named address in hex", "run", "--function-id", "example::greeting::clear",
+                       "--package-dir", hello_package());
+    test_run bare_hex =
+        run_movegas(NULL, "run", "--function-id", "a11ce::m::f", "--args", "u8:256");
+    assert_error(bare_hex, 1, "256");
+    assert_lacks(bare_hex.err, "named address");
 }
 
 static void wrong_arguments(void **state) {
@@ -132,6 +155,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_and_foreign_genesis_files),
         cmocka_unit_test(damaged_and_foreign_logs),
+        cmocka_unit_test(a_report_or_its_folder_is_taken_for_the_log),
+        cmocka_unit_test(a_picture_of_a_kind_that_is_not_drawn),
         cmocka_unit_test(unknown_functions),
         cmocka_unit_test(wrong_arguments),
         cmocka_unit_test(a_sender_who_cannot_pay),
