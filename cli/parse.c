@@ -194,9 +194,18 @@ static bool value_follows(const cursor *in) {
     return in->left > 0 && !is_option(*in->words);
 }
 
+/* The value in "--jobs=4" or "-j4", or NULL. Sets `*size` to that of the option's name. */
+static const char *attached_value(const char *word, size_t *size) {
+    bool is_short_with_number = word[1] != '-' && word[1] && is_decimal_digit((uint8_t)word[2]);
+    *size = is_short_with_number ? strlen("-j") : strcspn(word, "=");
+    if (is_short_with_number)
+        return word + *size;
+    return word[*size] ? word + *size + 1 : NULL;
+}
+
 static bool take_option(invocation *cli, cursor *in, const char *word) {
-    size_t size = strcspn(word, "=");
-    const char *attached = word[size] ? word + size + 1 : NULL;
+    size_t size;
+    const char *attached = attached_value(word, &size);
     const option *self = find_option(cli, word, size);
     if (!self)
         return false;

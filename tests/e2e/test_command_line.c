@@ -123,6 +123,8 @@ static void wrong_usage_is_explained(void **state) {
         {"run --json-file a --enable-feature 1 99999", "from 0 to 4095, not '99999'"},
         {"run --json-file a --genesis g --session s", "--genesis cannot be used with --session"},
         {"run --json-file a stray", "unexpected argument 'stray'"},
+        {"batch -j4x", "--jobs takes a whole number"},
+        {"batch -x4", "unknown option '-x'"},
         {"report", "report needs LOG"},
         {"report a --format jpeg", "--format takes html|svg"},
         {"list a", "list needs FUNCTION"},
@@ -146,6 +148,10 @@ static void values_reach_the_command(void **state) {
     assert_string_equal(option_text(&cli, "--replay-protection-type"), "nonce");
     assert_int_equal(option_number(&cli, "--seed", 0), UINT64_MAX);
     assert_int_equal(option_number(&cli, "--max-gas", 7), 7);
+    arena_free(&cli.pool);
+
+    assert_true(parse(&cli, "top a.gaslog -n25"));
+    assert_int_equal(option_number(&cli, "--limit", 0), 25);
     arena_free(&cli.pool);
 
     assert_true(parse(&cli, "list -- --odd.gaslog -h"));
