@@ -1,8 +1,10 @@
 /* Values. They carry no tag: a value is bytes, and its type says how to read them.
  *
- *   bool, integers   little-endian, `width` bytes; in a frame or struct, padded with zeros to
- * `size` address          mg_address signer           mv_signer vector           mv_vector *, where
- * NULL is an empty vector struct           its fields in line, at the offsets in type->variants[0]
+ *   bool, integers   little-endian, `width` bytes; in a frame or struct, zero-padded to `size`
+ *   address          mg_address
+ *   signer           mv_signer
+ *   vector           mv_vector *, where NULL is an empty vector
+ *   struct           its fields in line, at the offsets in type->variants[0]
  *   enum             the variant's number in 8 bytes, then that variant's fields
  *   function         mv_closure *
  *   reference        mv_ref
