@@ -36,10 +36,6 @@ static void call_step(mv_vm *vm, void *step) {
     (*(ap_step **)step)(vm->host.user);
 }
 
-static bool protect(mg_chain *chain, ap_step *step) {
-    return mv_protect(chain->context.vm, call_step, &step);
-}
-
 static void record_failure(mg_chain *chain) {
     chain->failure = chain->context.vm->failure;
     chain->run.failed = true;
@@ -47,19 +43,14 @@ static void record_failure(mg_chain *chain) {
 }
 
 bool ap_try(mg_chain *chain, ap_step *step) {
-    if (protect(chain, step))
+    if (mv_protect(chain->context.vm, call_step, &step))
         return true;
     record_failure(chain);
     return false;
 }
 
 bool ap_attempt(mg_chain *chain, ap_step *step) {
-    mv_vm *vm = chain->context.vm;
-    if (protect(chain, step))
-        return true;
-    if (vm->failure.kind == MV_REFUSED)
-        mv_rethrow(vm);
-    return false;
+    return mv_attempt(chain->context.vm, call_step, &step);
 }
 
 /* --- Beginning --- */
@@ -265,7 +256,7 @@ bool ap_end_run(mg_chain *chain, mg_result **result, mg_error *error) {
     run->io = mv_meter_of(vm)->io;
 
     mv_set_metered(vm, false);
-    bool ran = protect(chain, conclude);
+    bool ran = mv_protect(chain->context.vm, call_step, &(ap_step *){conclude});
     if (!ran) {
         run->vm_status = vm->failure.error.message;
         error_fill(error, vm->failure.error.code, "%s", vm->failure.error.message);

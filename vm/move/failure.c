@@ -25,6 +25,14 @@ bool mv_protect(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user) {
     return true;
 }
 
+bool mv_attempt(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user) {
+    if (mv_protect(vm, body, user))
+        return true;
+    if (vm->failure.kind == MV_REFUSED)
+        mv_rethrow(vm);
+    return false;
+}
+
 void mv_rethrow(mv_vm *vm) {
     struct mv_guard *guard = vm->guard;
     vm->guard = guard->outer;

@@ -36,6 +36,8 @@ typedef struct mv_failure {
 /* Calls `body`. Returns false if it threw; `vm->failure` then says why, and all charges made up to
  * that point have been reported to the hooks. Never throws. */
 bool mv_protect(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user);
+/* The same for a failure that the chain would have too. A refusal is thrown on. */
+bool mv_attempt(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user);
 
 NORETURN void mv_abort(mv_vm *vm, uint64_t code);
 /* `status` must outlive the VM: a literal. */

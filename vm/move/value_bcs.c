@@ -207,8 +207,7 @@ static mv_closure *read_closure(const reader *how, const mv_type *type, unsigned
     if (bcs_read_uint(in, 2) != CLOSURE_FORMAT)
         bcs_fail(in, "a closure has an unknown format");
     lookup found = {how, NULL};
-    if (!mv_protect(vm, look_up_function, &found) && vm->failure.kind == MV_REFUSED)
-        mv_rethrow(vm);
+    (void)mv_attempt(vm, look_up_function, &found);
     uint64_t mask = bcs_read_u64(in);
     size_t count = (size_t)__builtin_popcountll(mask);
     if (!found.function || items != CLOSURE_HEAD_ITEMS + 2 * count ||

@@ -11,11 +11,7 @@ static void need_layout(mv_vm *vm, void *call) {
 
 /* False where the chain fails to build the layout. */
 static bool try_layout(mv_call *call) {
-    if (mv_protect(call->vm, need_layout, call))
-        return true;
-    if (call->vm->failure.kind == MV_REFUSED)
-        mv_rethrow(call->vm);
-    return false;
+    return mv_attempt(call->vm, need_layout, call);
 }
 
 static bool serialize(mv_call *call, mg_bytes *bytes) {

@@ -23,10 +23,8 @@ static void look_up(mv_vm *vm, void *user) {
 static void exists_at(mv_call *call) {
     AP_CHARGE(call, OBJECT_EXISTS_AT_BASE);
     lookup job = {.call = call};
-    if (!mv_protect(call->vm, look_up, &job)) {
+    if (!mv_attempt(call->vm, look_up, &job)) {
         /* The chain hides every cause behind one status, even running out of gas for a module. */
-        if (call->vm->failure.kind == MV_REFUSED)
-            mv_rethrow(call->vm);
         mv_fail_with(call->vm, "VM_EXTENSION_ERROR", "reading a resource ended in %s",
                      call->vm->failure.status);
     }

@@ -180,10 +180,8 @@ static void translate_from(translator *t, uint32_t offset) {
     if (t->arrivals)
         t->available = t->arrivals[offset];
     tr_open_block(t);
-    if (mv_protect(vm, translate_run, t))
+    if (mv_attempt(vm, translate_run, t))
         return;
-    if (vm->failure.kind == MV_REFUSED)
-        mv_rethrow(vm);
     const mv_failure *foreseen = mv_code_copy(vm, &vm->failure, sizeof vm->failure);
     tr_emit_between_blocks(t, (mv_op){.code = OP_FAIL, .failure = foreseen});
 }
