@@ -95,7 +95,8 @@ static void write_advice(view *v) {
     write_filter_note(v);
     write_advice_items(v, advice);
     if (advice.count == 0)
-        buffer_text(v->out, "No advice: none of the known patterns of waste is in this log.\n");
+        buffer_text(v->out, "No advice: none of the known patterns of waste is in this log.\n"
+                            "`movegas top --by cause` ranks all costs, whatever their pattern.\n");
 }
 
 bool mg_render_advice(const mg_gaslog *log, const mg_render_options *options,
