@@ -25,4 +25,9 @@ static inline bool error_false(void) {
 #define error_system(...) (error_fill_system(__VA_ARGS__), error_false())
 #define error_memory(error) error_set(error, MG_ERROR_MEMORY, "out of memory")
 
+/* Passes on a failure that was kept in another mg_error. */
+static inline bool error_copy(mg_error *error, const mg_error *cause) {
+    return error_set(error, cause->code, "%s", cause->message);
+}
+
 #endif

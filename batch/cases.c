@@ -49,7 +49,7 @@ bool cases_finish(case_sums *cases, const mg_batch_options *options, mg_error *e
     bool ok = true;
     for (size_t i = 0; ok && i < cases->count; i++) {
         mg_gaslog *log = mg_merger_result(cases->items[i].costs, error);
-        ok = log && (!options->annotate || options->annotate(options->user, log, error)) &&
+        ok = log && annotate_log(options, log, error) &&
              mg_baseline_add(options->baseline, name_of(&cases->items[i]), log, error);
         mg_gaslog_free(log);
     }

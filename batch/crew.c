@@ -185,8 +185,7 @@ bool crew_is_empty(const crew *c) {
 static bool look_and_unlock(crew *c, mg_error *error) {
     c->seen_done = c->done;
     c->awaited = UINT64_MAX;
-    bool ok =
-        c->failure.code == MG_OK || error_set(error, c->failure.code, "%s", c->failure.message);
+    bool ok = c->failure.code == MG_OK || error_copy(error, &c->failure);
     pthread_mutex_unlock(&c->lock);
     return ok;
 }

@@ -31,10 +31,6 @@ static mg_result *run_with(const worker *w, const subject *what, mg_chain *chain
     return result;
 }
 
-static bool pass_on(const mg_error *cause, mg_error *error) {
-    return error_set(error, cause->code, "%s", cause->message);
-}
-
 /* Whether the cause lies with the machine or the network, and not with the transaction. */
 static bool is_accident(const mg_error *cause) {
     return cause->code == MG_ERROR_MEMORY || cause->code == MG_ERROR_IO;
@@ -49,7 +45,7 @@ static bool profile(const worker *w, const subject *what, mg_chain *chain, mg_pr
                    run->result->vm_status);
     else if (run->result)
         run->log = mg_profiler_take(profiler, &run->cause);
-    return run->log || !is_accident(&run->cause) || pass_on(&run->cause, error);
+    return run->log || !is_accident(&run->cause) || error_copy(error, &run->cause);
 }
 
 static void attempt_free(attempt *run) {
@@ -72,7 +68,7 @@ static bool time_steps(worker *w, const task *t, const subject *what, mg_error *
         mg_result *result = run_with(w, what, chain, &hooks, false, &cause);
         mg_result_free(result);
         if (!result)
-            return !is_accident(&cause) || pass_on(&cause, error);
+            return !is_accident(&cause) || error_copy(error, &cause);
     }
     return stopwatch_finish(w->stopwatch, error);
 }
@@ -168,8 +164,8 @@ bool measure(worker *w, task *t, const subject *what, mg_error *error) {
               profile(w, what, chains->plain, w->profiler, keep, &plain, error) &&
               check_record(w, t, what, &plain, error) &&
               (!chains->what_if || compare(t, what, &plain, &what_if, error)) &&
-              (plain.log || pass_on(&plain.cause, error)) &&
-              (shown->log || pass_on(&shown->cause, error));
+              (plain.log || error_copy(error, &plain.cause)) &&
+              (shown->log || error_copy(error, &shown->cause));
     if (ok) {
         mg_gaslog *log = shown->log;
         shown->log = NULL;

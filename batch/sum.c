@@ -32,7 +32,7 @@ void sum_clear(mg_batch_merger *sum) {
     *sum = (mg_batch_merger){0};
 }
 
-static bool annotate(const mg_batch_options *options, mg_gaslog *log, mg_error *error) {
+bool annotate_log(const mg_batch_options *options, mg_gaslog *log, mg_error *error) {
     return !options || !options->annotate || options->annotate(options->user, log, error);
 }
 
@@ -41,7 +41,8 @@ static bool annotate_worst(const mg_batch_options *options, mg_batch_worst *wors
     mg_gaslog *log = mg_gaslog_decode(worst->log, error);
     uint8_t *data = NULL;
     size_t size = 0;
-    bool ok = log && annotate(options, log, error) && mg_gaslog_encode(log, &data, &size, error);
+    bool ok =
+        log && annotate_log(options, log, error) && mg_gaslog_encode(log, &data, &size, error);
     mg_gaslog_free(log);
     if (ok) {
         free((void *)worst->log.data);
@@ -55,7 +56,7 @@ static bool attach_before(mg_gaslog *log, mg_merger *merger, const mg_batch_opti
     mg_gaslog *before = mg_merger_result(merger, error);
     uint8_t *data = NULL;
     size_t size = 0;
-    bool ok = before && annotate(options, before, error) &&
+    bool ok = before && annotate_log(options, before, error) &&
               mg_gaslog_encode(before, &data, &size, error) &&
               mg_gaslog_attach(log, BEFORE_ATTACHMENT, (mg_bytes){data, size}, error);
     mg_free(data);
@@ -79,7 +80,7 @@ static bool attach_stats(mg_gaslog *log, mg_batch_stats *stats, const mg_batch_o
 mg_gaslog *sum_result(mg_batch_merger *sum, const mg_batch_options *options, mg_error *error) {
     mg_gaslog *log =
         merge_into(&sum->costs, NULL, error) ? mg_merger_result(sum->costs, error) : NULL;
-    if (log && annotate(options, log, error) &&
+    if (log && annotate_log(options, log, error) &&
         (!sum->is_batch || attach_stats(log, &sum->stats, options, error)) &&
         (!sum->before || attach_before(log, sum->before, options, error)))
         return log;

@@ -17,6 +17,9 @@ struct mg_batch_merger {
 /* Makes the merger if `*merger` is NULL, and adds `log` unless that is. */
 bool merge_into(mg_merger **merger, const mg_gaslog *log, mg_error *error);
 
+/* Passes the log through the options' `annotate`. There may be none, and `options` may be NULL. */
+bool annotate_log(const mg_batch_options *options, mg_gaslog *log, mg_error *error);
+
 /* Adds all of `part`, and clears it. */
 bool sum_take(mg_batch_merger *sum, mg_batch_merger *part, mg_error *error);
 /* With `options`, every log in the result passes through their `annotate`. */

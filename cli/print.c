@@ -104,13 +104,13 @@ void print_note(invocation *cli, const char *format, ...) {
     mg_free(safe);
 }
 
-/* A person at a terminal reads the error once. Where output is redirected, the program that reads
- * it gets JSON and the person still gets a line. */
 void add_remedy(mg_error *error, const char *remedy) {
     size_t size = strlen(error->message);
     snprintf(error->message + size, sizeof error->message - size, ". %s", remedy);
 }
 
+/* A person at a terminal reads the error once. Where output is redirected, the program that reads
+ * it gets JSON and the person still gets a line. */
 int print_failure(invocation *cli) {
     bool is_redirected = !isatty(STDOUT_FILENO);
     hide_secrets(cli, cli->error.message);

@@ -37,7 +37,7 @@ static const char *keep_again(mg_profiler *profiler, const char **last, const ch
 
 static const char *keep_address(mg_profiler *profiler, const mg_address *address) {
     last_texts *last = &profiler->last;
-    if (!last->address || memcmp(&last->of_address, address, sizeof *address) != 0) {
+    if (!last->address || !address_equal(&last->of_address, address)) {
         char text[MG_ADDRESS_TEXT_SIZE];
         last->address = keep(profiler, mg_address_format(address, text));
         last->of_address = *address;
@@ -210,7 +210,7 @@ static bool is_fee_for(const mg_storage_fee *fee, const pending_charge *pending)
     return charge->size == fee->write->new_size && charge->write_kind == fee->write->kind &&
            charge->slot_kind == slot->kind && bytes_equal(charge->item_key, slot->item_key) &&
            strcmp(charge->name, slot->name) == 0 &&
-           memcmp(&pending->address, &slot->address, sizeof slot->address) == 0;
+           address_equal(&pending->address, &slot->address);
 }
 
 /* Fees come in the order of the IO charges as a rule, so the first candidate is the one. */
@@ -384,7 +384,7 @@ const mg_hooks *mg_profiler_hooks(mg_profiler *profiler) {
 /* Passes on why there is no log: the recording's failure, or else `otherwise`. */
 static mg_gaslog *no_log(const mg_profiler *profiler, const char *otherwise, mg_error *error) {
     if (profiler->failure.code != MG_OK)
-        (void)error_set(error, profiler->failure.code, "%s", profiler->failure.message);
+        (void)error_copy(error, &profiler->failure);
     else
         (void)error_set(error, MG_ERROR_NOT_FOUND, "%s", otherwise);
     return NULL;

@@ -66,7 +66,7 @@ static bool lands_on(const mg_trace *trace, const trace_event *event, uint32_t *
 }
 
 static bool pass_on_failure(const mg_trace *trace, mg_error *error) {
-    return error_set(error, trace->reader.failure.code, "%s", trace->reader.failure.message);
+    return error_copy(error, &trace->reader.failure);
 }
 
 /* The first pass: counts the rows, and checks the trace against the summary. */

@@ -58,7 +58,7 @@ bool trace_finish(trace_writer *writer, spool *out, mg_error *error) {
     *out = writer->spilled;
     writer->spilled = (spool){0};
     if (writer->failure.code != MG_OK)
-        return error_set(error, writer->failure.code, "%s", writer->failure.message);
+        return error_copy(error, &writer->failure);
     buffer_add(&out->tail, rest.data, rest.size);
     return buffer_check(&out->tail, error);
 }

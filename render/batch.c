@@ -2,6 +2,7 @@
 #include "render/batch.h"
 
 #include "base/file.h"
+#include "base/sort.h"
 
 #include <limits.h>
 #include <math.h>
@@ -49,22 +50,20 @@ histogram histogram_of(const mg_distribution *values, size_t most_bins) {
 static int order_functions(const void *first, const void *second) {
     const mg_batch_function *a = *(const mg_batch_function *const *)first;
     const mg_batch_function *b = *(const mg_batch_function *const *)second;
-    if (a->sums.octas_charged != b->sums.octas_charged)
-        return a->sums.octas_charged > b->sums.octas_charged ? -1 : 1;
-    if (a->sums.internal_gas != b->sums.internal_gas)
-        return a->sums.internal_gas > b->sums.internal_gas ? -1 : 1;
-    return strcmp(a->worst->function, b->worst->function);
+    int order = COMPARE(b->sums.octas_charged, a->sums.octas_charged);
+    order = order ? order : COMPARE(b->sums.internal_gas, a->sums.internal_gas);
+    return order ? order : strcmp(a->worst->function, b->worst->function);
 }
 
 static int order_timings(const void *first, const void *second) {
     const mg_timing *a = *(const mg_timing *const *)first;
     const mg_timing *b = *(const mg_timing *const *)second;
-    int order = (a->time < b->time) - (a->time > b->time);
+    int order = COMPARE(b->time, a->time);
     return order ? order : strcmp(a->name, b->name);
 }
 
 static int order_reals(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return COMPARE(*(const double *)a, *(const double *)b);
 }
 
 static bool has_rate(const mg_timing *timing) {

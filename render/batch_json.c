@@ -1,5 +1,6 @@
 /* The member "batch" of the report in JSON. */
 #include "render/batch.h"
+#include "render/compare.h"
 
 #include <math.h>
 
@@ -116,11 +117,7 @@ static json_t *savings_json(view *v, mg_changes changes) {
     json_t *rows = json_array();
     for (size_t i = 0; i < changes.row_count && i < view_limit(v, SIZE_MAX); i++) {
         const mg_change *row = &changes.rows[i];
-        json_t *item = json_object();
-        json_put_text(v, item, "name", row->name);
-        json_put_text(v, item, "kind", row->kind);
-        json_put_text(v, item, "place", row->place);
-        json_put_text(v, item, "code", row->text);
+        json_t *item = json_change_name(v, row);
         json_put(v, item, "saving_octas",
                  json_octas(money_wide(row->before.net) - money_wide(row->after.net)));
         json_put(v, item, "before", json_cost(v, &row->before));

@@ -1,5 +1,6 @@
 /* The tables of a batch, the same in a terminal, in Markdown and on the page. */
 #include "render/batch.h"
+#include "render/compare.h"
 
 #define SPARK_BINS 12
 #define ALL_IN_ROWS "The batch's file of rows lists all."
@@ -108,11 +109,7 @@ static grid savings_grid(const batch_view *b, mg_changes changes, size_t limit) 
     static const column COLUMNS[] = {{"saving in octas", COLUMN_NUMBER},
                                      {"before", COLUMN_NUMBER},
                                      {"after", COLUMN_NUMBER},
-                                     {"", COLUMN_WORDS},
-                                     {"kind", COLUMN_WORDS},
-                                     {"name", COLUMN_CODE},
-                                     {"place", COLUMN_CODE},
-                                     {"code", COLUMN_CODE},
+                                     CHANGE_NAME_COLUMNS,
                                      {0}};
     grid g = open_grid(b, COLUMNS, &changes.row_count, limit);
     for (size_t i = 0; i < changes.row_count; i++) {
@@ -123,11 +120,7 @@ static grid savings_grid(const batch_view *b, mg_changes changes, size_t limit) 
         grid_add_figure(&g, figure_octas(before - after));
         grid_add_figure(&g, figure_octas(before));
         grid_add_figure(&g, figure_octas(after));
-        grid_add(&g, row->is_added ? "added" : row->is_removed ? "removed" : "");
-        grid_add(&g, is_code ? "" : row->kind);
-        grid_add_name(&g, row->name, NO_LINK);
-        grid_add_name(&g, row->place, NO_LINK);
-        grid_add_name(&g, row->text, NO_LINK);
+        grid_add_change_name(&g, row, !is_code);
     }
     return g;
 }

@@ -76,6 +76,23 @@ void grid_add_change(grid *g, const mg_cost *before, const mg_cost *after) {
     grid_add_figure(g, storage ? figure_change(storage) : BLANK);
 }
 
+void grid_add_change_name(grid *g, const mg_change *row, bool shows_kind) {
+    grid_add(g, row->is_added ? "added" : row->is_removed ? "removed" : "");
+    grid_add(g, shows_kind ? row->kind : "");
+    grid_add_name(g, row->name, NO_LINK);
+    grid_add_name(g, row->place, NO_LINK);
+    grid_add_name(g, row->text, NO_LINK);
+}
+
+json_t *json_change_name(view *v, const mg_change *row) {
+    json_t *item = json_object();
+    json_put_text(v, item, "name", row->name);
+    json_put_text(v, item, "kind", row->kind);
+    json_put_text(v, item, "place", row->place);
+    json_put_text(v, item, "code", row->text);
+    return item;
+}
+
 void json_put_change(view *v, json_t *object, const mg_cost *before, const mg_cost *after) {
     wide gas = (wide)after->gas - before->gas;
     json_t *change = json_object();

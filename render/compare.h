@@ -6,6 +6,8 @@
 #include "render/json.h"
 #include "render/picture.h"
 
+#include <movegas/diff.h>
+
 /* How to write one kind of comparison. */
 typedef struct comparison {
     const char *name; /* "a diff" */
@@ -33,6 +35,15 @@ grid categories_compared(view *v, const mg_cost *before, const mg_cost *after);
         "storage octas", COLUMN_NUMBER                                                             \
     }
 void grid_add_change(grid *g, const mg_cost *before, const mg_cost *after);
+
+/* The columns that say which row it is, and their cells. */
+#define CHANGE_NAME_COLUMNS                                                                        \
+    {"", COLUMN_WORDS}, {"kind", COLUMN_WORDS}, {"name", COLUMN_CODE}, {"place", COLUMN_CODE}, {   \
+        "code", COLUMN_CODE                                                                        \
+    }
+void grid_add_change_name(grid *g, const mg_change *row, bool shows_kind);
+/* An object with the row's "name", "kind", "place" and "code". */
+json_t *json_change_name(view *v, const mg_change *row);
 
 /* Adds "before", "after", "change" and "gas_percent". */
 void json_put_change(view *v, json_t *object, const mg_cost *before, const mg_cost *after);

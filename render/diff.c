@@ -6,13 +6,7 @@
 #define USUAL_ROWS 20
 
 static grid changes_grid(view *v, mg_changes changes, bool shows_kind) {
-    static const column COLUMNS[] = {CHANGE_COLUMNS,
-                                     {"", COLUMN_WORDS},
-                                     {"kind", COLUMN_WORDS},
-                                     {"name", COLUMN_CODE},
-                                     {"place", COLUMN_CODE},
-                                     {"code", COLUMN_CODE},
-                                     {0}};
+    static const column COLUMNS[] = {CHANGE_COLUMNS, CHANGE_NAME_COLUMNS, {0}};
     size_t limit = view_limit(v, USUAL_ROWS);
     size_t count = changes.row_count < limit ? changes.row_count : limit;
     grid g = grid_new(v, COLUMNS, count);
@@ -20,11 +14,7 @@ static grid changes_grid(view *v, mg_changes changes, bool shows_kind) {
     for (const mg_change *row = changes.rows; row < changes.rows + count; row++) {
         bool is_dependency = strcmp(row->kind, "dependency") == 0;
         grid_add_change(&g, &row->before, &row->after);
-        grid_add(&g, row->is_added ? "added" : row->is_removed ? "removed" : "");
-        grid_add(&g, shows_kind || is_dependency ? row->kind : "");
-        grid_add_name(&g, row->name, NO_LINK);
-        grid_add_name(&g, row->place, NO_LINK);
-        grid_add_name(&g, row->text, NO_LINK);
+        grid_add_change_name(&g, row, shows_kind || is_dependency);
     }
     return g;
 }
@@ -66,11 +56,7 @@ static json_t *changes_json(view *v, mg_changes changes) {
     json_t *rows = json_array();
     for (size_t i = 0; i < changes.row_count && i < view_limit(v, SIZE_MAX) && view_ok(v); i++) {
         const mg_change *row = &changes.rows[i];
-        json_t *item = json_object();
-        json_put_text(v, item, "name", row->name);
-        json_put_text(v, item, "kind", row->kind);
-        json_put_text(v, item, "place", row->place);
-        json_put_text(v, item, "code", row->text);
+        json_t *item = json_change_name(v, row);
         json_put_text(v, item, "status",
                       row->is_added     ? "added"
                       : row->is_removed ? "removed"

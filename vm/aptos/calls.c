@@ -20,14 +20,13 @@ static void hash_call(mg_chain *chain) {
 }
 
 static mv_function *start_call(mg_chain *chain, ap_session_kind session, uint64_t gas) {
-    mv_vm *vm = chain->context.vm;
     ap_run *run = &chain->run;
     if (run->transaction.kind != MG_PAYLOAD_ENTRY_FUNCTION)
-        mv_refuse(vm, MG_ERROR_ARGUMENT, "a %s must name a module's function", run->kind);
+        mv_refuse(chain->context.vm, MG_ERROR_ARGUMENT, "a %s must name a module's function",
+                  run->kind);
     ap_adopt_payload(chain);
     hash_call(chain);
     ap_start_meter(chain, gas);
-    mv_meter_of(vm)->endless_after = mv_gas_of_rounds(&vm->config.prices, MV_MAX_METERED_ROUNDS);
     ap_begin_session(chain, session);
     run->phase = "loading";
     run->is_loading = true;

@@ -112,12 +112,12 @@ void ap_start_meter(mg_chain *chain, uint64_t gas) {
 
     mv_meter *meter = mv_meter_of(vm);
     *meter = mv_meter_unlimited();
+    meter->endless_after = mv_gas_of_rounds(&vm->config.prices, MV_MAX_METERED_ROUNDS);
     if (gas != AP_UNLIMITED_GAS) {
         uint64_t quota = ap_price(chain, AP_GAS_TXN_MEMORY_QUOTA);
         meter->balance = gas_times(gas, ap_price(chain, AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR));
         meter->max_execution =
             limit_of(chain, AP_GAS_TXN_MAX_EXECUTION_GAS, AP_GAS_TXN_MAX_EXECUTION_GAS_GOV);
-        meter->endless_after = mv_gas_of_rounds(&vm->config.prices, MV_MAX_METERED_ROUNDS);
         meter->max_io = limit_of(chain, AP_GAS_TXN_MAX_IO_GAS, AP_GAS_TXN_MAX_IO_GAS_GOV);
         if (quota < (uint64_t)meter->max_memory)
             meter->max_memory = (int64_t)quota;
@@ -259,7 +259,7 @@ bool ap_end_run(mg_chain *chain, mg_result **result, mg_error *error) {
     bool ran = mv_protect(chain->context.vm, call_step, &(ap_step *){conclude});
     if (!ran) {
         run->vm_status = vm->failure.error.message;
-        error_fill(error, vm->failure.error.code, "%s", vm->failure.error.message);
+        (void)error_copy(error, &vm->failure.error);
         if (result) {
             mg_result_free(*result);
             *result = NULL;

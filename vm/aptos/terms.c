@@ -32,7 +32,7 @@ static bool read_module(void *user, const mg_address *address, const char *name,
     mv_vm *vm = user;
     if (mv_protect(vm, read_requested_module, &(module_request){address, name, bytecode}))
         return true;
-    return error_set(error, vm->failure.error.code, "%s", vm->failure.error.message);
+    return error_copy(error, &vm->failure.error);
 }
 
 void ap_adopt_payload(mg_chain *chain) {

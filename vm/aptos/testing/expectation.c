@@ -1,5 +1,6 @@
 #include "vm/aptos/testing/expectation.h"
 
+#include "base/decimal.h"
 #include "base/hex.h"
 #include "vm/aptos/status.h"
 
@@ -16,8 +17,7 @@ static bool read_abort(ap_outlines *outlines, const ap_outline *within, ap_span 
     if (!ap_evaluate(outlines, within, code, &expected->code))
         return false;
     const ap_token *name;
-    char first = (code.end - 1)->text[0];
-    if (first < '0' || first > '9')
+    if (!is_decimal_digit((uint8_t)(code.end - 1)->text[0]))
         expected->location = ap_resolve_member(outlines, within, code, &name);
     return true;
 }

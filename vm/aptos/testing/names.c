@@ -1,6 +1,7 @@
 /* What the addresses, paths and constant expressions in an attribute stand for. */
 #include "vm/aptos/testing/outline.h"
 
+#include "base/decimal.h"
 #include "base/hex.h"
 
 enum {
@@ -22,7 +23,7 @@ static bool read_number(const ap_token *token, mg_address *number) {
     bool is_hex = token->size > 2 && token->text[0] == '0' && token->text[1] == 'x';
     int base = is_hex ? 16 : 10;
     *number = (mg_address){0};
-    if (token->text[0] < '0' || token->text[0] > '9')
+    if (!is_decimal_digit((uint8_t)token->text[0]))
         return false;
     for (uint32_t i = is_hex ? 2 : 0; i < token->size && token->text[i] != 'u'; i++) {
         if (token->text[i] == '_')

@@ -136,6 +136,7 @@ static void start_meter(mg_chain *chain, const ap_plan *plan) {
         gas_times(run->transaction.max_gas, ap_price(chain, AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR));
     mv_meter *meter = mv_meter_of(vm);
     meter->balance = run->initial_balance = limit < meter->balance ? limit : meter->balance;
+    meter->endless_after = UINT64_MAX;
     run->max_storage_fee = UINT64_MAX;
     for (const ap_planned_module *module = plan->modules; module; module = module->hh.next)
         mv_unit_mark(vm, unit_of(vm, module));

@@ -1,5 +1,6 @@
 #include "vm/aptos/testing/spread.h"
 
+#include "base/sort.h"
 #include "base/table.h"
 
 typedef struct ap_sample {
@@ -30,7 +31,7 @@ bool ap_samples_add_all(ap_samples *samples, arena *pool, const ap_samples *othe
 }
 
 static int compare_samples(const ap_sample *a, const ap_sample *b) {
-    return (a->value > b->value) - (a->value < b->value);
+    return COMPARE(a->value, b->value);
 }
 
 mg_spread ap_samples_spread(ap_samples *samples) {

@@ -105,7 +105,7 @@ static bool run_workers(suite *all, mg_error *error) {
         if (each->has_thread)
             pthread_join(each->thread, NULL);
         if (ok && each->error.code != MG_OK)
-            ok = error_set(error, each->error.code, "%s", each->error.message);
+            ok = error_copy(error, &each->error);
     }
     return ok;
 }

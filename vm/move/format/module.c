@@ -5,7 +5,7 @@
 
 bool mv_rejection_report(const mv_rejection *failure, mg_error *error) {
     if (!failure->status)
-        return error_set(error, failure->error.code, "%s", failure->error.message);
+        return error_copy(error, &failure->error);
     return error_set(error, failure->error.code, "%.900s (%s)", failure->error.message,
                      failure->status);
 }

@@ -378,7 +378,7 @@ bool mg_cache_clear(const char *folder, mg_error *error) {
     if (!file_exists(info.path) || empty_file(info.path, &cause))
         return true;
     if (cause.code != MG_ERROR_FORMAT && cause.code != MG_ERROR_UNSUPPORTED)
-        return error_set(error, cause.code, "%s", cause.message);
+        return error_copy(error, &cause);
     for (size_t i = 0; i < COUNT_OF(file_endings); i++) {
         char path[sizeof info.path + 8];
         snprintf(path, sizeof path, "%s%s", info.path, file_endings[i]);

@@ -79,7 +79,7 @@ static bool note_chain(node_client *client, uint8_t chain_id,
     if (cache_confirm(cache, chain_id, fingerprint, now, &cause))
         return true;
     if (cause.code != MG_ERROR_IO)
-        return error_set(error, cause.code, "%s", cause.message);
+        return error_copy(error, &cause);
     node_cache private_cache;
     if (!cache_open(&private_cache, NULL, false, client->where.url, error) ||
         !cache_confirm(&private_cache, chain_id, fingerprint, now, error)) {
