@@ -1,10 +1,10 @@
 project(
   'movegas',
-  'c',
-  version: '0.1.0',
+  ['c', 'cpp'],
+  version: '0.2.0',
   license: 'Apache-2.0',
   meson_version: '>= 0.61',
-  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=gnu17', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
 cc = meson.get_compiler('c')
@@ -21,7 +21,6 @@ add_project_arguments(
     '-Wno-format-truncation',
   ),
   '-fno-strict-aliasing', # the VM reads the same bytes as words, pointers and wide integers
-  '-DMOVEGAS_VERSION="@0@"'.format(meson.project_version()),
   '-DMOVEGAS_FRAMEWORK_DIR="@0@"'.format(framework_dir),
   language: 'c',
 )
@@ -38,9 +37,11 @@ sources = []
 libraries = [dependency('threads'), cc.find_library('m', required: false)]
 subdir('base')
 subdir('vm')
+subdir('package')
 subdir('profiler')
-subdir('batch')
+subdir('run')
 subdir('render')
+subdir('serve')
 
 # The program and the tests link to this, in which every function can be reached.
 core = static_library(

@@ -235,9 +235,3 @@ char *path_of_cache(mg_error *error) {
     error_fill(error, MG_ERROR_NOT_FOUND, "there is no home folder: set MOVEGAS_CACHE_DIR");
     return NULL;
 }
-
-mg_bytes text_without_mark(mg_bytes text) {
-    if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
-        return (mg_bytes){text.data + 3, text.size - 3};
-    return text;
-}

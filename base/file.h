@@ -46,7 +46,4 @@ char *path_join(const char *folder, const char *name, mg_error *error);
  * $XDG_CACHE_HOME/movegas, else ~/.cache/movegas (~/Library/Caches/movegas on macOS). */
 char *path_of_cache(mg_error *error);
 
-/* The text without a leading UTF-8 byte-order mark. */
-mg_bytes text_without_mark(mg_bytes text);
-
 #endif

@@ -1,7 +1,5 @@
 #include "base/hex.h"
 
-#include "base/digest.h"
-
 static const char DIGITS[] = "0123456789abcdef";
 
 int hex_digit(char digit) {
@@ -49,14 +47,10 @@ bool hex_read(const char *text, buffer *out, mg_error *error) {
     return buffer_check(out, error);
 }
 
-bool address_is_special(const mg_address *address) {
+bool mg_address_is_special(const mg_address *address) {
     static const mg_address zero;
     return memcmp(address->bytes, zero.bytes, MG_ADDRESS_SIZE - 1) == 0 &&
            address->bytes[MG_ADDRESS_SIZE - 1] < 16;
-}
-
-bool is_framework_name(const char *name) {
-    return strncmp(name, "0x", 2) == 0 && name[2] != '\0' && name[3] == ':';
 }
 
 void address_write(buffer *out, const mg_address *address) {
@@ -70,13 +64,6 @@ void address_write_short(buffer *out, const mg_address *address) {
     size_t zeros = strspn(digits, "0");
     buffer_text(out, "0x");
     buffer_text(out, digits[zeros] ? digits + zeros : "0");
-}
-
-mg_address address_derive(mg_bytes first, mg_bytes second, uint8_t scheme) {
-    const mg_bytes parts[] = {first, second, {&scheme, 1}};
-    mg_address address;
-    digest_sha3_256_parts(parts, COUNT_OF(parts), address.bytes);
-    return address;
 }
 
 bool mg_address_parse(const char *text, mg_address *address, mg_error *error) {
@@ -97,7 +84,7 @@ bool mg_address_parse(const char *text, mg_address *address, mg_error *error) {
 char *mg_address_format(const mg_address *address, char text[MG_ADDRESS_TEXT_SIZE]) {
     text[0] = '0';
     text[1] = 'x';
-    if (address_is_special(address)) {
+    if (mg_address_is_special(address)) {
         text[2] = DIGITS[address->bytes[MG_ADDRESS_SIZE - 1]];
         text[3] = '\0';
     } else {

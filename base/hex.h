@@ -12,7 +12,7 @@ void hex_write(buffer *out, mg_bytes bytes);
 /* Appends the bytes that `text` spells, in either case, with or without "0x". */
 bool hex_read(const char *text, buffer *out, mg_error *error);
 
-/* An initialiser for a small address: `mg_address framework = ADDRESS_OF(1);`. */
+/* An initialiser for a small address: `mg_address one = ADDRESS_OF(1);`. */
 #define ADDRESS_OF(number)                                                                         \
     {                                                                                              \
         .bytes = { [MG_ADDRESS_SIZE - 1] = (number) }                                              \
@@ -22,15 +22,9 @@ static inline bool address_equal(const mg_address *a, const mg_address *b) {
     return memcmp(a->bytes, b->bytes, MG_ADDRESS_SIZE) == 0;
 }
 
-/* 0x0 to 0xf, which the chain reserves. */
-bool address_is_special(const mg_address *address);
-/* Whether a name, such as "0x1::coin", starts with such an address. */
-bool is_framework_name(const char *name);
 /* Appends the canonical form. */
 void address_write(buffer *out, const mg_address *address);
 /* Appends "0x" and the digits without leading zeros. */
 void address_write_short(buffer *out, const mg_address *address);
-/* The hash of two byte strings and a scheme's number: how one address derives from others. */
-mg_address address_derive(mg_bytes first, mg_bytes second, uint8_t scheme);
 
 #endif

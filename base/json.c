@@ -1,9 +1,7 @@
 #include "base/json.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
-
-#include <errno.h>
-#include <iconv.h>
 
 enum {
     PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
@@ -12,26 +10,6 @@ enum {
     JSON_MAX_VALUES = 1500000,
     VALUES_PER_CONTAINER = 4,
 };
-
-static bool is_utf16(mg_bytes text) {
-    return text.size >= 2 &&
-           (!memcmp(text.data, "\xff\xfe", 2) || !memcmp(text.data, "\xfe\xff", 2));
-}
-
-static bool decode_utf16(mg_bytes text, buffer *out, mg_error *error) {
-    size_t room = text.size * 2;
-    char *to = (char *)buffer_extend(out, room);
-    if (!to)
-        return error_memory(error);
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (converter == (iconv_t)-1)
-        return error_system(error, errno, "cannot read UTF-16");
-    char *from = (char *)text.data;
-    bool valid = iconv(converter, &from, &text.size, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    out->size -= room;
-    return valid || error_set(error, MG_ERROR_FORMAT, "not valid UTF-16 text");
-}
 
 /* The size of the string or number that starts at `at`; 1 for anything else. */
 static size_t token_size(mg_bytes text, size_t at, bool *long_integer) {
@@ -106,11 +84,9 @@ static json_t *parse_utf8(mg_bytes text, mg_error *error) {
 }
 
 json_t *json_parse(mg_bytes text, mg_error *error) {
-    if (!is_utf16(text))
-        return parse_utf8(text_without_mark(text), error);
     buffer decoded = {0};
     json_t *value = NULL;
-    if (decode_utf16(text, &decoded, error))
+    if (text_decode(text, &decoded, error))
         value = parse_utf8(buffer_bytes(&decoded), error);
     buffer_free(&decoded);
     return value;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 const char *mg_version(void) {
-    return MOVEGAS_VERSION;
+    return MG_VERSION_STRING;
 }
 
 void mg_free(void *memory) {

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+__extension__ typedef __int128 int128;
+__extension__ typedef unsigned __int128 uint128;
+
 static inline uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }

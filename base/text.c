@@ -1,6 +1,7 @@
 #include "base/text.h"
 
-#include "base/utf8.h"
+#include <unistr.h>
+#include <uniwidth.h>
 
 #define NOT_UTF8 UINT32_MAX
 
@@ -13,13 +14,9 @@ static character decode(const char *text) {
     const uint8_t *bytes = (const uint8_t *)text;
     if (bytes[0] < 0x80)
         return (character){bytes[0], 1};
-    size_t size = utf8_character_size((mg_bytes){bytes, strnlen(text, 4)});
-    if (size == 0)
-        return (character){NOT_UTF8, 1};
-    uint32_t code = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++)
-        code = code << 6 | (bytes[i] & 0x3F);
-    return (character){code, size};
+    ucs4_t code;
+    int size = u8_mbtoucr(&code, bytes, strnlen(text, 4));
+    return size > 0 ? (character){code, (size_t)size} : (character){NOT_UTF8, 1};
 }
 
 static bool is_control(uint32_t code) {
@@ -116,14 +113,10 @@ void text_repeat(buffer *out, char filler, size_t count) {
         memset(room, filler, count);
 }
 
-/* East Asian scripts and emoji take two columns. */
+/* East Asian scripts and emoji take two columns, and combining marks none. */
 static size_t columns_of(uint32_t code) {
-    static const uint32_t WIDE[][2] = {{0x1100, 0x115F}, {0x2E80, 0xA4CF}, {0xAC00, 0xD7A3},
-                                       {0xF900, 0xFAFF}, {0xFF00, 0xFF60}, {0x1F300, 0x3FFFD}};
-    for (size_t i = 0; i < COUNT_OF(WIDE) && code >= WIDE[i][0]; i++)
-        if (code <= WIDE[i][1])
-            return 2;
-    return 1;
+    int columns = code < 0x80 || code == NOT_UTF8 ? 1 : uc_width(code, "UTF-8");
+    return columns < 0 ? 1 : (size_t)columns;
 }
 
 size_t text_width(const char *text) {

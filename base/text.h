@@ -1,4 +1,5 @@
-/* Keeping users' text text, wherever it goes. */
+/* Escaping users' text, so that a page, a terminal or a spreadsheet shows it and never acts on it.
+ */
 #ifndef MOVEGAS_BASE_TEXT_H
 #define MOVEGAS_BASE_TEXT_H
 

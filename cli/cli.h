@@ -1,14 +1,14 @@
 /* The program's frame: commands and options as tables, and what a running command can ask for.
  *
- * To add a command, define `const command command_NAME` in a file under cli/commands/ and name it
- * in commands.def. Parsing, --help, the manual page and shell completion follow from its table. */
+ * To add a command, define `const command command_NAME` in one of the folders here and name it
+ * in that folder's commands.def. Parsing, --help, the manual page and shell completion follow from
+ * its table. */
 #ifndef MOVEGAS_CLI_CLI_H
 #define MOVEGAS_CLI_CLI_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
-
-#include <jansson.h>
+#include "base/json_write.h"
 
 /* --- Tables --- */
 
@@ -134,18 +134,9 @@ bool print_result(invocation *cli, json_t *result);
 void print_note(invocation *cli, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Ends an error's message with a sentence on what to do. */
 void add_remedy(mg_error *error, const char *remedy);
+/* Adds the remedy that goes with the cause of the invocation's error, if there is one. */
+void add_remedy_for_cause(invocation *cli);
 /* Prints the invocation's error, and returns the exit status that goes with it. */
 int print_failure(invocation *cli);
-
-/* A JSON string from any text; a JSON number, which is quoted if past 63 bits; a list of strings.
- */
-json_t *result_text(const char *text);
-json_t *result_number(uint64_t number);
-json_t *result_list(const char *const *texts, size_t count);
-/* Adds a member, and returns the object. On failure it releases both and returns NULL, and a NULL
- * for either is a failure: so a chain of calls is checked once, by print_result. */
-json_t *result_with(json_t *object, const char *name, json_t *value);
-/* Likewise for an item of a list. */
-json_t *result_append(json_t *list, json_t *value);
 
 #endif

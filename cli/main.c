@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "cli/help.h"
+#include "cli/help/help.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,43 +1,19 @@
 cli_sources = files(
-  'annotate.c',
-  'commands/advice.c',
-  'commands/batch.c',
-  'commands/cache.c',
-  'commands/calls.c',
-  'commands/completion.c',
-  'commands/diff.c',
-  'commands/help.c',
-  'commands/list.c',
-  'commands/merge.c',
-  'commands/publish.c',
-  'commands/replay.c',
-  'commands/report.c',
-  'commands/reprice.c',
-  'commands/run.c',
-  'commands/run_script.c',
-  'commands/session.c',
-  'commands/test.c',
-  'commands/top.c',
-  'commands/trace.c',
-  'commands/view.c',
-  'batch_result.c',
-  'compile.c',
-  'config.c',
-  'display.c',
-  'gate.c',
-  'help.c',
-  'keys.c',
-  'manual.c',
   'options.c',
   'parse.c',
   'print.c',
-  'profiling.c',
   'progress.c',
-  'rerun.c',
-  'terms.c',
-  'transact.c',
-  'workspace.c',
+  'remedies.c',
 )
+
+subdir('transact')
+subdir('package')
+subdir('node')
+subdir('scenario')
+subdir('batch')
+subdir('state')
+subdir('report')
+subdir('help')
 
 # The tables of commands and options leave out the fields that they do not need.
 cli_arguments = cc.get_supported_arguments('-Wno-missing-field-initializers')

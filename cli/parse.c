@@ -1,6 +1,6 @@
 /* From the words of a command line to a command and its options, as the Aptos CLI reads them. */
 #include "cli/cli.h"
-#include "cli/keys.h"
+#include "cli/transact/keys.h"
 #include "cli/words.h"
 
 #include "base/decimal.h"

@@ -27,42 +27,6 @@ static void hide_secrets(const invocation *cli, char *text) {
     }
 }
 
-json_t *result_text(const char *text) {
-    json_t *value = json_string(text);
-    if (value)
-        return value;
-    char *valid = mg_terminal_text(text);
-    value = valid ? json_string(valid) : NULL;
-    mg_free(valid);
-    return value;
-}
-
-json_t *result_number(uint64_t number) {
-    return number <= INT64_MAX ? json_integer((json_int_t)number)
-                               : json_sprintf("%" PRIu64, number);
-}
-
-json_t *result_list(const char *const *texts, size_t count) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        list = result_append(list, result_text(texts[i]));
-    return list;
-}
-
-json_t *result_append(json_t *list, json_t *value) {
-    if (json_array_append_new(list, value) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
-}
-
-json_t *result_with(json_t *object, const char *name, json_t *value) {
-    if (json_object_set_new(object, name, value) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
 /* JSON escapes ASCII's control characters only. Where others are present, all is spelled in ASCII,
  * which leaves the values as they are. */
 static char *dump_for_terminal(const json_t *document) {
@@ -77,7 +41,7 @@ static char *dump_for_terminal(const json_t *document) {
 }
 
 static bool print_document(const invocation *cli, const char *name, json_t *value) {
-    json_t *document = result_with(json_object(), name, value);
+    json_t *document = json_with(json_object(), name, value);
     char *text = document ? dump_for_terminal(document) : NULL;
     json_decref(document);
     if (!text)
@@ -104,20 +68,16 @@ void print_note(invocation *cli, const char *format, ...) {
     mg_free(safe);
 }
 
-void add_remedy(mg_error *error, const char *remedy) {
-    size_t size = strlen(error->message);
-    snprintf(error->message + size, sizeof error->message - size, ". %s", remedy);
-}
-
 /* A person at a terminal reads the error once. Where output is redirected, the program that reads
  * it gets JSON and the person still gets a line. */
 int print_failure(invocation *cli) {
     bool is_redirected = !isatty(STDOUT_FILENO);
+    add_remedy_for_cause(cli);
     hide_secrets(cli, cli->error.message);
     if (is_redirected || cli->is_usage_error)
         print_note(cli, "movegas: %s", cli->error.message);
     if ((is_redirected || !cli->is_usage_error) &&
-        !print_document(cli, "Error", result_text(cli->error.message)))
+        !print_document(cli, "Error", json_text(cli->error.message)))
         puts("{\"Error\": \"out of memory\"}");
     if (!cli->is_usage_error)
         return EXIT_FAILURE;

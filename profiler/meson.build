@@ -1,38 +1,7 @@
-sources += files(
-  'advice.c',
-  'amounts.c',
-  'baseline_read.c',
-  'baseline_write.c',
-  'cbor_reader.c',
-  'charge.c',
-  'check.c',
-  'decode.c',
-  'dictionary.c',
-  'diff.c',
-  'encode.c',
-  'gate.c',
-  'listing.c',
-  'log.c',
-  'measure.c',
-  'merge.c',
-  'merge_result.c',
-  'names.c',
-  'outline.c',
-  'pairing.c',
-  'query.c',
-  'recorder.c',
-  'reprice.c',
-  'schema.c',
-  'shared.c',
-  'source_lines.c',
-  'source_map.c',
-  'sources.c',
-  'spool.c',
-  'summary.c',
-  'tabulate.c',
-  'top.c',
-  'trace_reader.c',
-  'trace_rows.c',
-  'trace_writer.c',
-)
 libraries += dependency('libcbor')
+
+subdir('record')
+subdir('log')
+subdir('source')
+subdir('query')
+subdir('compare')

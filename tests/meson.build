@@ -5,7 +5,7 @@ endif
 
 subdir('support')
 
-# Each suite lists its programs: NAME stands for test_NAME.c.
+# Every test_NAME.c is a program of its folder's suite, called NAME.
 subdir('unit')
 subdir('natives')
 subdir('fuzz')

@@ -8,9 +8,13 @@
  *    each of those ignores NULL. A pointer to const is lent by the object that it came from.
  *  - The library never prints, never exits and keeps no global state. One thread at a time may use
  *    a handle unless its declaration says otherwise; separate handles are independent.
- *  - Structs that the caller fills may gain fields at their end. Zero always means the default, so
- *    start from `{0}`. Enums may gain values at their end. Source code then builds unchanged; a
- *    release that changes a struct's size also changes the shared library's soname.
+ *  - Zero always means the default, so start a struct from `{0}`. An options struct whose first
+ *    field is `size` starts from its _INIT macro instead. Such a struct may gain fields in a later
+ *    release, and `size` tells the library which of them the program knows.
+ *  - A struct that only the library makes, one at a time, may gain fields at its end. No other
+ *    struct ever changes, so a program runs on every later libmovegas.so.0 without a rebuild.
+ *  - Enums may gain values at their end.
+ *  - Test an error's `code`, or its cause (cause.h). The wording of messages may change.
  *  - Gas is in internal units and fees are in octas, as whole numbers. */
 #ifndef MOVEGAS_BASE_H
 #define MOVEGAS_BASE_H
@@ -25,7 +29,16 @@
 #define MG_API __attribute__((visibility("default")))
 #endif
 
-/* The release of the library, such as "0.1.0". */
+/* The release of these headers. */
+#define MG_VERSION_MAJOR 0
+#define MG_VERSION_MINOR 2
+#define MG_VERSION_PATCH 0
+#define MG_VERSION_STRING "0.2.0"
+#define MG_VERSION_NUMBER (MG_VERSION_MAJOR * 1000000 + MG_VERSION_MINOR * 1000 + MG_VERSION_PATCH)
+#define MG_VERSION_AT_LEAST(major, minor, patch)                                                   \
+    (MG_VERSION_NUMBER >= (major)*1000000 + (minor)*1000 + (patch))
+
+/* The release of the library that is running, in the form of MG_VERSION_STRING. */
 MG_API const char *mg_version(void);
 
 typedef enum mg_error_code {
@@ -66,6 +79,9 @@ typedef struct mg_address {
 
 /* Reads 1 to 64 hex digits of either case, with or without "0x". */
 MG_API bool mg_address_parse(const char *text, mg_address *address, mg_error *error);
+
+/* Whether the address is one of 0x0 to 0xf, which are written in their short form. */
+MG_API bool mg_address_is_special(const mg_address *address);
 
 /* Writes the canonical form: "0x0" to "0xf", or "0x" and all 64 digits. Every name that the library
  * hands out spells addresses this way. Returns `text`. */

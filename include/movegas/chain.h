@@ -14,6 +14,7 @@
 #include <movegas/base.h>
 #include <movegas/hooks.h>
 #include <movegas/state.h>
+#include <movegas/status.h>
 #include <movegas/transaction.h>
 
 typedef struct mg_chain mg_chain;
@@ -144,6 +145,8 @@ typedef struct mg_result {
 
     const char *const *assumptions; /* whatever makes this run differ from the chain */
     size_t assumption_count;
+
+    mg_status status_code; /* `status` as a code, for programs to test */
 } mg_result;
 
 MG_API void mg_result_free(mg_result *result);

@@ -6,12 +6,15 @@
 #define MOVEGAS_MOVEGAS_H
 
 #include <movegas/base.h>
+#include <movegas/cause.h>
 
 /* What runs, and on what. */
 #include <movegas/bytecode.h>
+#include <movegas/framework.h>
 #include <movegas/opcodes.h>
 #include <movegas/package.h>
 #include <movegas/state.h>
+#include <movegas/status.h>
 #include <movegas/transaction.h>
 
 /* Running it. */

@@ -1,5 +1,5 @@
 "use strict";
-/* An interactive flame graph, for the page and for the SVG files. render/script.c writes its data. */
+/* An interactive flame graph, for the page and for the SVG files. render/flame/script.c writes its data. */
 /* exported FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped, KEYS_HINT */
 
 /**

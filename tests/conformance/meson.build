@@ -1,13 +1,4 @@
-conformance_tests = [
-  'packages',
-  'networks',
-  'oracles',
-  'releases',
-  'source_maps',
-  'corpus_bytecode',
-]
-
-foreach name : conformance_tests
+foreach name : run_command(list_sources, meson.current_source_dir(), 'test_', check: true).stdout().split()
   test(
     name,
     executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep),

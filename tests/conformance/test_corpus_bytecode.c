@@ -22,7 +22,8 @@ typedef struct shelf {
 
 static void check(bool ok, const char *source, const mv_rejection *failure) {
     if (!ok)
-        FAIL("%s: %s (%s)", source, failure->error.message, failure->status ? failure->status : "");
+        FAIL("%s: %s (%s)", source, failure->error.message,
+             failure->status ? mg_status_name(failure->status) : "");
 }
 
 static size_t place_of(const shelf *all, mv_module_id id) {

@@ -2,7 +2,7 @@
  */
 #include "tests/support/support.h"
 
-#include "profiler/source_lines.h"
+#include "profiler/source/source_lines.h"
 
 #include <movegas/package.h>
 

@@ -1,18 +1,7 @@
-e2e_tests = [
-  'example_packages',
-  'payloads',
-  'publishing',
-  'aptos_files',
-  'bad_requests',
-  'batch',
-  'batch_history',
-  'replay',
-  'readme',
-  'run_commands',
-  'viewers',
-]
-
-foreach name : e2e_tests
+foreach name : run_command(list_sources, meson.current_source_dir(), 'test_', check: true).stdout().split()
+  if name in ['test_command', 'command_line', 'install']
+    continue # these need more, and follow below
+  endif
   test(
     name,
     executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep),

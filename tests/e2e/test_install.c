@@ -22,19 +22,14 @@ static const char *symbols_of(const char *library) {
     return run.out;
 }
 
-static void the_exported_symbols_are_those_pinned(void **state) {
+/* test_abi.c checks that no released name leaves. */
+static void only_public_names_are_exported(void **state) {
     (void)state;
-    const char *pinned = test_read_text(test_source_path("tests/e2e/exports.txt"));
-    for (const char *line = pinned; *line; line += strcspn(line, "\n") + 1)
+    const char *names = symbols_of(SHARED_LIBRARY);
+    assert_contains(names, "mg_chain_run\n");
+    for (const char *line = names; *line; line += strcspn(line, "\n") + 1)
         assert_memory_equal(line, "mg_", 3);
-    test_run difference = run_command(&(test_command){
-        .arguments = WORDS("diff", test_source_path("tests/e2e/exports.txt"), "-"),
-        .input = symbols_of(SHARED_LIBRARY),
-    });
-    if (difference.status != 0)
-        FAIL("%sA name may never leave. To add: scripts/list-exports > tests/e2e/exports.txt",
-             difference.out);
-    assert_string_equal(symbols_of("libmovegas.a"), pinned);
+    assert_string_equal(symbols_of("libmovegas.a"), names);
 }
 
 static void each_header_stands_alone_in_c_and_cxx_and_is_in_the_umbrella(void **state) {
@@ -187,7 +182,7 @@ static void it_serves_as_a_meson_subproject(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_exported_symbols_are_those_pinned),
+        cmocka_unit_test(only_public_names_are_exported),
         cmocka_unit_test(each_header_stands_alone_in_c_and_cxx_and_is_in_the_umbrella),
         cmocka_unit_test(the_installed_program_finds_its_chain),
         cmocka_unit_test(a_client_links_to_the_shared_library),

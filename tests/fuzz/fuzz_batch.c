@@ -2,8 +2,8 @@
  * batch's log carries, which are then added up and rendered. */
 #include "tests/fuzz/target.h"
 
-#include "batch/splitter.h"
-#include "batch/stats.h"
+#include "run/batch/splitter.h"
+#include "run/batch/stats.h"
 
 #include <movegas/movegas.h>
 

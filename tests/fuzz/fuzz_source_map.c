@@ -1,7 +1,7 @@
 /* The bytes are read as the source map of each example module, and as a registry of packages. */
 #include "tests/fuzz/target.h"
 
-#include "profiler/source_lines.h"
+#include "profiler/source/source_lines.h"
 #include "tests/support/packages.h"
 
 static const char *const EXAMPLES[] = {"hello", "gallery", "leaderboard"};

@@ -1,23 +1,15 @@
-# NAME stands for fuzz_NAME.c. Those marked true take bytecode, which has a mutator of its own.
-fuzz_targets = {
-  'module': true,
-  'publish': true,
-  'value': false,
-  'transaction': false,
-  'arguments': false,
-  'genesis': false,
-  'source_map': false,
-  'gaslog': false,
-  'baseline': false,
-  'batch': false,
-  'case': false,
-  'node': false,
-}
+# Each fuzz_NAME.c is a target. Those named here take bytecode, which has a mutator of its own.
+bytecode_targets = ['module', 'publish']
+fuzz_targets = run_command(list_sources, meson.current_source_dir(), 'fuzz_', check: true).stdout().split()
 
 fuzz_sources = ['calls.c', 'mutate.c', 'shared.c']
-foreach name, takes_bytecode : fuzz_targets
+foreach name : fuzz_targets
   fuzz_sources += 'fuzz_' + name + '.c'
 endforeach
+configure_file(
+  output: 'targets.h',
+  configuration: {'FUZZ_TARGETS(X)': 'X(' + ') X('.join(fuzz_targets) + ')'},
+)
 fuzz_library = static_library('fuzz-targets', fuzz_sources, dependencies: test_dep)
 
 test(
@@ -29,11 +21,11 @@ test(
 
 if get_option('fuzzers')
   fuzzers = []
-  foreach name, takes_bytecode : fuzz_targets
+  foreach name : fuzz_targets
     fuzzers += executable(
       'fuzz_' + name,
       'main.c',
-      c_args: ['-DFUZZ_TARGET=' + name] + (takes_bytecode ? ['-DFUZZ_BYTECODE'] : []),
+      c_args: ['-DFUZZ_TARGET=' + name] + (name in bytecode_targets ? ['-DFUZZ_BYTECODE'] : []),
       link_args: '-fsanitize=fuzzer',
       link_with: fuzz_library,
       dependencies: test_dep,

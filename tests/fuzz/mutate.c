@@ -27,7 +27,7 @@ static void write_instruction(buffer *out, const mv_instruction *instruction) {
     if (operand >= MG_OPERAND_INT8 && operand <= MG_OPERAND_INT256) {
         size_t size = (size_t)1 << (operand - MG_OPERAND_INT8);
         if (size > sizeof(uint64_t))
-            buffer_add(out, instruction->wide, size);
+            buffer_add(out, instruction->long_literal, size);
         else
             bcs_write_uint(out, instruction->value, size);
     } else if (operand != MG_OPERAND_NONE) {

@@ -10,19 +10,7 @@
 /* Receives each of a target's own seeds. */
 typedef void seed_sink(mg_bytes seed);
 
-#define FUZZ_TARGETS(X)                                                                            \
-    X(module)                                                                                      \
-    X(publish)                                                                                     \
-    X(value)                                                                                       \
-    X(transaction)                                                                                 \
-    X(arguments)                                                                                   \
-    X(genesis)                                                                                     \
-    X(source_map)                                                                                  \
-    X(gaslog)                                                                                      \
-    X(baseline)                                                                                    \
-    X(batch)                                                                                       \
-    X(case)                                                                                        \
-    X(node)
+#include "tests/fuzz/targets.h" /* defines FUZZ_TARGETS(X), from the names of the files */
 
 #define FUZZ_DECLARE(name)                                                                         \
     void fuzz_##name(mg_bytes input);                                                              \

@@ -283,21 +283,21 @@ static mv_function *find_function(mv_vm *vm, mg_bytes tag) {
     bcs_reader in = bcs_open(parts.arguments);
     for (size_t i = 0; i < parts.argument_count; i++)
         types[i] = mv_type_from_tag(vm, &in, false);
-    mv_unit *unit =
-        mv_unit_named(vm, &parts.address, test_copy(parts.module.data, parts.module.size));
-    return mv_function_named(vm, unit, test_copy(parts.name.data, parts.name.size), types,
+    mv_binary *binary =
+        mv_binary_named(vm, &parts.address, test_copy(parts.module.data, parts.module.size));
+    return mv_function_named(vm, binary, test_copy(parts.name.data, parts.name.size), types,
                              parts.argument_count);
 }
 
 static void *read_arguments(mv_vm *vm, const mv_record *parameters, const char *text) {
-    void *block = mv_session_memory(vm, parameters->size);
+    void *block = mv_stage_memory(vm, parameters->size);
     for (uint32_t i = 0; i < parameters->count; i++) {
         const mv_type *type = parameters->members[i].type;
         void *value = mv_member_at(parameters, block, i);
         if (mv_is_reference(type->kind)) {
             type = mv_lay_out(vm, type->element);
             mv_ref *reference = value;
-            value = mv_session_memory(vm, type->size);
+            value = mv_stage_memory(vm, type->size);
             *reference = mv_plain_ref(vm, value);
         }
         size_t size = strcspn(text, " ");
@@ -351,9 +351,9 @@ const char *rig_call(const char *function, const char *arguments) {
         return call.results;
     if (vm->failure.kind == MV_ABORTED)
         return test_format("abort 0x%" PRIx64, vm->failure.code);
-    bool is_bad_test = strstr(vm->failure.status, "RESOLUTION") != NULL;
+    bool is_bad_test = strstr(mv_status_text(&vm->failure), "RESOLUTION") != NULL;
     return vm->failure.kind == MV_FAILED && !is_bad_test
-               ? vm->failure.status
+               ? mv_status_text(&vm->failure)
                : test_format("%s", vm->failure.error.message);
 }
 

@@ -36,7 +36,7 @@ static bool add_slot(void *context, mg_bytes key, const mg_state_slot *slot, mg_
 static const mv_type *framework_type(mv_vm *vm, const char *module, const char *name,
                                      const mv_type *argument) {
     static const mg_address address = ADDRESS_OF(1);
-    return mv_struct_type(vm, mv_unit_named(vm, &address, module), name, &argument,
+    return mv_struct_type(vm, mv_binary_named(vm, &address, module), name, &argument,
                           argument != NULL);
 }
 
@@ -56,9 +56,9 @@ static void bind_one(mv_vm *vm, framework *all, const mv_module *module, uint32_
     require(handle->type_parameter_count <= COUNT_OF(types));
     for (size_t i = 0; i < handle->type_parameter_count; i++)
         types[i] = type_argument(vm, module->id.name, i, handle->constraints[i] & MV_KEY);
-    mv_unit *unit = mv_unit_named(vm, module->id.address, module->id.name);
-    mv_unit_load(vm, unit);
-    mv_function *function = mv_function_at(vm, unit, index, types, handle->type_parameter_count);
+    mv_binary *binary = mv_binary_named(vm, module->id.address, module->id.name);
+    mv_binary_load(vm, binary);
+    mv_function *function = mv_function_at(vm, binary, index, types, handle->type_parameter_count);
     ap_bind_native(&rig.context, function);
     if (!function->native)
         FAIL("%s::%s is unknown", module->id.name, handle->name);

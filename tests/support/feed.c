@@ -1,7 +1,7 @@
 #include "tests/support/feed.h"
 
 #include "base/hex.h"
-#include "profiler/recorder.h"
+#include "profiler/record/recorder.h"
 
 #include <movegas/bytecode.h>
 

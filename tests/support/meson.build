@@ -1,21 +1,10 @@
-support_sources = files(
-  'allocations.c',
-  'assembler.c',
-  'assembler_code.c',
-  'assembly.c',
-  'feed.c',
-  'chain.c',
-  'files.c',
-  'machine.c',
-  'node.c',
-  'node_routes.c',
-  'packages.c',
-  'profile.c',
-  'program.c',
-  'scenarios.c',
-  'slots.c',
-  'scenes.c',
-)
+# Prints the NAME of each file PREFIXNAME.c: `run_command(list_sources, FOLDER, PREFIX)`.
+list_sources = find_program('list-sources')
+
+support_sources = []
+foreach name : run_command(list_sources, meson.current_source_dir(), '', check: true).stdout().split()
+  support_sources += files(name + '.c')
+endforeach
 
 support = static_library(
   'test-support',

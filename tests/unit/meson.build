@@ -1,57 +1,21 @@
-unit_tests = [
-  'arguments',
-  'authenticators',
-  'package',
-  'signed_transactions',
-  'tag',
-  'render',
-  'render_compare',
-  'render_terminal',
-  'render_text',
-  'batch_stats',
-  'bytecode',
-  'chain',
-  'endurance',
-  'fees',
-  'move_tests',
-  'links',
-  'verifier',
-  'advice',
-  'baseline',
-  'gaslog',
-  'merge',
-  'query',
-  'sources',
-  'file',
-  'formats',
-  'json',
-  'ledger',
-  'node',
-  'session',
-  'state',
-  'vm_charges',
-  'vm_differential',
-  'vm_integers',
-  'vm_language',
-]
+wrap_allocators = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'
+can_wrap = cc.has_link_argument(wrap_allocators)
 
-foreach name : unit_tests
+# A test whose name ends in _memory counts allocations, which Apple's linker cannot arrange.
+foreach name : run_command(list_sources, meson.current_source_dir(), 'test_', check: true).stdout().split()
+  counts = name.endswith('_memory')
+  if counts and not can_wrap
+    continue
+  endif
   test(
     name,
-    executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep),
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      dependencies: test_dep,
+      link_args: counts ? wrap_allocators : [],
+    ),
     suite: 'unit',
     kwargs: test_settings,
   )
 endforeach
-
-wrap_allocators = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'
-if cc.has_link_argument(wrap_allocators)
-  foreach name : ['batch_memory', 'move_tests_memory', 'profiler_memory', 'render_memory']
-    test(
-      name,
-      executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep, link_args: wrap_allocators),
-      suite: 'unit',
-      kwargs: test_settings,
-    )
-  endforeach
-endif

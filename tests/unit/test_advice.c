@@ -2,7 +2,7 @@
  * log gives what running the transaction again does. */
 #include "tests/support/profile.h"
 
-#include "profiler/log.h"
+#include "profiler/log/log.h"
 
 #include <movegas/reprice.h>
 

@@ -2,7 +2,7 @@
 #include "tests/support/feed.h"
 #include "tests/support/profile.h"
 
-#include "profiler/log.h"
+#include "profiler/log/log.h"
 
 #include <movegas/diff.h>
 

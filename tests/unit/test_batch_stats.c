@@ -1,7 +1,7 @@
 /* A batch's statistics: their accuracy, that they add up in any order, and their stored form. */
-#include "batch/distribution.h"
-#include "batch/splitter.h"
-#include "batch/sum.h"
+#include "run/batch/distribution.h"
+#include "run/batch/splitter.h"
+#include "run/batch/sum.h"
 #include "tests/support/support.h"
 
 #include <math.h>

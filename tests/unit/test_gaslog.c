@@ -1,8 +1,8 @@
 /* Recording, balance, the file format and the trace. */
-#include "profiler/schema.h"
+#include "profiler/log/schema.h"
 #include "tests/support/feed.h"
 
-#include "profiler/log.h"
+#include "profiler/log/log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Ledgers, cases and comparisons through the library, and what they cost in requests. */
 #include "base/digest.h"
+#include "run/replay/case.h"
 #include "tests/support/chain.h"
 #include "tests/support/node.h"
-#include "vm/state/replay/case.h"
 
 #include <inttypes.h>
 #include <pthread.h>

@@ -96,7 +96,7 @@ static void finds_cycles(void **state) {
     mv_rejection failure;
     assert_true(mv_verify_acyclic(modules[0], find, modules, &failure));
     assert_false(mv_verify_acyclic(modules[1], find, modules, &failure));
-    assert_string_equal(failure.status, "CYCLIC_MODULE_DEPENDENCY");
+    assert_int_equal(failure.status, MG_STATUS_CYCLIC_MODULE_DEPENDENCY);
     for (size_t i = 0; modules[i]; i++)
         mv_module_free(modules[i]);
 }
@@ -106,7 +106,7 @@ static bool may_upgrade(const char *before, const char *after, mv_upgrade_rules 
     mv_module *next = load(test_format("module 0x1::m %s", after));
     mv_rejection failure;
     bool ok = mv_check_compatible(current, next, rules, &failure);
-    assert_true(ok || strcmp(failure.status, "BACKWARD_INCOMPATIBLE_MODULE_UPDATE") == 0);
+    assert_true(ok || failure.status == MG_STATUS_BACKWARD_INCOMPATIBLE_MODULE_UPDATE);
     mv_module_free(current);
     mv_module_free(next);
     return ok;

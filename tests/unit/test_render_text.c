@@ -1,6 +1,6 @@
 /* Escaping, and numbers as people read them. */
 #include "base/text.h"
-#include "render/figure.h"
+#include "render/core/figure.h"
 #include "tests/support/support.h"
 
 #include <movegas/render.h>
@@ -65,9 +65,9 @@ static void figures_are_exact(void **state) {
     assert_string_equal(figure_gas(6030623, 1000000).text, "6.030623");
     assert_string_equal(figure_gas(2760000, 1000000).text, "2.76");
     assert_string_equal(figure_gas(100000000, 1000000).text, "100");
-    assert_string_equal(figure_octas(money_wide((mg_money){-1, 750000})).text, "-0.25");
+    assert_string_equal(figure_octas(money_millionths((mg_money){-1, 750000})).text, "-0.25");
     assert_string_equal(figure_octas(2200).text, "0.002");
-    assert_string_equal(figure_apt(octas_wide(43680)).text, "0.00043680");
+    assert_string_equal(figure_apt(octas_millionths(43680)).text, "0.00043680");
     assert_string_equal(figure_share(2, 3).text, "66.7%");
     assert_string_equal(figure_share(1, 100000).text, "<0.1%");
     assert_string_equal(figure_share(0, 0).text, "0%");
@@ -80,7 +80,7 @@ static const char *fiat(const char *text, int64_t octas) {
     price apt;
     mg_error error = {0};
     assert_ok(price_parse(text, &apt, &error), error);
-    return test_format("%s", figure_fiat(octas_wide(octas), &apt).text);
+    return test_format("%s", figure_fiat(octas_millionths(octas), &apt).text);
 }
 
 static void prices_keep_their_currency(void **state) {

@@ -1,5 +1,5 @@
 /* Source lines of real transactions, from build folders and from the chain. */
-#include "profiler/source_lines.h"
+#include "profiler/source/source_lines.h"
 #include "tests/support/feed.h"
 #include "tests/support/profile.h"
 

@@ -20,7 +20,7 @@ static const char *verdict(mg_bytes bytes, const mv_verify_config *config, mv_re
     assert_ok(module, failure->error);
     bool ok = mv_verify_module(module, config, failure);
     mv_module_free(module);
-    return ok ? "OK" : failure->status ? failure->status : "GAVE_UP";
+    return ok ? "OK" : failure->status ? mg_status_name(failure->status) : "GAVE_UP";
 }
 
 static void expect(const char *status, const char *text, const mv_verify_config *config) {
@@ -378,7 +378,7 @@ static void bounds_complexity(void **state) {
                        uses, NULL))),
             &failure);
         require(module && mv_check_complexity(module, &failure) == (uses == 1));
-        assert_true(uses == 1 || strcmp(failure.status, "PROGRAM_TOO_COMPLEX") == 0);
+        assert_true(uses == 1 || failure.status == MG_STATUS_PROGRAM_TOO_COMPLEX);
         mv_module_free(module);
     }
 }

@@ -98,7 +98,7 @@ static void open_account(mg_chain *chain, const mg_address *address) {
                           &(ap_arguments){.signers = {&owner}});
     } else {
         const mv_type *apt =
-            mv_struct_type(vm, mv_unit_named(vm, &framework, "aptos_coin"), "AptosCoin", NULL, 0);
+            mv_struct_type(vm, mv_binary_named(vm, &framework, "aptos_coin"), "AptosCoin", NULL, 0);
         ap_call_framework(chain, "coin", "register",
                           &(ap_arguments){.signers = {&owner}, .type = apt});
     }
@@ -106,14 +106,14 @@ static void open_account(mg_chain *chain, const mg_address *address) {
 
 /* The framework mints storage refunds, so that way is open on every network. */
 void ap_fund(mg_chain *chain, const mg_address *address, uint64_t octas) {
-    ap_begin_session(chain, AP_SESSION_SYSTEM);
+    ap_begin_stage(chain, AP_STAGE_SYSTEM);
     open_account(chain, address);
     buffer *values = ap_fresh_scratch(chain);
     bcs_write_address(values, address);
     bcs_write_u64(values, octas);
     ap_call_framework(chain, "transaction_fee", "mint_and_refund",
                       &(ap_arguments){.values = ap_copy_buffer(chain, values)});
-    ap_finish_session(chain);
+    ap_finish_stage(chain);
 }
 
 /* --- The public calls --- */

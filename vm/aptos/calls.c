@@ -19,7 +19,7 @@ static void hash_call(mg_chain *chain) {
     digest_sha3_256(ap_copy_buffer(chain, out), chain->run.envelope.digest.hash);
 }
 
-static mv_function *start_call(mg_chain *chain, ap_session_kind session, uint64_t gas) {
+static mv_function *start_call(mg_chain *chain, ap_stage_kind stage, uint64_t gas) {
     ap_run *run = &chain->run;
     if (run->transaction.kind != MG_PAYLOAD_ENTRY_FUNCTION)
         mv_refuse(chain->context.vm, MG_ERROR_ARGUMENT, "a %s must name a module's function",
@@ -27,7 +27,7 @@ static mv_function *start_call(mg_chain *chain, ap_session_kind session, uint64_
     ap_adopt_payload(chain);
     hash_call(chain);
     ap_start_meter(chain, gas);
-    ap_begin_session(chain, session);
+    ap_begin_stage(chain, stage);
     run->phase = "loading";
     run->is_loading = true;
     return ap_load_function(&chain->context, &run->transaction);
@@ -51,8 +51,8 @@ static void finish_call(mg_chain *chain, mv_function *function, const void *argu
         }
         mv_need_layout(vm, type);
         if (!mv_serialize(vm, type, value, MV_SIGNER_BARE, &values[i]))
-            mv_fail_with(vm, "VALUE_SERIALIZATION_ERROR", "result %u has no serialised form",
-                         i + 1);
+            mv_fail_with(vm, MG_STATUS_VALUE_SERIALIZATION_ERROR,
+                         "result %u has no serialised form", i + 1);
         values[i] = ap_copy(chain, values[i]);
     }
     run->return_values = values;
@@ -64,36 +64,36 @@ static void view(mg_chain *chain) {
     mg_transaction *call = &chain->run.transaction;
     if (call->max_gas == 0)
         call->max_gas = AP_DEFAULT_MAX_GAS;
-    mv_function *function = start_call(chain, AP_SESSION_VIEW, call->max_gas);
+    mv_function *function = start_call(chain, AP_STAGE_VIEW, call->max_gas);
     finish_call(chain, function, ap_view_arguments(&chain->context, function, call));
-    chain->ledger.event_count = 0;
+    chain->changes.event_count = 0;
 }
 
 static void call_directly(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
     const mg_transaction *call = &chain->run.transaction;
-    mv_function *function = start_call(chain, AP_SESSION_SYSTEM, AP_UNLIMITED_GAS);
+    mv_function *function = start_call(chain, AP_STAGE_SYSTEM, AP_UNLIMITED_GAS);
     uint32_t count = function->parameters.count;
     if (function->info.is_native)
-        mv_fail_with(vm, "USER_DEFINED_NATIVE_NOT_ALLOWED", "%s is a native function",
+        mv_fail_with(vm, MG_STATUS_USER_DEFINED_NATIVE_NOT_ALLOWED, "%s is a native function",
                      call->function);
     if (call->argument_count != count)
-        mv_fail_with(vm, "NUMBER_OF_ARGUMENTS_MISMATCH",
+        mv_fail_with(vm, MG_STATUS_NUMBER_OF_ARGUMENTS_MISMATCH,
                      "%s takes %u arguments, signers included, and was given %zu", call->function,
                      count, call->argument_count);
-    void *arguments = mv_session_memory(vm, function->parameters.size);
+    void *arguments = mv_stage_memory(vm, function->parameters.size);
     for (uint32_t i = 0; i < count; i++) {
         bcs_reader in = bcs_open(call->arguments[i].value);
         ap_read_argument(vm, function, i, &in, arguments);
         if (!bcs_finish(&in, NULL))
-            mv_fail_with(vm, "FAILED_TO_DESERIALIZE_ARGUMENT", "argument %u of %s is not a %s",
-                         i + 1, call->function,
+            mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_ARGUMENT,
+                         "argument %u of %s is not a %s", i + 1, call->function,
                          mv_type_text(vm, function->parameters.members[i].type));
     }
     finish_call(chain, function, arguments);
     chain->run.phase = "publishing";
     ap_publish(&chain->context);
-    ap_finish_session(chain);
+    ap_finish_stage(chain);
 }
 
 static mg_result *run_call(mg_chain *chain, const mg_transaction *call, const char *kind,

@@ -131,7 +131,7 @@ void mg_chain_close(mg_chain *chain) {
     ap_environment_free(chain);
     HASH_CLEAR(hh, chain->overrides.modules);
     mg_state_close(chain->own_state);
-    free(chain->ledger.events);
+    free(chain->changes.events);
     free(chain->assumptions.lines);
     buffer_free(&chain->key);
     buffer_free(&chain->scratch);

@@ -5,7 +5,7 @@
 #define MOVEGAS_APTOS_CHAIN_H
 
 #include "base/number.h"
-#include "vm/aptos/ledger.h"
+#include "vm/aptos/change_set.h"
 #include "vm/aptos/transaction/transaction.h"
 
 enum {
@@ -56,14 +56,14 @@ typedef struct ap_environment {
 } ap_environment;
 
 /* In the chain's own numbering. */
-typedef enum ap_session_kind {
-    AP_SESSION_USER = 0,
-    AP_SESSION_SYSTEM = 2,
-    AP_SESSION_PROLOGUE = 3,
-    AP_SESSION_EPILOGUE = 4,
-    AP_SESSION_VIEW = 5,
-    AP_SESSION_AFTER_ABORT = 6,
-} ap_session_kind;
+typedef enum ap_stage_kind {
+    AP_STAGE_USER = 0,
+    AP_STAGE_SYSTEM = 2,
+    AP_STAGE_PROLOGUE = 3,
+    AP_STAGE_EPILOGUE = 4,
+    AP_STAGE_VIEW = 5,
+    AP_STAGE_AFTER_ABORT = 6,
+} ap_stage_kind;
 
 /* The sizes of a change set, as the chain limits them. */
 typedef struct ap_change_sizes {
@@ -82,7 +82,7 @@ typedef struct ap_fee_item {
 /* One transaction, view or call. It starts cleared. */
 typedef struct ap_run {
     mg_run_options options;
-    mg_transaction transaction; /* the caller's, with its terms filled in */
+    mg_transaction transaction; /* the caller's, with its parameters filled in */
     ap_envelope envelope;
     ap_user_transaction user;
     const char *kind;
@@ -99,9 +99,9 @@ typedef struct ap_run {
     mg_bytes multisig_bytes; /* the payload as the multisig account has it */
     mg_transaction *multisig_payload;
 
-    ap_session_kind session;
-    uint32_t session_count;
-    size_t first_session_event;
+    ap_stage_kind stage;
+    uint32_t stage_count;
+    size_t first_stage_event;
     bool has_session_hash;
     uint8_t session_hash[MG_HASH_SIZE];
 
@@ -143,7 +143,7 @@ struct mg_chain {
     ap_run run;
     mv_failure failure;
     arena run_pool;
-    ap_ledger ledger;
+    ap_change_set changes;
     ap_notes assumptions;
     buffer key;
     buffer scratch; /* for one job at a time, never across a call into Move code */
@@ -181,15 +181,15 @@ void ap_environment_free(mg_chain *chain);
 /* Adds a copy of the line, unless it is there. False if memory runs out. */
 bool ap_notes_add(ap_notes *notes, arena *pool, const char *line);
 
-/* --- session.c --- */
+/* --- stage.c --- */
 
 mv_host ap_host(mg_chain *chain);
-/* Drops the values of the session before. Never throws. */
-void ap_begin_session(mg_chain *chain, ap_session_kind kind);
-/* Begins the epilogue's session, which does not see the code that the transaction published. */
+/* Drops the values of the stage before. Never throws. */
+void ap_begin_stage(mg_chain *chain, ap_stage_kind kind);
+/* Begins the epilogue's stage, which does not see the code that the transaction published. */
 void ap_begin_epilogue(mg_chain *chain);
-/* Moves the session's changes to the ledger. */
-void ap_finish_session(mg_chain *chain);
+/* Moves the stage's changes to the change set. */
+void ap_finish_stage(mg_chain *chain);
 
 /* --- run.c --- */
 
@@ -282,19 +282,19 @@ ap_balance ap_read_balance(mg_chain *chain, const mg_address *address);
 /* What of the balance can pay for gas. */
 uint64_t ap_spendable(mg_chain *chain, const mg_address *address);
 uint64_t ap_read_time(mg_chain *chain);
-/* In a session of its own. */
+/* In a stage of its own. */
 void ap_fund(mg_chain *chain, const mg_address *address, uint64_t octas);
 /* Tells a remote state what a transaction of this account will read. */
 void ap_prefetch_account(mg_chain *chain, const mg_address *address);
 
-/* --- terms.c --- */
+/* --- parameters.c --- */
 
 /* Resolves the arguments that are still JSON, and takes over the transaction's assumptions. */
 void ap_adopt_payload(mg_chain *chain);
 /* Fills in what a simulated transaction leaves unset, then measures it. */
 void ap_prepare_transaction(mg_chain *chain);
 /* The checks of size, gas and price that come before the prologue. */
-void ap_check_terms(mg_chain *chain);
+void ap_check_parameters(mg_chain *chain);
 /* Fails with INSUFFICIENT_BALANCE_FOR_TRANSACTION_FEE and the figures. */
 NORETURN void ap_fail_unpaid(mg_chain *chain, uint64_t gas);
 
@@ -309,11 +309,11 @@ NORETURN void ap_fail_unexpectedly(mg_chain *chain, const char *what);
 
 /* --- flow.c, multisig.c --- */
 
-/* Runs an entry function or a script, publishes what it asks for, and ends the session. */
+/* Runs an entry function or a script, publishes what it asks for, and ends the stage. */
 void ap_run_payload(mg_chain *chain, const mg_transaction *payload, const mv_signer *signers,
                     size_t signer_count);
 void ap_validate_multisig(mg_chain *chain);
-/* Runs and bills the stored payload, and leaves the epilogue's session open. */
+/* Runs and bills the stored payload, and leaves the epilogue's stage open. */
 void ap_run_multisig(mg_chain *chain);
 
 /* --- value_json.c --- */

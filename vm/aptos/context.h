@@ -1,4 +1,4 @@
-/* The running session, as natives, arguments and publishing see it. It is the VM's `host.user`.
+/* The running stage, as natives, arguments and publishing see it. It is the VM's `host.user`.
  *
  * Functions that take a context may throw, as the VM's do (see vm/move/vm.h). */
 #ifndef MOVEGAS_APTOS_CONTEXT_H
@@ -63,7 +63,7 @@ typedef struct ap_event {
     uint64_t sequence_number;
 } ap_event;
 
-/* What a table item's cell must have as its `note`, for reports. It must last for the session. */
+/* What a table item's cell must have as its `note`, for reports. It must last for the stage. */
 typedef struct ap_table_note {
     const mv_type *key_type;
     const mv_type *value_type; /* without the table's Box around it */
@@ -77,10 +77,10 @@ typedef struct ap_context {
     const ap_rules *rules;
     arena *pool; /* lasts for the transaction */
 
-    /* Of this session. */
+    /* Of this stage. */
     const ap_user_transaction *user;   /* NULL in a view, in genesis and in a direct call */
     mg_bytes script_hash;              /* empty unless the payload is a script */
-    uint8_t session_counter;           /* the chain's number for this kind of session */
+    uint8_t session_counter;           /* the chain's number for this kind of stage */
     bool unbiasable;                   /* the entry function may use randomness */
     const ap_publish_request *publish; /* set by 0x1::code; NULL until then */
     bool publish_closed;               /* the request was taken up, and no other may be made */
@@ -110,11 +110,11 @@ void ap_assume(ap_context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Records an event, emitted at the running native. Everything is copied. */
 void ap_emit(ap_context *context, const ap_event *event);
-/* The events of this session, for the test-only natives. NULL past the last. */
+/* The events of this stage, for the test-only natives. NULL past the last. */
 const ap_event *ap_event_at(ap_context *context, size_t index);
 
-/* A table item as it was when the session began. False if there is none. Charges nothing. `*value`
- * lasts for the transaction. Changed item cells are written back when the session ends. */
+/* A table item as it was when the stage began. False if there is none. Charges nothing. `*value`
+ * lasts for the transaction. Changed item cells are written back when the stage ends. */
 bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, mg_bytes *value);
 
 typedef enum ap_aggregator_change {
@@ -136,9 +136,9 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
 
 /* The VM's `bind_native`. */
 void ap_bind_native(void *context, mv_function *function);
-/* A session ended well: hands over the aggregators' changes. */
+/* A stage ended well: hands over the aggregators' changes. */
 void ap_natives_finish(ap_context *context);
-/* A session is over, well or not: frees what the natives hold and clears `natives`. Never throws.
+/* A stage is over, well or not: frees what the natives hold and clears `natives`. Never throws.
  */
 void ap_natives_release(ap_context *context);
 

@@ -279,7 +279,8 @@ typedef struct module_check {
 
 static void forget_if_changed(mv_vm *vm, void *user) {
     const module_check *check = user;
-    const mv_module *held = mv_unit_named(vm, &check->module->address, check->module->name)->module;
+    const mv_module *held =
+        mv_binary_named(vm, &check->module->address, check->module->name)->module;
     if (held ? !bytes_equal(held->bytes, check->stored.value) : check->stored.exists)
         mv_module_changed(vm, &check->module->address, check->module->name);
 }
@@ -324,7 +325,7 @@ bool ap_environment_refresh(mg_chain *chain, mg_error *error) {
 
 /* All configuration is in resources at 0x1. */
 void ap_environment_committed(mg_chain *chain) {
-    for (const ap_slot *slot = chain->ledger.slots; slot; slot = slot->hh.next)
+    for (const ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next)
         if ((slot->prepared || slot->billing != AP_UNTOUCHED) && slot->parts.kind == KEY_RESOURCE &&
             address_equal(&slot->parts.address, &framework))
             return;

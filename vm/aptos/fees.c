@@ -67,9 +67,9 @@ static bool is_billed(const ap_slot *slot, mg_write_kind *kind) {
     return slot->billing > AP_WRITTEN_FREE && ap_slot_change(slot, kind);
 }
 
-static ap_change_sizes measure_changes(const ap_ledger *ledger) {
+static ap_change_sizes measure_changes(const ap_change_set *changes) {
     ap_change_sizes sizes = {0};
-    for (const ap_slot *slot = ledger->slots; slot; slot = slot->hh.next) {
+    for (const ap_slot *slot = changes->slots; slot; slot = slot->hh.next) {
         mg_write_kind kind;
         if (!is_billed(slot, &kind))
             continue;
@@ -79,22 +79,22 @@ static ap_change_sizes measure_changes(const ap_ledger *ledger) {
         sizes.write_bytes += size;
         sizes.largest_write = larger(sizes.largest_write, size);
     }
-    for (size_t i = 0; i < ledger->event_count; i++) {
-        sizes.event_bytes += ledger->events[i].event.data.size;
-        sizes.largest_event = larger(sizes.largest_event, ledger->events[i].event.data.size);
+    for (size_t i = 0; i < changes->event_count; i++) {
+        sizes.event_bytes += changes->events[i].event.data.size;
+        sizes.largest_event = larger(sizes.largest_event, changes->events[i].event.data.size);
     }
     return sizes;
 }
 
 static void check_limit(mg_chain *chain, uint64_t used, ap_gas limit) {
     if (used > ap_price(chain, limit))
-        mv_fail_with(chain->context.vm, "STORAGE_WRITE_LIMIT_REACHED",
+        mv_fail_with(chain->context.vm, MG_STATUS_STORAGE_WRITE_LIMIT_REACHED,
                      "%" PRIu64 " is past the chain's %s of %" PRIu64, used, ap_gas_key(limit),
                      ap_price(chain, limit));
 }
 
 void ap_check_changes(mg_chain *chain) {
-    ap_change_sizes sizes = measure_changes(&chain->ledger);
+    ap_change_sizes sizes = measure_changes(&chain->changes);
     if (!chain->run.failed)
         chain->run.sizes = sizes;
     if (ap_price(chain, AP_GAS_TXN_MAX_WRITE_OPS_PER_TRANSACTION) != 0)
@@ -170,8 +170,8 @@ static void charge_io(mg_chain *chain, const bill *items) {
     MV_NOTIFY(vm, transaction_io, size, receipt.taken);
     mv_settle(vm, receipt);
 
-    for (size_t i = 0; i < chain->ledger.event_count; i++) {
-        const mg_emitted_event *event = &chain->ledger.events[i].report;
+    for (size_t i = 0; i < chain->changes.event_count; i++) {
+        const mg_emitted_event *event = &chain->changes.events[i].report;
         receipt =
             mv_take_io(vm, gas_times(ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_EVENT_BYTE_WRITE),
                                      event->size));
@@ -285,9 +285,9 @@ static void price_writes(mg_chain *chain, const bill *items, fee_list *list) {
 static void price_events_and_transaction(mg_chain *chain, fee_list *list) {
     uint64_t rate = ap_price(chain, AP_GAS_TXN_LEGACY_STORAGE_FEE_PER_EVENT_BYTE);
     uint64_t quota = ap_price(chain, AP_GAS_TXN_LEGACY_FREE_EVENT_BYTES_QUOTA);
-    for (size_t i = 0; i < chain->ledger.event_count; i++) {
+    for (size_t i = 0; i < chain->changes.event_count; i++) {
         mg_emitted_event *event = ap_take(chain, 1, sizeof *event);
-        *event = chain->ledger.events[i].report;
+        *event = chain->changes.events[i].report;
         uint64_t free_size = smaller(quota, event->size);
         quota -= free_size;
         add_fee(chain, list,
@@ -320,11 +320,11 @@ static void take_fee(mg_chain *chain, const fee_list *list) {
     mv_meter *meter = mv_meter_of(vm);
     if (cost > meter->balance) {
         meter->balance = 0;
-        mv_fail(vm, "OUT_OF_GAS");
+        mv_fail(vm, MG_STATUS_OUT_OF_GAS);
     }
     meter->balance -= (uint64_t)cost;
     if (run->storage_fee > run->max_storage_fee)
-        mv_fail(vm, "STORAGE_LIMIT_REACHED");
+        mv_fail(vm, MG_STATUS_STORAGE_LIMIT_REACHED);
 }
 
 void ap_charge_changes(mg_chain *chain) {

@@ -19,7 +19,7 @@ static void check_signers(mg_chain *chain) {
         for (size_t j = 0; j < i && !repeated; j++)
             repeated = address_equal(signer, &user->secondary_signers[j]);
         if (repeated)
-            mv_fail_with(chain->context.vm, "SIGNERS_CONTAIN_DUPLICATES", "%s signs twice",
+            mv_fail_with(chain->context.vm, MG_STATUS_SIGNERS_CONTAIN_DUPLICATES, "%s signs twice",
                          mg_address_format(signer, text));
     }
 }
@@ -32,7 +32,7 @@ static mv_signer authenticate(mg_chain *chain, const mg_address *account, const 
     bool is_derivable = proof->auth_data.size > 0 && proof->auth_data.data[0] == 1;
     if (!ap_has_feature(chain, is_derivable ? AP_FEATURE_DERIVABLE_ABSTRACTION
                                             : AP_FEATURE_ACCOUNT_ABSTRACTION))
-        mv_fail_with(chain->context.vm, "FEATURE_UNDER_GATING",
+        mv_fail_with(chain->context.vm, MG_STATUS_FEATURE_UNDER_GATING,
                      "this chain has no such account abstraction");
     buffer *values = ap_fresh_scratch(chain);
     buffer_add(values, proof->function_info.data, proof->function_info.size);
@@ -69,8 +69,8 @@ static void authenticate_within_allowance(mg_chain *chain) {
     mv_meter_of(vm)->balance += withheld;
     if (passed)
         return;
-    if (strcmp(vm->failure.status, "OUT_OF_GAS") == 0)
-        mv_fail_with(vm, "ACCOUNT_AUTHENTICATION_GAS_LIMIT_EXCEEDED",
+    if (vm->failure.status == MG_STATUS_OUT_OF_GAS)
+        mv_fail_with(vm, MG_STATUS_ACCOUNT_AUTHENTICATION_GAS_LIMIT_EXCEEDED,
                      "authentication needs more than the %" PRIu64 " gas that the chain allows",
                      ap_price(chain, AP_GAS_TXN_MAX_AA_GAS));
     mv_rethrow(vm);
@@ -80,9 +80,10 @@ static void check_payload_form(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
     const mg_transaction *transaction = &chain->run.transaction;
     if (transaction->is_orderless && !ap_has_feature(chain, AP_FEATURE_ORDERLESS))
-        mv_fail_with(vm, "FEATURE_UNDER_GATING", "this chain takes no orderless transactions");
+        mv_fail_with(vm, MG_STATUS_FEATURE_UNDER_GATING,
+                     "this chain takes no orderless transactions");
     if (chain->run.envelope.is_versioned_payload && !ap_has_feature(chain, AP_FEATURE_PAYLOAD_V2))
-        mv_fail_with(vm, "FEATURE_UNDER_GATING", "this chain takes no versioned payloads");
+        mv_fail_with(vm, MG_STATUS_FEATURE_UNDER_GATING, "this chain takes no versioned payloads");
     if (transaction->kind == MG_PAYLOAD_EMPTY && transaction->is_encrypted)
         mv_refuse(vm, MG_ERROR_UNSUPPORTED, "the payload is encrypted, and was not decrypted");
 }
@@ -91,10 +92,11 @@ static void check_payload_kind(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
     const mg_transaction *transaction = &chain->run.transaction;
     if (transaction->kind == MG_PAYLOAD_EMPTY && !transaction->is_multisig)
-        mv_fail_with(vm, "EMPTY_PAYLOAD_PROVIDED", "only a multisig transaction may be empty");
+        mv_fail_with(vm, MG_STATUS_EMPTY_PAYLOAD_PROVIDED,
+                     "only a multisig transaction may be empty");
     if (transaction->kind == MG_PAYLOAD_SCRIPT && transaction->is_multisig &&
         !ap_has_feature(chain, AP_FEATURE_MULTISIG_SCRIPT))
-        mv_fail_with(vm, "FEATURE_UNDER_GATING",
+        mv_fail_with(vm, MG_STATUS_FEATURE_UNDER_GATING,
                      "this chain runs no scripts as a multisig account");
 }
 
@@ -109,23 +111,23 @@ static void validate(mg_chain *chain) {
     ap_run *run = &chain->run;
     run->phase = "prologue";
     ap_start_meter(chain, run->transaction.max_gas);
-    ap_begin_session(chain, AP_SESSION_PROLOGUE);
+    ap_begin_stage(chain, AP_STAGE_PROLOGUE);
     check_signers(chain);
     authenticate_within_allowance(chain);
 
     mv_set_metered(vm, false);
     check_payload_form(chain);
-    ap_check_terms(chain);
+    ap_check_parameters(chain);
     check_payload_kind(chain);
     ap_run_prologue(chain);
     if (run->transaction.is_multisig && !ap_attempt(chain, ap_validate_multisig))
         ap_fail_prologue(chain);
-    ap_finish_session(chain);
+    ap_finish_stage(chain);
     ap_check_changes(chain);
-    ap_ledger_checkpoint(&chain->ledger);
+    ap_changes_checkpoint(&chain->changes);
 
     mv_set_metered(vm, true);
-    ap_begin_session(chain, AP_SESSION_USER);
+    ap_begin_stage(chain, AP_STAGE_USER);
     run->phase = "account creation";
     if (run->creates_account)
         create_account(chain);
@@ -147,7 +149,7 @@ void ap_run_payload(mg_chain *chain, const mg_transaction *payload, const mv_sig
     run->phase = "publishing";
     ap_publish(context);
     run->phase = "writing";
-    ap_finish_session(chain);
+    ap_finish_stage(chain);
     ap_check_changes(chain);
 }
 
@@ -178,22 +180,22 @@ static void check_account_was_paid(mg_chain *chain) {
     mg_fee_statement fees = ap_fee_statement(chain);
     if (gas_linear(fees.storage_fee_octas, price, fees.total_charge_gas_units) <
         ap_slot_fee(chain, LEAST_ACCOUNT_SIZE))
-        mv_fail_with(chain->context.vm, "UNEXPECTED_ERROR_FROM_KNOWN_MOVE_FUNCTION",
+        mv_fail_with(chain->context.vm, MG_STATUS_UNEXPECTED_ERROR_FROM_KNOWN_MOVE_FUNCTION,
                      "the failed transaction has not paid for the sender's new account");
 }
 
 /* The sender needs an account to hold its sequence number, so it gets one even with no gas left. */
 static void create_account_again(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
-    ap_begin_session(chain, AP_SESSION_AFTER_ABORT);
+    ap_begin_stage(chain, AP_STAGE_AFTER_ABORT);
     if (!ap_attempt(chain, create_account)) {
-        ap_begin_session(chain, AP_SESSION_AFTER_ABORT);
+        ap_begin_stage(chain, AP_STAGE_AFTER_ABORT);
         mv_set_metered(vm, false);
         if (!ap_attempt(chain, create_account))
             ap_fail_unexpectedly(chain, "creating the sender's account");
         mv_set_metered(vm, true);
     }
-    ap_finish_session(chain);
+    ap_finish_stage(chain);
     ap_check_changes(chain);
     ap_attempt(chain, ap_charge_changes);
     check_account_was_paid(chain);
@@ -202,8 +204,8 @@ static void create_account_again(mg_chain *chain) {
 static void clean_up(mg_chain *chain) {
     chain->run.storage_refund = 0;
     mv_set_metered(chain->context.vm, true);
-    ap_begin_session(chain, AP_SESSION_AFTER_ABORT);
-    ap_ledger_restore(chain);
+    ap_begin_stage(chain, AP_STAGE_AFTER_ABORT);
+    ap_changes_restore(chain);
     if (chain->run.creates_account)
         create_account_again(chain);
     ap_begin_epilogue(chain);

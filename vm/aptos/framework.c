@@ -3,13 +3,15 @@
 
 #include "base/hex.h"
 
-static mv_unit *framework_unit(mg_chain *chain, const char *module) {
+#include <movegas/framework.h>
+
+static mv_binary *framework_binary(mg_chain *chain, const char *module) {
     static const mg_address framework = ADDRESS_OF(1);
-    return mv_unit_named(chain->context.vm, &framework, module);
+    return mv_binary_named(chain->context.vm, &framework, module);
 }
 
 bool ap_framework_has(mg_chain *chain, const char *module, const char *name) {
-    const mv_module *found = mv_unit_find(chain->context.vm, framework_unit(chain, module));
+    const mv_module *found = mv_binary_find(chain->context.vm, framework_binary(chain, module));
     return found && mv_find_function(found, name) != MV_NONE;
 }
 
@@ -23,7 +25,7 @@ static void *argument_place(mv_vm *vm, const mv_function *function, uint32_t ind
     void *place = mv_member_at(&function->parameters, block, index);
     if (!mv_is_reference(function->parameters.members[index].type->kind))
         return place;
-    void *target = mv_session_memory(vm, mv_lay_out(vm, parameter_type(function, index))->size);
+    void *target = mv_stage_memory(vm, mv_lay_out(vm, parameter_type(function, index))->size);
     *(mv_ref *)place = mv_plain_ref(vm, target);
     return target;
 }
@@ -41,9 +43,9 @@ void ap_read_argument(mv_vm *vm, const mv_function *function, uint32_t index, bc
 void *ap_call_framework(mg_chain *chain, const char *module, const char *name,
                         const ap_arguments *arguments) {
     mv_vm *vm = chain->context.vm;
-    mv_function *function = mv_function_named(vm, framework_unit(chain, module), name,
+    mv_function *function = mv_function_named(vm, framework_binary(chain, module), name,
                                               &arguments->type, arguments->type ? 1 : 0);
-    void *block = mv_session_memory(vm, function->parameters.size);
+    void *block = mv_stage_memory(vm, function->parameters.size);
     bcs_reader in = bcs_open(arguments->values);
     size_t signer_count = 0;
     for (uint32_t i = 0; i < function->parameters.count && !in.problem; i++) {
@@ -64,4 +66,8 @@ void *ap_call_framework(mg_chain *chain, const char *module, const char *name,
                   "0x1::%s::%s has a signature in this state that movegas does not know", module,
                   name);
     return mv_run(vm, function, block);
+}
+
+bool mg_is_framework_name(const char *name) {
+    return strncmp(name, "0x", 2) == 0 && name[2] != '\0' && name[3] == ':';
 }

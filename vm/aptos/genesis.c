@@ -118,7 +118,7 @@ static void open_for_users(mg_chain *chain) {
     ap_call_framework(
         chain, "timestamp", "update_global_time",
         &(ap_arguments){.signers = {&system}, .values = ap_copy_buffer(chain, &chain->scratch)});
-    ap_finish_session(chain);
+    ap_finish_stage(chain);
     ap_fund(chain, &sender, 1000000 * OCTAS_PER_APT);
 }
 

@@ -31,7 +31,7 @@ static place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag) {
             at.start = at.end = in.offset;
     }
     if (in.problem)
-        mv_fail_with(chain->context.vm, "UNEXPECTED_DESERIALIZATION_ERROR",
+        mv_fail_with(chain->context.vm, MG_STATUS_UNEXPECTED_DESERIALIZATION_ERROR,
                      "a resource group in the state is damaged: %s", in.problem);
     return at;
 }

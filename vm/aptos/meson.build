@@ -3,21 +3,22 @@ sources += files(
   'builtin.c',
   'calls.c',
   'chain.c',
+  'change_set.c',
   'environment.c',
   'fees.c',
   'flow.c',
   'framework.c',
   'genesis.c',
   'groups.c',
-  'ledger.c',
   'multisig.c',
+  'parameters.c',
   'result.c',
   'rules.c',
   'run.c',
   'schedule.c',
-  'session.c',
+  'schedule_file.c',
+  'stage.c',
   'status.c',
-  'terms.c',
   'validation.c',
   'value_json.c',
 )
@@ -26,4 +27,4 @@ libraries += cc.find_library('dl', required: false)
 subdir('natives')
 subdir('transaction')
 subdir('publish')
-subdir('testing')
+subdir('inspect')

@@ -41,7 +41,7 @@ static void fetch_payload(mg_chain *chain) {
         return;
     if (error.code != MG_ERROR_FORMAT)
         mv_refuse_error(chain->context.vm, &error);
-    mv_fail_with(chain->context.vm, "FAILED_TO_DESERIALIZE_ARGUMENT",
+    mv_fail_with(chain->context.vm, MG_STATUS_FAILED_TO_DESERIALIZE_ARGUMENT,
                  "the multisig account's stored payload is damaged: %s", error.message);
 }
 
@@ -52,13 +52,13 @@ static void run_payload(mg_chain *chain) {
 
 /* The account stores the place in the notation of the node's own debug output. */
 static const char *failure_location(mg_chain *chain, const mv_failure *failure) {
-    const mv_unit *unit = failure->function->unit;
-    if (!unit->name[0])
+    const mv_binary *binary = failure->function->binary;
+    if (!binary->name[0])
         return "Script";
     buffer *out = ap_fresh_scratch(chain);
     buffer_text(out, "Module(ModuleId { address: ");
-    hex_write(out, (mg_bytes){unit->address.bytes, MG_ADDRESS_SIZE});
-    buffer_format(out, ", name: Identifier(\"%s\") })", unit->name);
+    hex_write(out, (mg_bytes){binary->address.bytes, MG_ADDRESS_SIZE});
+    buffer_format(out, ", name: Identifier(\"%s\") })", binary->name);
     return ap_copy_text(chain, out);
 }
 
@@ -71,7 +71,7 @@ static mg_bytes describe_failure(mg_chain *chain, const mv_failure *failure) {
     buffer *out = ap_fresh_scratch(chain);
     bcs_write_string(out, location);
     bcs_write_string(out, aborted ? "MoveAbort" : has_place ? "MoveExecutionFailure" : "VMError");
-    bcs_write_u64(out, aborted ? failure->code : ap_status_number(failure->status));
+    bcs_write_u64(out, aborted ? failure->code : failure->status);
     return ap_copy_buffer(chain, out);
 }
 
@@ -103,7 +103,7 @@ void ap_run_multisig(mg_chain *chain) {
     run->detail = mv_allocated(vm, arena_format(&chain->run_pool, "the multisig payload failed: %s",
                                                 ap_explain_failure(chain, &failure)));
     mg_bytes described = describe_failure(chain, &failure);
-    ap_begin_session(chain, AP_SESSION_EPILOGUE);
-    ap_ledger_restore(chain);
+    ap_begin_stage(chain, AP_STAGE_EPILOGUE);
+    ap_changes_restore(chain);
     record_outcome(chain, "failed_transaction_execution_cleanup", described);
 }

@@ -25,7 +25,7 @@ mg_fee_statement ap_fee_statement(mg_chain *chain) {
 static void explain_abort(mg_chain *chain, const mv_failure *failure, mg_bytes *name,
                           mg_bytes *text) {
     const mv_function *function = failure->function;
-    if (failure->kind != MV_ABORTED || !function || !function->unit->name[0])
+    if (failure->kind != MV_ABORTED || !function || !function->binary->name[0])
         return;
     ap_metadata metadata;
     if (!ap_read_metadata(function->module, &chain->run_pool, &metadata))
@@ -84,10 +84,10 @@ static const char *copy_text(const builder *to, const char *text) {
 }
 
 static void add_events(const builder *to) {
-    const ap_ledger *ledger = &to->chain->ledger;
-    mg_event *events = take(to, ledger->event_count, sizeof *events);
-    for (size_t i = 0; i < ledger->event_count; i++) {
-        const mg_event *event = &ledger->events[i].shown;
+    const ap_change_set *changes = &to->chain->changes;
+    mg_event *events = take(to, changes->event_count, sizeof *events);
+    for (size_t i = 0; i < changes->event_count; i++) {
+        const mg_event *event = &changes->events[i].shown;
         events[i] = (mg_event){.type = copy_text(to, event->type),
                                .type_tag = copy_bytes(to, event->type_tag),
                                .data = copy_bytes(to, event->data),
@@ -95,7 +95,7 @@ static void add_events(const builder *to) {
                                .sequence_number = event->sequence_number};
     }
     to->result->events = events;
-    to->result->event_count = ledger->event_count;
+    to->result->event_count = changes->event_count;
 }
 
 static void add_writes(const builder *to) {
@@ -133,20 +133,21 @@ static void add_failure(const builder *to) {
     mg_chain *chain = to->chain;
     const mv_failure *failure = &chain->failure;
     mg_result *result = to->result;
-    result->status = copy_text(to, failure->status);
+    result->status = mv_status_text(failure);
+    result->status_code = failure->status;
     if (failure->kind == MV_ABORTED)
         result->abort_code = failure->code;
-    else if (chain->run.max_gas_is_balance && strcmp(failure->status, "OUT_OF_GAS") == 0)
+    else if (chain->run.max_gas_is_balance && failure->status == MG_STATUS_OUT_OF_GAS)
         result->detail = "the maximum gas was all that the payer's balance covers";
     else
         result->detail = copy_text(to, failure->error.message);
     if (!failure->function)
         return;
-    const mv_unit *unit = failure->function->unit;
+    const mv_binary *binary = failure->function->binary;
     buffer *name = ap_fresh_scratch(chain);
-    address_write(name, &unit->address);
-    buffer_format(name, "::%s", unit->name);
-    result->failed_module = unit->name[0] ? copy_text(to, ap_copy_text(chain, name)) : "script";
+    address_write(name, &binary->address);
+    buffer_format(name, "::%s", binary->name);
+    result->failed_module = binary->name[0] ? copy_text(to, ap_copy_text(chain, name)) : "script";
     result->failed_function = failure->function->info.definition;
     result->failed_offset = failure->offset;
 }
@@ -174,6 +175,7 @@ void ap_make_result(mg_chain *chain, mg_result **result) {
                          .discarded = run->discarded,
                          .vm_status = copy_text(&to, run->vm_status),
                          .status = "EXECUTED",
+                         .status_code = MG_STATUS_EXECUTED,
                          .detail = copy_text(&to, run->detail),
                          .failed_module = "",
                          .gas_scaling_factor = ap_price(chain, AP_GAS_TXN_GAS_UNIT_SCALING_FACTOR)};
@@ -213,9 +215,9 @@ static void add_history(mg_chain *chain, mg_commit *commit) {
     commit->transaction = ap_copy_buffer(chain, &chain->scratch);
 
     commit->status = encode_status(chain);
-    bcs_write_uleb(ap_fresh_scratch(chain), chain->ledger.event_count);
-    for (size_t i = 0; i < chain->ledger.event_count; i++) {
-        const mg_event *event = &chain->ledger.events[i].shown;
+    bcs_write_uleb(ap_fresh_scratch(chain), chain->changes.event_count);
+    for (size_t i = 0; i < chain->changes.event_count; i++) {
+        const mg_event *event = &chain->changes.events[i].shown;
         event_write(&chain->scratch, &(record_event){.key = event->key,
                                                      .sequence_number = event->sequence_number,
                                                      .type_tag = event->type_tag,
@@ -240,11 +242,11 @@ static void add_write(mg_commit *commit, mg_state_write *writes, ap_slot *slot,
 void ap_commit(mg_chain *chain) {
     size_t count;
     ap_slot **changed = ap_changed_slots(chain, &count);
-    mg_state_write *prepared = ap_take(chain, HASH_COUNT(chain->ledger.slots), sizeof *prepared);
+    mg_state_write *prepared = ap_take(chain, HASH_COUNT(chain->changes.slots), sizeof *prepared);
     mg_state_write *writes = ap_take(chain, count, sizeof *writes);
     mg_commit preparation = {.writes = prepared};
     mg_commit commit = {.writes = writes};
-    for (ap_slot *slot = chain->ledger.slots; slot; slot = slot->hh.next)
+    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next)
         if (slot->prepared)
             add_write(&preparation, prepared, slot, &slot->base);
     for (size_t i = 0; i < count; i++)

@@ -69,7 +69,7 @@ bool ap_begin_run(mg_chain *chain, bool observed, mg_error *error) {
 
     mv_begin_run(chain->context.vm, chain->hooks, observed ? chain->hook_count : 0);
     mv_set_metered(chain->context.vm, false);
-    ap_begin_session(chain, AP_SESSION_SYSTEM);
+    ap_begin_stage(chain, AP_STAGE_SYSTEM);
     return true;
 }
 
@@ -216,7 +216,13 @@ static void report_end(mg_chain *chain, bool ran) {
 static bool is_faulty_request(const mg_chain *chain) {
     return chain->run.is_loading && !chain->run.options.replay &&
            !ap_failure_is_at_run_time(&chain->failure) &&
-           strcmp(chain->failure.status, "DEPENDENCY_LIMIT_REACHED") != 0;
+           chain->failure.status != MG_STATUS_DEPENDENCY_LIMIT_REACHED;
+}
+
+static mg_cause cause_of(const mv_failure *failure) {
+    if (failure->status == MG_STATUS_INSUFFICIENT_BALANCE_FOR_TRANSACTION_FEE)
+        return MG_CAUSE_CANNOT_PAY;
+    return failure->status == MG_STATUS_LINKER_ERROR ? MG_CAUSE_NO_MODULE : MG_CAUSE_NONE;
 }
 
 /* Throws a refusal for every outcome that the caller is to see as an error. */
@@ -232,11 +238,16 @@ static void conclude(mg_chain *chain) {
         const char *cause = failure->kind == MV_FAILED ? failure->error.message : "";
         const char *prefix =
             !run->began && run->is_user_transaction ? "cannot fund the payer: " : "";
+        mg_error error;
         if (cause[0])
-            mv_refuse(vm, MG_ERROR_ARGUMENT, "%s%s (%s)", prefix, cause, failure->status);
-        mv_refuse(vm, MG_ERROR_ARGUMENT, "%s%s",
-                  run->began && run->discarded ? "the chain would discard it: " : prefix,
-                  run->vm_status);
+            error_fill(&error, MG_ERROR_ARGUMENT, "%s%s (%s)", prefix, cause,
+                       mv_status_text(failure));
+        else
+            error_fill(&error, MG_ERROR_ARGUMENT, "%s%s",
+                       run->began && run->discarded ? "the chain would discard it: " : prefix,
+                       run->vm_status);
+        error_fill_cause(&error, cause_of(failure));
+        mv_refuse_error(vm, &error);
     }
     if (run->result)
         ap_make_result(chain, run->result);
@@ -268,8 +279,8 @@ bool ap_end_run(mg_chain *chain, mg_result **result, mg_error *error) {
     mv_set_metered(vm, true);
     if (run->began)
         report_end(chain, ran);
-    ap_begin_session(chain, AP_SESSION_SYSTEM);
-    ap_ledger_clear(&chain->ledger);
+    ap_begin_stage(chain, AP_STAGE_SYSTEM);
+    ap_changes_clear(&chain->changes);
     return ran;
 }
 

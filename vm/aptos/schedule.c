@@ -1,7 +1,7 @@
 #include "vm/aptos/schedule.h"
 
 #include "base/bcs.h"
-#include "base/schedule_file.h"
+#include "vm/aptos/schedule_file.h"
 
 #include <inttypes.h>
 
@@ -107,9 +107,9 @@ static bool resolve(ap_schedule *schedule, mg_error *error) {
 }
 
 static bool make_entries(ap_schedule *schedule, size_t count, mg_error *error) {
-    if (count > SCHEDULE_MAX_ENTRIES)
+    if (count > MG_MAX_SCHEDULE_ENTRIES)
         return error_set(error, MG_ERROR_LIMIT, "the gas schedule has more than %d entries",
-                         SCHEDULE_MAX_ENTRIES);
+                         MG_MAX_SCHEDULE_ENTRIES);
     schedule->entries = arena_new(&schedule->pool, mg_gas_parameter, count);
     return schedule->entries || error_memory(error);
 }

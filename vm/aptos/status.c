@@ -4,91 +4,52 @@
 
 #include <inttypes.h>
 
-static const struct {
-    const char *name;
-    uint16_t number;
-} statuses[] = {
-#define AP_STATUS(name, number) {#name, number},
-#include "vm/aptos/status.def"
-#undef AP_STATUS
-};
-
-enum status_number {
-#define AP_STATUS(name, number) STATUS_##name = (number),
-#include "vm/aptos/status.def"
-#undef AP_STATUS
-};
-
-typedef enum status_kind {
-    VALIDATION,
-    VERIFICATION,
-    INVARIANT,
-    DESERIALIZATION,
-    EXECUTION,
-} status_kind;
-
-uint64_t ap_status_number(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(statuses); i++)
-        if (strcmp(statuses[i].name, name) == 0)
-            return statuses[i].number;
-    return STATUS_UNKNOWN_VERIFICATION_ERROR;
-}
-
-const char *ap_status_name(uint64_t number) {
-    for (size_t i = 0; i < COUNT_OF(statuses); i++)
-        if (statuses[i].number == number)
-            return statuses[i].name;
-    return NULL;
-}
-
-static status_kind kind_of(const mv_failure *failure) {
-    return (status_kind)(ap_status_number(failure->status) / 1000);
-}
-
 bool ap_failure_is_kept(const mv_failure *failure, const ap_rules *rules) {
     if (failure->kind == MV_REFUSED)
         return false;
-    if (kind_of(failure) == INVARIANT)
+    if (mg_status_kind_of(failure->status) == MG_STATUS_KIND_INVARIANT)
         return ap_feature_on(rules, AP_FEATURE_CHARGE_INVARIANT_VIOLATION);
-    return kind_of(failure) != VALIDATION;
+    return mg_status_kind_of(failure->status) != MG_STATUS_KIND_VALIDATION;
 }
 
 bool ap_failure_is_at_run_time(const mv_failure *failure) {
-    return kind_of(failure) == EXECUTION;
+    return mg_status_kind_of(failure->status) == MG_STATUS_KIND_EXECUTION;
 }
 
 static record_status_kind record_kind(const mv_failure *failure, const ap_rules *rules) {
-    switch (ap_status_number(failure->status)) {
-    case STATUS_ABORTED:
+    switch (failure->status) {
+    case MG_STATUS_ABORTED:
         return RECORD_ABORT;
-    case STATUS_OUT_OF_GAS:
+    case MG_STATUS_OUT_OF_GAS:
         return RECORD_OUT_OF_GAS;
-    case STATUS_VM_MAX_VALUE_DEPTH_REACHED:
+    case MG_STATUS_VM_MAX_VALUE_DEPTH_REACHED:
         return rules->function_values ? RECORD_MISCELLANEOUS : RECORD_FAILURE;
-    case STATUS_MEMORY_LIMIT_EXCEEDED:
+    case MG_STATUS_MEMORY_LIMIT_EXCEEDED:
         return rules->pack_checks_depth ? RECORD_FAILURE : RECORD_MISCELLANEOUS;
-    case STATUS_EXECUTION_LIMIT_REACHED:
-    case STATUS_IO_LIMIT_REACHED:
-    case STATUS_STORAGE_LIMIT_REACHED:
-    case STATUS_TOO_MANY_DELAYED_FIELDS:
-    case STATUS_UNABLE_TO_CAPTURE_DELAYED_FIELDS:
+    case MG_STATUS_EXECUTION_LIMIT_REACHED:
+    case MG_STATUS_IO_LIMIT_REACHED:
+    case MG_STATUS_STORAGE_LIMIT_REACHED:
+    case MG_STATUS_TOO_MANY_DELAYED_FIELDS:
+    case MG_STATUS_UNABLE_TO_CAPTURE_DELAYED_FIELDS:
         return RECORD_MISCELLANEOUS;
     default:
-        return kind_of(failure) == EXECUTION ? RECORD_FAILURE : RECORD_MISCELLANEOUS;
+        return mg_status_kind_of(failure->status) == MG_STATUS_KIND_EXECUTION
+                   ? RECORD_FAILURE
+                   : RECORD_MISCELLANEOUS;
     }
 }
 
 record_status ap_failure_record(const mv_failure *failure, const ap_rules *rules) {
     record_status record = {.kind = record_kind(failure, rules)};
     if (record.kind == RECORD_MISCELLANEOUS)
-        record.code = ap_status_number(failure->status);
+        record.code = failure->status;
     if (record.kind == RECORD_ABORT)
         record.code = failure->code;
     if (!failure->function || failure->is_unplaced ||
         (record.kind != RECORD_ABORT && record.kind != RECORD_FAILURE))
         return record;
-    record.address = failure->function->unit->address;
-    record.module = text_bytes(failure->function->unit->name);
+    record.address = failure->function->binary->address;
+    record.module = text_bytes(failure->function->binary->name);
     if (record.kind == RECORD_FAILURE) {
         record.function = (uint16_t)failure->function->info.definition;
         record.offset = (uint16_t)failure->offset;
@@ -97,13 +58,13 @@ record_status ap_failure_record(const mv_failure *failure, const ap_rules *rules
 }
 
 /* A fullnode drops an address's leading zeros here. */
-static void write_module(buffer *out, const mv_unit *unit) {
-    address_write_short(out, &unit->address);
-    buffer_format(out, "::%s", unit->name);
+static void write_module(buffer *out, const mv_binary *binary) {
+    address_write_short(out, &binary->address);
+    buffer_format(out, "::%s", binary->name);
 }
 
 static bool is_in_module(const mv_failure *failure) {
-    return failure->function && failure->function->unit->name[0];
+    return failure->function && failure->function->binary->name[0];
 }
 
 static void write_abort(buffer *out, const mv_failure *failure, mg_bytes name, mg_bytes text) {
@@ -111,7 +72,7 @@ static void write_abort(buffer *out, const mv_failure *failure, mg_bytes name, m
         text = text_bytes(failure->error.message);
     if (is_in_module(failure)) {
         buffer_text(out, "Move abort in ");
-        write_module(out, failure->function->unit);
+        write_module(out, failure->function->binary);
         buffer_text(out, ": ");
     } else {
         buffer_text(out, "Move abort: code ");
@@ -128,14 +89,14 @@ static void write_execution_failure(buffer *out, const mv_failure *failure) {
     if (is_in_module(failure)) {
         const mv_function *function = failure->function;
         buffer_text(out, " in ");
-        write_module(out, function->unit);
+        write_module(out, function->binary);
         buffer_format(out, "::%s", function->module->functions[function->info.definition].name);
     } else if (failure->function) {
         buffer_text(out, " in script");
     }
     if (failure->function)
         buffer_format(out, " at code offset %" PRIu32, failure->offset);
-    buffer_format(out, ": %s", failure->status);
+    buffer_format(out, ": %s", mg_status_name(failure->status));
 }
 
 void ap_write_failure(buffer *out, const mv_failure *failure, const ap_rules *rules,
@@ -151,6 +112,6 @@ void ap_write_failure(buffer *out, const mv_failure *failure, const ap_rules *ru
         write_execution_failure(out, failure);
         break;
     default:
-        buffer_text(out, failure->status);
+        buffer_text(out, mg_status_name(failure->status));
     }
 }

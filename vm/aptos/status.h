@@ -6,11 +6,6 @@
 #include "vm/move/vm.h"
 #include "vm/state/record.h"
 
-/* A name that the table lacks belongs to a newer verifier: it gets that kind's general number. */
-uint64_t ap_status_number(const char *name);
-/* NULL if there is no such status. */
-const char *ap_status_name(uint64_t number);
-
 /* Whether the chain keeps a transaction that fails so, and takes its fee. */
 bool ap_failure_is_kept(const mv_failure *failure, const ap_rules *rules);
 /* Whether it comes from running code, as opposed to checking or loading it. */

@@ -71,7 +71,7 @@ static void write_replay_protector(const mg_chain *chain, buffer *out) {
                   transaction->is_orderless ? transaction->nonce : transaction->sequence_number);
 }
 
-static void write_terms(const mg_transaction *transaction, buffer *out) {
+static void write_parameters(const mg_transaction *transaction, buffer *out) {
     bcs_write_u64(out, transaction->gas_unit_price);
     bcs_write_u64(out, transaction->max_gas);
     bcs_write_u64(out, transaction->expiration);
@@ -104,7 +104,7 @@ static void call_separate_prologue(mg_chain *chain) {
         bcs_write_address(out, &transaction->fee_payer.address);
         write_payer_key(chain, out);
     }
-    write_terms(transaction, out);
+    write_parameters(transaction, out);
     if (form == 0)
         bcs_write_bytes(out, chain->context.script_hash);
     if (is_extended)
@@ -134,7 +134,7 @@ static void call_prologue(mg_chain *chain) {
         write_payer_key(chain, out);
     write_replay_protector(chain, out);
     write_secondary_signers(chain, out);
-    write_terms(transaction, out);
+    write_parameters(transaction, out);
     buffer_byte(out, chain->run.skips_payment);
     if (form == VERSIONED)
         buffer_byte(out, 0); /* no request for higher limits */
@@ -143,7 +143,7 @@ static void call_prologue(mg_chain *chain) {
 
 void ap_run_prologue(mg_chain *chain) {
     if (chain->run.transaction.is_orderless && generation_of(chain) < UNIFIED_2)
-        mv_fail_with(chain->context.vm, "FEATURE_UNDER_GATING",
+        mv_fail_with(chain->context.vm, MG_STATUS_FEATURE_UNDER_GATING,
                      "this chain takes no orderless transactions");
     if (!ap_attempt(chain, call_prologue))
         ap_fail_prologue(chain);
@@ -154,7 +154,7 @@ void ap_fail_unexpectedly(mg_chain *chain, const char *what) {
     mv_failure failure = vm->failure;
     const char *explained = ap_explain_failure(chain, &failure);
     const char *cause = failure.kind == MV_FAILED ? failure.error.message : "";
-    mv_fail_with(vm, "UNEXPECTED_ERROR_FROM_KNOWN_MOVE_FUNCTION", "%s failed: %s%s%s", what,
+    mv_fail_with(vm, MG_STATUS_UNEXPECTED_ERROR_FROM_KNOWN_MOVE_FUNCTION, "%s failed: %s%s%s", what,
                  explained, cause[0] ? ": " : "", cause);
 }
 
@@ -167,30 +167,34 @@ enum prologue_reason {
 
 static const struct {
     uint16_t reason;
-    const char *status;
+    mg_status status;
     const char *cause;
 } prologue_aborts[] = {
-    {1001, "INVALID_AUTH_KEY", "a signer's key is not that of its account"},
-    {TOO_OLD, "SEQUENCE_NUMBER_TOO_OLD", "the sequence number has been used"},
-    {TOO_NEW, "SEQUENCE_NUMBER_TOO_NEW", "the sequence number is ahead of the account's"},
-    {NO_ACCOUNT, "SENDING_ACCOUNT_DOES_NOT_EXIST", "a signer has no account; fund it first"},
-    {1006, "TRANSACTION_EXPIRED", "the transaction has expired"},
-    {1007, "BAD_CHAIN_ID", "the transaction is for another chain"},
-    {1008, "SEQUENCE_NUMBER_TOO_BIG", "the sequence number is too large"},
-    {1009, "SECONDARY_KEYS_ADDRESSES_COUNT_MISMATCH", "signers and keys differ in number"},
-    {1010, "GAS_PAYER_ACCOUNT_MISSING", "the fee payer has no account; fund it first"},
-    {1011, "INSUFFICIENT_BALANCE_FOR_REQUIRED_DEPOSIT", "the payer cannot make the deposit"},
-    {1012, "NONCE_ALREADY_USED", "the nonce has been used"},
-    {1013, "TRANSACTION_EXPIRATION_TOO_FAR_IN_FUTURE",
+    {1001, MG_STATUS_INVALID_AUTH_KEY, "a signer's key is not that of its account"},
+    {TOO_OLD, MG_STATUS_SEQUENCE_NUMBER_TOO_OLD, "the sequence number has been used"},
+    {TOO_NEW, MG_STATUS_SEQUENCE_NUMBER_TOO_NEW, "the sequence number is ahead of the account's"},
+    {NO_ACCOUNT, MG_STATUS_SENDING_ACCOUNT_DOES_NOT_EXIST,
+     "a signer has no account; fund it first"},
+    {1006, MG_STATUS_TRANSACTION_EXPIRED, "the transaction has expired"},
+    {1007, MG_STATUS_BAD_CHAIN_ID, "the transaction is for another chain"},
+    {1008, MG_STATUS_SEQUENCE_NUMBER_TOO_BIG, "the sequence number is too large"},
+    {1009, MG_STATUS_SECONDARY_KEYS_ADDRESSES_COUNT_MISMATCH, "signers and keys differ in number"},
+    {1010, MG_STATUS_GAS_PAYER_ACCOUNT_MISSING, "the fee payer has no account; fund it first"},
+    {1011, MG_STATUS_INSUFFICIENT_BALANCE_FOR_REQUIRED_DEPOSIT,
+     "the payer cannot make the deposit"},
+    {1012, MG_STATUS_NONCE_ALREADY_USED, "the nonce has been used"},
+    {1013, MG_STATUS_TRANSACTION_EXPIRATION_TOO_FAR_IN_FUTURE,
      "an orderless transaction must expire sooner"},
-    {2002, "ACCOUNT_NOT_MULTISIG", "the account is not a multisig account"},
-    {2003, "NOT_MULTISIG_OWNER", "the sender is not an owner of the multisig account"},
-    {2006, "MULTISIG_TRANSACTION_NOT_FOUND", "the multisig account has no pending transaction"},
-    {2008, "MULTISIG_TRANSACTION_PAYLOAD_DOES_NOT_MATCH_HASH",
+    {2002, MG_STATUS_ACCOUNT_NOT_MULTISIG, "the account is not a multisig account"},
+    {2003, MG_STATUS_NOT_MULTISIG_OWNER, "the sender is not an owner of the multisig account"},
+    {2006, MG_STATUS_MULTISIG_TRANSACTION_NOT_FOUND,
+     "the multisig account has no pending transaction"},
+    {2008, MG_STATUS_MULTISIG_TRANSACTION_PAYLOAD_DOES_NOT_MATCH_HASH,
      "the payload is not the one whose hash was proposed"},
-    {2009, "MULTISIG_TRANSACTION_INSUFFICIENT_APPROVALS",
+    {2009, MG_STATUS_MULTISIG_TRANSACTION_INSUFFICIENT_APPROVALS,
      "the pending multisig transaction lacks approvals"},
-    {2010, "MULTISIG_TRANSACTION_PAYLOAD_DOES_NOT_MATCH", "the payload is not the one proposed"},
+    {2010, MG_STATUS_MULTISIG_TRANSACTION_PAYLOAD_DOES_NOT_MATCH,
+     "the payload is not the one proposed"},
 };
 
 static void add_figures(mg_chain *chain, uint16_t reason, char *text, size_t size) {
@@ -277,7 +281,7 @@ void ap_run_epilogue(mg_chain *chain) {
     mv_set_metered(vm, false);
     run->phase = "epilogue";
     if (ap_attempt(chain, call_epilogue)) {
-        ap_finish_session(chain);
+        ap_finish_stage(chain);
         ap_check_changes(chain);
         return;
     }

@@ -4,15 +4,11 @@
 
 #include "base/hex.h"
 #include "base/json.h"
+#include "base/json_write.h"
 
 #include <stdlib.h>
 
 static json_t *value_json(const mv_type *type, const void *value);
-
-static json_t *address_json(const mg_address *address) {
-    char text[MG_ADDRESS_TEXT_SIZE];
-    return json_string(mg_address_format(address, text));
-}
 
 static json_t *take_text(buffer *text) {
     const char *string = buffer_string(text);
@@ -33,41 +29,20 @@ static json_t *integer_json(const void *value, size_t size, bool is_signed) {
     return json;
 }
 
-static json_t *hex_json(mg_bytes bytes) {
-    buffer text = {0};
-    buffer_text(&text, "0x");
-    hex_write(&text, bytes);
-    return take_text(&text);
-}
-
-/* These two release `item`, and on failure `container` too. */
-static json_t *append(json_t *container, json_t *item) {
-    if (json_array_append_new(container, item) == 0)
-        return container;
-    json_decref(container);
-    return NULL;
-}
-
-static json_t *put(json_t *container, const char *name, json_t *item) {
-    if (json_object_set_new(container, name, item) == 0)
-        return container;
-    json_decref(container);
-    return NULL;
-}
-
 static json_t *vector_json(const mv_type *element, const mv_vector *vector) {
     if (element->kind == MV_U8)
-        return hex_json(mv_bytes_of(vector));
+        return json_hex(mv_bytes_of(vector));
     json_t *array = json_array();
     for (uint32_t i = 0; array && i < mv_length(vector); i++)
-        array = append(array, value_json(element, mv_item(element, vector, i)));
+        array = json_append(array, value_json(element, mv_item(element, vector, i)));
     return array;
 }
 
 static json_t *record_json(const mv_record *record, const void *block) {
     json_t *array = json_array();
     for (uint32_t i = 0; array && i < record->count; i++)
-        array = append(array, value_json(record->members[i].type, mv_member_at(record, block, i)));
+        array =
+            json_append(array, value_json(record->members[i].type, mv_member_at(record, block, i)));
     return array;
 }
 
@@ -78,21 +53,21 @@ static json_t *struct_json(const mv_type *type, const void *value) {
         variant->members[0].type->element->kind == MV_U8) {
         mg_bytes text = mv_bytes_of(*(mv_vector *const *)mv_member_at(variant, value, 0));
         json_t *string = json_stringn((const char *)text.data, text.size);
-        return string ? string : hex_json(text);
+        return string ? string : json_hex(text);
     }
     /* An Option keeps the look that it had as a struct over a vector. */
     if (type->is_enum && mv_is_struct(type, 1, "option", "Option")) {
         if (variant->count == 1 && variant->members[0].type->kind == MV_U8)
-            return put(json_object(), "vec",
-                       hex_json((mg_bytes){mv_member_at(variant, value, 0), 1}));
-        return put(json_object(), "vec", record_json(variant, value));
+            return json_with(json_object(), "vec",
+                             json_hex((mg_bytes){mv_member_at(variant, value, 0), 1}));
+        return json_with(json_object(), "vec", record_json(variant, value));
     }
     json_t *object = json_object();
     if (type->is_enum)
-        object = put(object, "__variant__", json_string(variant->name));
+        object = json_with(object, "__variant__", json_string(variant->name));
     for (uint32_t i = 0; object && i < variant->count; i++)
-        object = put(object, variant->members[i].name,
-                     value_json(variant->members[i].type, mv_member_at(variant, value, i)));
+        object = json_with(object, variant->members[i].name,
+                           value_json(variant->members[i].type, mv_member_at(variant, value, i)));
     return object;
 }
 
@@ -103,16 +78,17 @@ static json_t *closure_json(const mv_closure *closure) {
     for (uint32_t i = 0; captured && i < function->parameters.count && i < 64; i++) {
         if (!(closure->mask >> i & 1))
             continue;
-        captured = append(captured, value_json(function->parameters.members[i].type, next));
+        captured = json_append(captured, value_json(function->parameters.members[i].type, next));
         next += function->parameters.members[i].type->size;
     }
     buffer name = {0};
-    address_write(&name, &function->unit->address);
-    buffer_format(&name, "::%s::%s", function->unit->name,
+    address_write(&name, &function->binary->address);
+    buffer_format(&name, "::%s::%s", function->binary->name,
                   function->module->functions[function->info.definition].name);
-    json_t *object = put(json_object(), "__fun_name__", take_text(&name));
-    object = put(object, "__mask__", integer_json(&closure->mask, sizeof closure->mask, false));
-    return put(object, "__captured__", captured);
+    json_t *object = json_with(json_object(), "__fun_name__", take_text(&name));
+    object =
+        json_with(object, "__mask__", integer_json(&closure->mask, sizeof closure->mask, false));
+    return json_with(object, "__captured__", captured);
 }
 
 static json_t *value_json(const mv_type *type, const void *value) {
@@ -120,9 +96,9 @@ static json_t *value_json(const mv_type *type, const void *value) {
     case MV_BOOL:
         return json_boolean(*(const uint8_t *)value);
     case MV_ADDRESS:
-        return address_json(value);
+        return json_address(value);
     case MV_SIGNER:
-        return address_json(&((const mv_signer *)value)->address);
+        return json_address(&((const mv_signer *)value)->address);
     case MV_VECTOR:
         return vector_json(type->element, *(mv_vector *const *)value);
     case MV_STRUCT:
@@ -137,16 +113,10 @@ static json_t *value_json(const mv_type *type, const void *value) {
     }
 }
 
-static int collect(const char *text, size_t size, void *out) {
-    buffer_add(out, text, size);
-    return 0;
-}
-
 static const char *dump(mg_chain *chain, json_t *json) {
     buffer *out = ap_fresh_scratch(chain);
-    int failed = !json || json_dump_callback(json, collect, out, JSON_COMPACT | JSON_ENCODE_ANY);
-    json_decref(json);
-    if (failed)
+    json_to_buffer(out, json, JSON_COMPACT);
+    if (out->failed)
         mv_out_of_memory(chain->context.vm);
     return ap_copy_text(chain, out);
 }

@@ -27,17 +27,17 @@ uint64_t mv_call_price(const mv_vm *vm, const mv_function *callee, bool is_gener
     return gas_linear(price, prices->call_generic_per_type_argument, callee->type_argument_count);
 }
 
-static void resolve(mv_vm *vm, const mv_function *caller, mv_unit *unit, mv_link *link) {
+static void resolve(mv_vm *vm, const mv_function *caller, mv_binary *binary, mv_link *link) {
     uint16_t definition = caller->module->function_handles[link->handle].definition;
     mv_rejection rejection;
     if (definition == MV_NONE &&
-        !mv_check_function_link(caller->module, link->handle, mv_unit_load(vm, unit), &definition,
-                                &rejection))
+        !mv_check_function_link(caller->module, link->handle, mv_binary_load(vm, binary),
+                                &definition, &rejection))
         mv_fail_rejected(vm, &rejection);
     link->callee =
-        mv_function_at(vm, unit, definition, link->type_arguments, link->type_argument_count);
+        mv_function_at(vm, binary, definition, link->type_arguments, link->type_argument_count);
     link->cost = mv_call_price(vm, link->callee, link->type_argument_count > 0);
-    link->crosses = unit != caller->unit;
+    link->crosses = binary != caller->binary;
     for (mv_block *call = link->calls; call; call = call->next_call)
         call->shown.cost = call->only_step.cost = link->cost;
 }
@@ -49,18 +49,18 @@ void mv_follow_link(mv_vm *vm, mv_link *link, bool charge_types) {
         mv_charge_step(vm, MG_OP_CREATE_TY, gas_times(per_node, link->type_arguments[i]->nodes));
     for (uint32_t i = 0; i < link->type_argument_count; i++)
         mv_check_type_size(vm, link->type_arguments[i]);
-    mv_unit *unit = link->callee
-                        ? link->callee->unit
-                        : mv_unit_import(vm, caller->unit,
-                                         caller->module->function_handles[link->handle].module);
-    if (unit != caller->unit)
-        mv_visit(vm, unit);
+    mv_binary *binary =
+        link->callee ? link->callee->binary
+                     : mv_binary_import(vm, caller->binary,
+                                        caller->module->function_handles[link->handle].module);
+    if (binary != caller->binary)
+        mv_visit(vm, binary);
     if (!link->callee)
-        resolve(vm, caller, unit, link);
+        resolve(vm, caller, binary, link);
 }
 
 void mv_leave_module(mv_vm *vm, mv_frame *frame) {
-    frame->code->function->unit->active -= frame->entered;
+    frame->code->function->binary->active -= frame->entered;
     vm->module_locks -= frame->locked;
     frame->entered = frame->locked = 0;
 }
@@ -81,7 +81,7 @@ NORETURN static void overflow_call_stack(mv_vm *vm) {
         vm->frame->op = op;
         mv_charge_step(vm, MG_OP_CREATE_TY, op->k);
     }
-    mv_fail(vm, "CALL_STACK_OVERFLOW");
+    mv_fail(vm, MG_STATUS_CALL_STACK_OVERFLOW);
 }
 
 static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *callee) {
@@ -98,7 +98,7 @@ static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *calle
 NORETURN static void fail_reentry(mv_vm *vm, const mv_frame *caller, mv_function *callee,
                                   const mv_function *dispatcher) {
     const char *name = mv_function_info(vm, callee)->full_name;
-    mv_failure *failure = mv_record_failure(vm, MV_FAILED, "RUNTIME_DISPATCH_ERROR");
+    mv_failure *failure = mv_record_failure(vm, MV_FAILED, MG_STATUS_RUNTIME_DISPATCH_ERROR);
     error_fill(&failure->error, MG_ERROR_ARGUMENT, "%s re-enters its module while that is locked",
                name);
     if (dispatcher) {
@@ -114,10 +114,10 @@ NORETURN static void fail_reentry(mv_vm *vm, const mv_frame *caller, mv_function
 /* `dispatcher` is the native that makes the call, or NULL. */
 static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call_kind kind,
                           const mv_function *dispatcher) {
-    mv_unit *unit = callee->unit;
-    bool crosses = !caller->code || caller->code->function->unit != unit;
+    mv_binary *binary = callee->binary;
+    bool crosses = !caller->code || caller->code->function->binary != binary;
     bool locks = dispatcher || callee->locks_modules;
-    if (crosses && unit->active && (locks || vm->module_locks))
+    if (crosses && binary->active && (locks || vm->module_locks))
         fail_reentry(vm, caller, callee, dispatcher);
     uint32_t operands = caller->operands + caller->op->b;
     bool overflows = caller - vm->frames > MV_MAX_CALLERS;
@@ -138,7 +138,7 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
         .locked = locks,
     };
     vm->frame = caller + 1;
-    unit->active += vm->frame->entered;
+    binary->active += vm->frame->entered;
     vm->module_locks += locks;
     if (mv_has_call_tree(vm))
         mv_call_tree_enter(vm, callee, kind == CALL_DIRECT && caller->code);
@@ -158,11 +158,11 @@ static const mv_op *call(mv_vm *vm, mv_frame *caller, mv_function *callee, call_
 /* A closure that was read from storage pays for its modules when it is called. */
 static void visit_stored(mv_vm *vm, mv_function *callee) {
     if (!vm->config.lazy_loading) {
-        mv_visit_closure(vm, &callee->unit, 1);
+        mv_visit_closure(vm, &callee->binary, 1);
         mv_visit_closure_of_types(vm, callee->type_arguments, callee->type_argument_count);
         return;
     }
-    mv_visit(vm, callee->unit);
+    mv_visit(vm, callee->binary);
     for (uint32_t i = 0; i < callee->type_argument_count; i++) {
         bcs_reader tag = bcs_open(mv_type_tag(vm, callee->type_arguments[i]));
         mv_type_from_tag(vm, &tag, true);
@@ -219,7 +219,7 @@ const mv_op *mv_call_slowly(mv_vm *vm, const mv_op *op) {
 void *mv_run(mv_vm *vm, mv_function *function, const void *arguments) {
     if (vm->running)
         mv_refuse(vm, MG_ERROR_INTERNAL, "a native cannot run Move code");
-    void *results = mv_session_memory(vm, function->results.size);
+    void *results = mv_stage_memory(vm, function->results.size);
     if (function->parameters.size)
         memcpy(vm->stack, arguments, function->parameters.size);
     vm->frames[0] = (mv_frame){.op = CHAIN_CALL, .base = vm->stack};

@@ -14,7 +14,7 @@ typedef struct mv_call_tree {
 } mv_call_tree;
 
 void mv_call_tree_begin(mv_vm *vm) {
-    vm->call_tree = mv_session_memory(vm, sizeof *vm->call_tree);
+    vm->call_tree = mv_stage_memory(vm, sizeof *vm->call_tree);
 }
 
 static node *find_child(const node *parent, const void *key) {
@@ -25,7 +25,7 @@ static node *find_child(const node *parent, const void *key) {
 }
 
 static node *add_child(mv_vm *vm, node *parent, const void *key) {
-    node *child = mv_session_memory(vm, sizeof *child);
+    node *child = mv_stage_memory(vm, sizeof *child);
     *child = (node){.key = key, .next = parent->children};
     parent->children = child;
     return child;
@@ -57,7 +57,7 @@ void mv_call_tree_pack(mv_vm *vm, const mv_op *op) {
 
 void mv_call_tree_enter(mv_vm *vm, const mv_function *callee, bool is_linked) {
     mv_call_tree *tree = vm->call_tree;
-    node *cache = is_linked ? tree->followed : mv_session_memory(vm, sizeof *cache);
+    node *cache = is_linked ? tree->followed : mv_stage_memory(vm, sizeof *cache);
     if (vm->config.cache_sharing == MV_SHARE_NON_GENERIC && callee->type_argument_count == 0) {
         if (!cache->shared)
             cache->shared = find_child(&tree->shared, callee);

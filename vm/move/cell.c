@@ -10,20 +10,20 @@ typedef struct resource_key {
 } resource_key;
 
 static void *keep(mv_vm *vm, const void *data, size_t size) {
-    void *copy = mv_session_memory(vm, size);
+    void *copy = mv_stage_memory(vm, size);
     return size ? memcpy(copy, data, size) : copy;
 }
 
 /* Gives the cell room for a value of the type, and that value if there is one. */
 static bool fill(mv_vm *vm, mv_cell *cell, const mv_type *type, const mg_bytes *data) {
     cell->type = mv_lay_out(vm, type);
-    cell->value = mv_session_memory(vm, type->size);
+    cell->value = mv_stage_memory(vm, type->size);
     return !data || mv_deserialize(vm, type, *data, MV_SIGNER_TAGGED, cell->value);
 }
 
 static mv_cell *new_cell(mv_vm *vm, const mg_address *address, const mv_type *type,
                          const mg_bytes *data) {
-    mv_cell *cell = mv_session_memory(vm, sizeof *cell);
+    mv_cell *cell = mv_stage_memory(vm, sizeof *cell);
     cell->address = *address;
     cell->exists = cell->existed = data != NULL;
     if (!data)
@@ -56,7 +56,7 @@ mv_cell *mv_resource_cell(mv_vm *vm, const mg_address *address, const mv_type *t
     if (cell)
         return cell;
     if (type->kind != MV_STRUCT)
-        mv_fail(vm, "INTERNAL_TYPE_ERROR");
+        mv_fail(vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     mv_type_tag(vm, type);
     mv_need_layout(vm, type);
     *stored = (mv_stored){0};
@@ -64,7 +64,7 @@ mv_cell *mv_resource_cell(mv_vm *vm, const mg_address *address, const mv_type *t
     cell = new_cell(vm, &key.address, type, stored->exists ? &stored->data : NULL);
     char text[MG_ADDRESS_TEXT_SIZE];
     if (!cell)
-        mv_fail_with(vm, "FAILED_TO_DESERIALIZE_RESOURCE", "the %s stored at %s is damaged",
+        mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_RESOURCE, "the %s stored at %s is damaged",
                      mv_type_text(vm, type), mg_address_format(&key.address, text));
     cell->note = stored->note;
     if (vm->observed)
@@ -162,11 +162,11 @@ void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm)) {
     size_t count = 0;
     for (const mv_cell *cell = vm->cells; cell; cell = cell->next)
         count++;
-    mg_bytes *stored = mv_session_memory(vm, count * sizeof *stored);
+    mg_bytes *stored = mv_stage_memory(vm, count * sizeof *stored);
     mg_bytes *data = stored;
     for (const mv_cell *cell = vm->cells; cell; cell = cell->next, data++) {
         if (cell->exists && !mv_serialize(vm, cell->type, cell->value, MV_SIGNER_TAGGED, data))
-            mv_fail(vm, "VALUE_SERIALIZATION_ERROR");
+            mv_fail(vm, MG_STATUS_VALUE_SERIALIZATION_ERROR);
         data->data = keep(vm, data->data, data->size);
     }
     change(vm);
@@ -174,8 +174,8 @@ void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm)) {
     data = stored;
     for (mv_cell *cell = vm->cells; cell; cell = cell->next, data++) {
         if (!fill(vm, cell, mv_renew_type(vm, cell->type), cell->exists ? data : NULL))
-            mv_fail_with(vm, "FAILED_TO_DESERIALIZE_RESOURCE", "the new code cannot read a %s",
-                         mv_type_text(vm, cell->type));
+            mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_RESOURCE,
+                         "the new code cannot read a %s", mv_type_text(vm, cell->type));
         if (!cell->is_item)
             index_resource(vm, cell);
     }

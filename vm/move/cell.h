@@ -1,4 +1,4 @@
-/* Cells: the values of global storage that a session has touched. */
+/* Cells: the values of global storage that a stage has touched. */
 #ifndef MOVEGAS_VM_MOVE_CELL_H
 #define MOVEGAS_VM_MOVE_CELL_H
 
@@ -8,7 +8,7 @@
 typedef struct mv_cell {
     bool dirty; /* written through a reference, or put back after being taken */
     bool exists;
-    bool existed; /* before the session */
+    bool existed; /* before the stage */
     bool is_item;
     mg_address address; /* the account, or the handle */
     mg_bytes key;       /* an item's */
@@ -39,7 +39,7 @@ mv_cell *mv_resource_cell(mv_vm *vm, const mg_address *address, const mv_type *t
 /* Tells the `load` hooks of a resource's first read. */
 void mv_report_load(mv_vm *vm, const mv_cell *cell, uint64_t size, uint64_t cost);
 
-/* An item's cell, or NULL if the session has not touched it. */
+/* An item's cell, or NULL if the stage has not touched it. */
 mv_cell *mv_find_item(mv_vm *vm, const mg_address *handle, mg_bytes key);
 /* Adds it, with the stored value if `data` is not NULL. Returns NULL if that does not decode. */
 mv_cell *mv_add_item(mv_vm *vm, const mg_address *handle, mg_bytes key, const mv_type *type,
@@ -58,7 +58,7 @@ mv_ref mv_plain_ref(mv_vm *vm, void *target);
 /* A native must call this when it writes through a reference. Never throws. */
 void mv_mark_written(mv_vm *vm, mv_ref reference, bool grew);
 
-/* False if the session leaves the cell as it found it. Otherwise says how it changed, and where. */
+/* False if the stage leaves the cell as it found it. Otherwise says how it changed, and where. */
 bool mv_cell_change(const mv_cell *cell, mg_write_kind *kind, mg_site *site);
 
 #endif

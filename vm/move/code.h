@@ -126,7 +126,7 @@ typedef struct mv_frame {
     const mv_code *code;
     mv_path *path;
     uint32_t operands; /* on the callers' stacks */
-    uint16_t entered;  /* 1 if it counts in its unit's `active` */
+    uint16_t entered;  /* 1 if it counts in its binary's `active` */
     uint16_t locked;   /* 1 if it counts in `module_locks` */
 } mv_frame;
 

@@ -60,17 +60,17 @@ static void free_retired(mv_vm *vm) {
     vm->retired = NULL;
 }
 
-static void forget_links(mv_unit *units) {
-    for (mv_unit *unit = units; unit; unit = unit->hh.next) {
-        unit->imports = NULL;
-        unit->note = NULL;
-        unit->was_missed = false;
+static void forget_links(mv_binary *binaries) {
+    for (mv_binary *binary = binaries; binary; binary = binary->hh.next) {
+        binary->imports = NULL;
+        binary->note = NULL;
+        binary->was_missed = false;
     }
 }
 
 /* The caller has taken or freed `vm->code`. */
 static void start_generation(mv_vm *vm) {
-    forget_links(vm->units);
+    forget_links(vm->binaries);
     forget_links(vm->scripts);
     vm->code = (arena){0};
     vm->generation++;
@@ -82,10 +82,10 @@ static void clear_code_indexes(mv_vm *vm) {
 }
 
 static void free_scripts(mv_vm *vm) {
-    mv_unit *script = vm->scripts;
+    mv_binary *script = vm->scripts;
     HASH_CLEAR(hh, vm->scripts);
     while (script) {
-        mv_unit *next = script->hh.next;
+        mv_binary *next = script->hh.next;
         mv_module_free(script->module);
         free(script);
         script = next;
@@ -93,15 +93,15 @@ static void free_scripts(mv_vm *vm) {
     vm->script_bytes = 0;
 }
 
-static void retire(mv_vm *vm, bool free_units_too) {
-    size_t size = sizeof(struct mv_retired) + HASH_COUNT(vm->units) * sizeof(mv_module *);
+static void retire(mv_vm *vm, bool free_binaries_too) {
+    size_t size = sizeof(struct mv_retired) + HASH_COUNT(vm->binaries) * sizeof(mv_module *);
     struct mv_retired *old = mv_allocated(vm, arena_take(&vm->run, size));
     *old = (struct mv_retired){.next = vm->retired, .code = vm->code};
     vm->retired = old;
-    for (mv_unit *unit = vm->units; unit; unit = unit->hh.next) {
-        if (unit->module && (free_units_too || !unit->is_free)) {
-            old->modules[old->module_count++] = unit->module;
-            unit->module = NULL;
+    for (mv_binary *binary = vm->binaries; binary; binary = binary->hh.next) {
+        if (binary->module && (free_binaries_too || !binary->is_free)) {
+            old->modules[old->module_count++] = binary->module;
+            binary->module = NULL;
         }
     }
     clear_code_indexes(vm);
@@ -119,12 +119,12 @@ static void retire_paid(mv_vm *vm) {
 }
 
 void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name) {
-    const mv_unit *unit = mv_unit_named(vm, address, name);
-    if (unit->module || unit->was_missed)
-        mv_carry_cells(vm, unit->is_free ? retire_all : retire_paid);
+    const mv_binary *binary = mv_binary_named(vm, address, name);
+    if (binary->module || binary->was_missed)
+        mv_carry_cells(vm, binary->is_free ? retire_all : retire_paid);
 }
 
-void mv_begin_session(mv_vm *vm) {
+void mv_begin_stage(mv_vm *vm) {
     HASH_CLEAR(hh, vm->resource_index);
     HASH_CLEAR(hh, vm->item_index);
     vm->cells = NULL;
@@ -134,7 +134,7 @@ void mv_begin_session(mv_vm *vm) {
 }
 
 void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count) {
-    mv_begin_session(vm);
+    mv_begin_stage(vm);
     free_retired(vm);
     arena_reset(&vm->run);
     if (vm->code.total + vm->script_bytes > CODE_BYTES_KEPT) {
@@ -186,13 +186,13 @@ mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error) 
 void mv_vm_free(mv_vm *vm) {
     if (!vm)
         return;
-    mv_begin_session(vm);
+    mv_begin_stage(vm);
     free_retired(vm);
     clear_code_indexes(vm);
     free_scripts(vm);
-    for (mv_unit *unit = vm->units; unit; unit = unit->hh.next)
-        mv_module_free(unit->module);
-    HASH_CLEAR(hh, vm->units);
+    for (mv_binary *binary = vm->binaries; binary; binary = binary->hh.next)
+        mv_module_free(binary->module);
+    HASH_CLEAR(hh, vm->binaries);
     arena_free(&vm->code);
     arena_free(&vm->names);
     arena_free(&vm->run);

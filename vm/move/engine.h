@@ -1,4 +1,4 @@
-/* The VM's handle: how it is set up, and its runs and sessions. One thread at a time may use it. */
+/* The VM's handle: how it is set up, and its runs and stages. One thread at a time may use it. */
 #ifndef MOVEGAS_VM_MOVE_ENGINE_H
 #define MOVEGAS_VM_MOVE_ENGINE_H
 
@@ -51,7 +51,7 @@ typedef struct mv_host {
     void (*bind_native)(void *user, mv_function *function);
     /* Optional. True if, from a generic call into this module until the next generic call, what is
      * passed to natives goes on counting against the memory quota. */
-    bool (*retains_arguments)(const mv_unit *unit);
+    bool (*retains_arguments)(const mv_binary *binary);
 } mv_host;
 
 /* Lets a tool look at the arguments of calls of chosen functions; other calls pay nothing for it.
@@ -68,7 +68,7 @@ struct mv_vm {
     mv_host host;
     mv_watcher watcher;
     mv_failure failure;
-    mv_cell *cells;      /* of this session */
+    mv_cell *cells;      /* of this stage */
     arena code;          /* holds types and functions */
     uint64_t generation; /* changes when they are dropped */
     bool metered;
@@ -83,9 +83,9 @@ struct mv_vm {
     int64_t fuel_issued;
 
     struct mv_guard *guard;
-    arena names; /* holds units */
-    mv_unit *units;
-    mv_unit *scripts;
+    arena names; /* holds binaries */
+    mv_binary *binaries;
+    mv_binary *scripts;
     size_t script_bytes;
     struct mv_retired *retired;
     struct mv_type_notes *types;
@@ -133,11 +133,11 @@ struct mv_vm {
 mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error);
 void mv_vm_free(mv_vm *vm);
 
-/* Starts a run and its first session, metered, with an unlimited meter. It ends the run before:
+/* Starts a run and its first stage, metered, with an unlimited meter. It ends the run before:
  * that one's paths are gone. `hooks` must last as long as the run. The VM calls all callbacks for
  * code, dependencies and resource loads; `begin`, `end` and the rest are the host's to call. */
 void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count);
 /* Drops all values and cells. */
-void mv_begin_session(mv_vm *vm);
+void mv_begin_stage(mv_vm *vm);
 
 #endif

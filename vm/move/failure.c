@@ -41,7 +41,7 @@ void mv_rethrow(mv_vm *vm) {
     siglongjmp(guard->jump, 1);
 }
 
-mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *status) {
+mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, mg_status status) {
     mv_failure *failure = &vm->failure;
     failure->kind = kind;
     failure->status = status;
@@ -50,6 +50,7 @@ mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *statu
     failure->is_unplaced = false;
     failure->error.code = MG_OK;
     failure->error.message[0] = '\0';
+    error_fill_cause(&failure->error, MG_CAUSE_NONE);
     failure->site = mv_here(vm);
     failure->function = vm->native_call ? vm->native_call->function
                         : vm->frame     ? vm->frame->code->function
@@ -61,24 +62,24 @@ mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *statu
 void mv_abort(mv_vm *vm, uint64_t code) {
     if (vm->native_call)
         mv_pay_owed(vm->native_call);
-    mv_record_failure(vm, MV_ABORTED, "ABORTED")->code = code;
+    mv_record_failure(vm, MV_ABORTED, MG_STATUS_ABORTED)->code = code;
     mv_rethrow(vm);
 }
 
-void mv_fail(mv_vm *vm, const char *status) {
+void mv_fail(mv_vm *vm, mg_status status) {
     mv_record_failure(vm, MV_FAILED, status);
     mv_rethrow(vm);
 }
 
 PRINTF_LIKE(5, 0)
-static void record_with_text(mv_vm *vm, mv_failure_kind kind, const char *status,
-                             mg_error_code code, const char *format, va_list arguments) {
-    mg_error error = {.code = code}; /* the arguments may point into the last failure */
-    vsnprintf(error.message, sizeof error.message, format, arguments);
-    mv_record_failure(vm, kind, status)->error = error;
+static void record_with_text(mv_vm *vm, mv_failure_kind kind, mg_status status, mg_error_code code,
+                             const char *format, va_list arguments) {
+    char text[sizeof vm->failure.error.message]; /* the arguments may point into the last failure */
+    vsnprintf(text, sizeof text, format, arguments);
+    error_fill(&mv_record_failure(vm, kind, status)->error, code, "%s", text);
 }
 
-void mv_fail_with(mv_vm *vm, const char *status, const char *format, ...) {
+void mv_fail_with(mv_vm *vm, mg_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     record_with_text(vm, MV_FAILED, status, MG_ERROR_ARGUMENT, format, arguments);
@@ -89,13 +90,15 @@ void mv_fail_with(mv_vm *vm, const char *status, const char *format, ...) {
 void mv_refuse(mv_vm *vm, mg_error_code code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    record_with_text(vm, MV_REFUSED, "", code, format, arguments);
+    record_with_text(vm, MV_REFUSED, MG_STATUS_NONE, code, format, arguments);
     va_end(arguments);
     mv_rethrow(vm);
 }
 
 void mv_refuse_error(mv_vm *vm, const mg_error *error) {
-    mv_refuse(vm, error->code, "%s", error->message);
+    mg_error kept = *error; /* it may lie in the last failure */
+    mv_record_failure(vm, MV_REFUSED, MG_STATUS_NONE)->error = kept;
+    mv_rethrow(vm);
 }
 
 void mv_out_of_memory(mv_vm *vm) {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <movegas/hooks.h>
+#include <movegas/status.h>
 
 #define NORETURN __attribute__((noreturn))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -20,10 +21,10 @@ typedef enum mv_failure_kind {
 
 typedef struct mv_failure {
     mv_failure_kind kind;
-    const char *status; /* the chain's name for it: "ABORTED", "OUT_OF_GAS"...; "" if refused */
-    uint64_t code;      /* the abort code, or the sub-status of a VECTOR_OPERATION_ERROR */
-    bool has_message;   /* the abort carried a message, which is in `error` */
-    mg_error error;     /* the cause in words, where the status alone does not tell it */
+    mg_status status; /* MG_STATUS_NONE if refused */
+    uint64_t code;    /* the abort code, or the sub-status of a VECTOR_OPERATION_ERROR */
+    bool has_message; /* the abort carried a message, which is in `error` */
+    mg_error error;   /* the cause in words, where the status alone does not tell it */
     const struct mv_function *function; /* where it happened; NULL outside Move code */
     uint32_t offset;
     mg_site site; /* the same place, for hooks */
@@ -33,6 +34,11 @@ typedef struct mv_failure {
     const struct mv_function *outer;
 } mv_failure;
 
+/* The name of the failure's status, or "" for a refusal. */
+static inline const char *mv_status_text(const mv_failure *failure) {
+    return failure->status ? mg_status_name(failure->status) : "";
+}
+
 /* Calls `body`. Returns false if it threw; `vm->failure` then says why, and all charges made up to
  * that point have been reported to the hooks. Never throws. */
 bool mv_protect(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user);
@@ -40,10 +46,8 @@ bool mv_protect(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user);
 bool mv_attempt(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user);
 
 NORETURN void mv_abort(mv_vm *vm, uint64_t code);
-/* `status` must outlive the VM: a literal. */
-NORETURN void mv_fail(mv_vm *vm, const char *status);
-NORETURN void mv_fail_with(mv_vm *vm, const char *status, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+NORETURN void mv_fail(mv_vm *vm, mg_status status);
+NORETURN void mv_fail_with(mv_vm *vm, mg_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 NORETURN void mv_refuse(mv_vm *vm, mg_error_code code, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Refuses with an error that some other call has filled. */
 NORETURN void mv_refuse_error(mv_vm *vm, const mg_error *error);

@@ -6,7 +6,7 @@
 static mv_record record_of(mv_vm *vm, const mv_function *function, uint16_t signature_index) {
     const mv_signature *signature = &function->module->signatures[signature_index];
     return mv_make_record(
-        vm, mv_instantiate_all(vm, function->unit, signature, function->type_arguments),
+        vm, mv_instantiate_all(vm, function->binary, signature, function->type_arguments),
         signature->count, 0);
 }
 
@@ -15,13 +15,14 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
     const mv_function_def *definition = &module->functions[index];
     const mv_function_handle *handle = &module->function_handles[definition->handle];
     if (function->type_argument_count != handle->type_parameter_count)
-        mv_fail_with(vm, "NUMBER_OF_TYPE_ARGUMENTS_MISMATCH", "%s takes %u type arguments, not %u",
-                     definition->name, handle->type_parameter_count, function->type_argument_count);
+        mv_fail_with(vm, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
+                     "%s takes %u type arguments, not %u", definition->name,
+                     handle->type_parameter_count, function->type_argument_count);
     mv_check_constraints(vm, handle->constraints, function->type_arguments,
                          function->type_argument_count);
     function->info = (mg_function){
-        .address = function->unit->address,
-        .module = function->unit->name,
+        .address = function->binary->address,
+        .module = function->binary->name,
         .name = definition->name,
         .bytecode = module->bytes,
         .definition = index,
@@ -41,13 +42,13 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
         vm->watcher.is_watched && vm->watcher.is_watched(vm->watcher.user, function);
     function->is_called_slowly = function->locks_modules || function->is_watched;
     function->retains_arguments =
-        vm->host.retains_arguments && vm->host.retains_arguments(function->unit);
+        vm->host.retains_arguments && vm->host.retains_arguments(function->binary);
 }
 
-mv_function *mv_function_at(mv_vm *vm, mv_unit *unit, uint32_t definition,
+mv_function *mv_function_at(mv_vm *vm, mv_binary *binary, uint32_t definition,
                             const mv_type *const *type_arguments, size_t count) {
-    const mv_module *module = mv_unit_load(vm, unit);
-    uint64_t head[] = {(uintptr_t)unit, definition};
+    const mv_module *module = mv_binary_load(vm, binary);
+    uint64_t head[] = {(uintptr_t)binary, definition};
     buffer_add(&vm->key, head, sizeof head);
     buffer_add(&vm->key, (const void *)type_arguments, count * sizeof(mv_type *));
     mg_bytes key = mv_key(vm);
@@ -57,7 +58,7 @@ mv_function *mv_function_at(mv_vm *vm, mv_unit *unit, uint32_t definition,
         return function;
     const uint8_t *kept = mv_code_copy(vm, key.data, key.size);
     function = mv_code_memory(vm, 1, sizeof *function);
-    function->unit = unit;
+    function->binary = binary;
     function->module = module;
     function->type_arguments = (const mv_type *const *)(kept + sizeof head);
     function->type_argument_count = (uint32_t)count;
@@ -67,14 +68,14 @@ mv_function *mv_function_at(mv_vm *vm, mv_unit *unit, uint32_t definition,
     return function;
 }
 
-mv_function *mv_function_named(mv_vm *vm, mv_unit *unit, const char *name,
+mv_function *mv_function_named(mv_vm *vm, mv_binary *binary, const char *name,
                                const mv_type *const *type_arguments, size_t count) {
-    uint16_t definition = mv_find_function(mv_unit_load(vm, unit), name);
+    uint16_t definition = mv_find_function(mv_binary_load(vm, binary), name);
     char address[MG_ADDRESS_TEXT_SIZE];
     if (definition == MV_NONE)
-        mv_fail_with(vm, "FUNCTION_RESOLUTION_FAILURE", "there is no function %s::%s::%s",
-                     mg_address_format(&unit->address, address), unit->name, name);
-    return mv_function_at(vm, unit, definition, type_arguments, count);
+        mv_fail_with(vm, MG_STATUS_FUNCTION_RESOLUTION_FAILURE, "there is no function %s::%s::%s",
+                     mg_address_format(&binary->address, address), binary->name, name);
+    return mv_function_at(vm, binary, definition, type_arguments, count);
 }
 
 const mg_function *mv_function_info(mv_vm *vm, mv_function *function) {
@@ -110,7 +111,7 @@ const mv_type *mv_closure_type(mv_vm *vm, const mv_function *function, uint64_t 
     const mv_record *parameters = &function->parameters;
     const mv_record *results = &function->results;
     const mv_type **signature =
-        mv_session_memory(vm, (parameters->count + results->count) * sizeof(mv_type *));
+        mv_stage_memory(vm, (parameters->count + results->count) * sizeof(mv_type *));
     size_t count = 0;
     for (uint32_t i = 0; i < parameters->count; i++)
         if (!mv_is_captured(mask, i))

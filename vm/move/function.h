@@ -10,7 +10,7 @@ typedef void mv_native(mv_call *call);
 /* One per function and list of type arguments, for as long as types last. */
 typedef struct mv_function {
     mg_function info; /* first, so that a hook's pointer leads back here; names are set on demand */
-    mv_unit *unit;
+    mv_binary *binary;
     const mv_module *module;
     const mv_type *const *type_arguments;
     uint32_t type_argument_count;
@@ -33,12 +33,12 @@ typedef struct mv_function {
     UT_hash_handle hh;
 } mv_function;
 
-/* The function of a unit that has been read; a script's is definition 0. Charges nothing. Fails if
- * the type arguments are too many or too few, or lack an ability. */
-mv_function *mv_function_at(mv_vm *vm, mv_unit *unit, uint32_t definition,
+/* The function of a binary that has been read; a script's is definition 0. Charges nothing. Fails
+ * if the type arguments are too many or too few, or lack an ability. */
+mv_function *mv_function_at(mv_vm *vm, mv_binary *binary, uint32_t definition,
                             const mv_type *const *type_arguments, size_t count);
 /* Reads the module free of charge; a missing function is a FUNCTION_RESOLUTION_FAILURE. */
-mv_function *mv_function_named(mv_vm *vm, mv_unit *unit, const char *name,
+mv_function *mv_function_named(mv_vm *vm, mv_binary *binary, const char *name,
                                const mv_type *const *type_arguments, size_t count);
 
 /* Sets `info.full_name` and `info.type_arguments`, and returns `info`. */
@@ -49,8 +49,8 @@ static inline void *mv_member_at(const mv_record *record, const void *block, uin
     return (uint8_t *)block + record->members[index].offset;
 }
 
-/* Runs the function on a block laid out as `function->parameters` (take it from mv_session_memory),
- * whose values it consumes. Returns a block laid out as `function->results`, in session memory. The
+/* Runs the function on a block laid out as `function->parameters` (take it from mv_stage_memory),
+ * whose values it consumes. Returns a block laid out as `function->results`, in stage memory. The
  * call itself is free. Not for use inside a native. */
 void *mv_run(mv_vm *vm, mv_function *function, const void *arguments);
 

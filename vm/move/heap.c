@@ -21,6 +21,6 @@ void *mv_heap_take(mv_vm *vm, size_t size) {
     return block;
 }
 
-void *mv_session_memory(mv_vm *vm, size_t size) {
+void *mv_stage_memory(mv_vm *vm, size_t size) {
     return memset(take_fresh(vm, size), 0, size);
 }

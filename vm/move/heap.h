@@ -1,4 +1,4 @@
-/* A session's memory for vectors and closures: blocks of a power of two, recycled by size. */
+/* A stage's memory for vectors and closures: blocks of a power of two, recycled by size. */
 #ifndef MOVEGAS_VM_MOVE_HEAP_H
 #define MOVEGAS_VM_MOVE_HEAP_H
 

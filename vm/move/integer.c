@@ -10,9 +10,9 @@ enum {
     WORDS = 4
 };
 
-typedef struct wide {
+typedef struct uint256 {
     mp_limb_t word[WORDS];
-} wide;
+} uint256;
 
 /* --- u128 --- */
 
@@ -76,14 +76,14 @@ DEFINE_OPERATION(less_or_equal_128) {
 
 /* --- u256 --- */
 
-static mp_size_t used_words(const wide *value) {
+static mp_size_t used_words(const uint256 *value) {
     mp_size_t count = WORDS;
     while (count > 0 && value->word[count - 1] == 0)
         count--;
     return count;
 }
 
-static int compare_wide(const wide *left, const wide *right) {
+static int compare_wide(const uint256 *left, const uint256 *right) {
     return mpn_cmp(left->word, right->word, WORDS);
 }
 
@@ -96,8 +96,8 @@ DEFINE_OPERATION(subtract_256) {
 }
 
 DEFINE_OPERATION(multiply_256) {
-    const wide *a = left;
-    const wide *b = right;
+    const uint256 *a = left;
+    const uint256 *b = right;
     mp_limb_t product[2 * WORDS] = {0};
     mp_size_t b_words = used_words(b);
     for (mp_size_t i = 0, a_words = used_words(a); i < a_words; i++) {
@@ -108,23 +108,23 @@ DEFINE_OPERATION(multiply_256) {
         }
         product[i + b_words] = (mp_limb_t)carry;
     }
-    memcpy(to, product, sizeof(wide));
+    memcpy(to, product, sizeof(uint256));
     return (product[4] | product[5] | product[6] | product[7]) == 0;
 }
 
-static bool divide_wide(void *to, const wide *left, const wide *right, bool wants_remainder) {
+static bool divide_wide(void *to, const uint256 *left, const uint256 *right, bool wants_remainder) {
     mp_size_t left_words = used_words(left);
     mp_size_t right_words = used_words(right);
     if (right_words == 0)
         return false;
-    wide quotient = {{0}};
-    wide remainder = {{0}};
+    uint256 quotient = {{0}};
+    uint256 remainder = {{0}};
     if (left_words < right_words)
         remainder = *left;
     else
         mpn_tdiv_qr(quotient.word, remainder.word, 0, left->word, left_words, right->word,
                     right_words);
-    *(wide *)to = wants_remainder ? remainder : quotient;
+    *(uint256 *)to = wants_remainder ? remainder : quotient;
     return true;
 }
 
@@ -139,7 +139,7 @@ DEFINE_OPERATION(modulo_256) {
 /* Takes 256 bits, from bit `first` on, out of a value with as many zeros on either side. */
 static bool put_window(void *to, const void *value, uint64_t first) {
     uint64_t padded[3 * WORDS + 1] = {0};
-    memcpy(padded + WORDS, value, sizeof(wide));
+    memcpy(padded + WORDS, value, sizeof(uint256));
     const uint64_t *from = padded + first / 64;
     for (int i = 0; i < WORDS; i++)
         ((uint64_t *)to)[i] = (uint64_t)(((mv_u128)from[i + 1] << 64 | from[i]) >> first % 64);
@@ -181,7 +181,7 @@ DEFINE_BITWISE(xor_words, ^)
 
 typedef struct number {
     bool negative;
-    wide magnitude;
+    uint256 magnitude;
 } number;
 
 static number read_number(const void *from, unsigned width, bool is_signed) {
@@ -195,7 +195,7 @@ static number read_number(const void *from, unsigned width, bool is_signed) {
 
 /* A value fits if its low `width` bytes read back as itself. */
 static bool write_number(void *to, number value, unsigned width, bool is_signed) {
-    wide bits = value.magnitude;
+    uint256 bits = value.magnitude;
     bool negative = value.negative && mpn_neg(bits.word, bits.word, WORDS) != 0;
     number kept = read_number(&bits, width, is_signed);
     if (kept.negative != negative || compare_wide(&kept.magnitude, &value.magnitude) != 0)
@@ -255,7 +255,7 @@ DEFINE_OPERATION(divide_signed) {
 
 /* The remainder has the dividend's sign, and fails wherever the quotient would: MIN % -1. */
 DEFINE_OPERATION(modulo_signed) {
-    wide quotient;
+    uint256 quotient;
     number divisor = SIGNED(right);
     divisor.negative = false;
     return divide_signed(&quotient, left, right, width) &&

@@ -168,7 +168,7 @@ CALL_GENERIC: {
     fuel -= (int64_t)link->cost;
     COUNT_BLOCK(op->block->shown.index, op->block);
     crosses = link->crosses;
-    callee->unit->active += crosses;
+    callee->binary->active += crosses;
 }
 push_frame:
     frame->op = op;
@@ -204,7 +204,7 @@ pop_frame:
     if (TRACES)
         MV_NOTIFY(vm, ret, &path->shown);
     if (frame->entered | frame->locked) {
-        frame->code->function->unit->active -= frame->entered;
+        frame->code->function->binary->active -= frame->entered;
         vm->module_locks -= frame->locked;
     }
     vm->frame = --frame;
@@ -331,7 +331,7 @@ CAST:
     NEXT();
 arithmetic_error:
     SAVE();
-    mv_fail(vm, "ARITHMETIC_ERROR");
+    mv_fail(vm, MG_STATUS_ARITHMETIC_ERROR);
 
     /* --- Enums --- */
 CHECK_VARIANT:
@@ -345,7 +345,7 @@ BORROW_VARIANT: {
     uint32_t offset = ((const uint32_t *)op->data)[*(uint64_t *)value];
     if (UNLIKELY(offset == 0)) {
         SAVE();
-        mv_fail(vm, "STRUCT_VARIANT_MISMATCH");
+        mv_fail(vm, MG_STATUS_STRUCT_VARIANT_MISMATCH);
     }
     REF(op->a) = (mv_ref){value + offset, REF(op->b).cell};
     NEXT();

@@ -38,7 +38,7 @@ static mv_record lay_out_variant(mv_vm *vm, mv_type *type, const mv_variant *var
     mv_member *fields = mv_code_memory(vm, variant->field_count, sizeof *fields);
     for (uint32_t i = 0; i < variant->field_count; i++) {
         const mv_type *field =
-            mv_instantiate(vm, type->unit, &variant->fields[i].type, type->arguments);
+            mv_instantiate(vm, type->binary, &variant->fields[i].type, type->arguments);
         lay_out(vm, field, inside);
         fields[i] = (mv_member){.type = field, .name = variant->fields[i].name};
         type->owns_memory |= field->owns_memory;
@@ -58,7 +58,7 @@ static void lay_out_struct(mv_vm *vm, mv_type *type, const nesting *inside) {
     if (definition->is_native)
         mv_refuse(vm, MG_ERROR_UNSUPPORTED, "%s is a native struct", mv_type_text(vm, type));
     mv_record *variants = mv_code_memory(vm, definition->variant_count, sizeof *variants);
-    type->definition = (uint32_t)(definition - type->unit->module->structs);
+    type->definition = (uint32_t)(definition - type->binary->module->structs);
     type->is_enum = definition->is_enum;
     type->is_uniform = !definition->is_enum;
     for (uint32_t i = 0; i < definition->variant_count; i++) {
@@ -76,7 +76,7 @@ static void lay_out_struct(mv_vm *vm, mv_type *type, const nesting *inside) {
 static void check_nesting(mv_vm *vm, const nesting *inside) {
     for (const nesting *outer = inside->outer; outer; outer = outer->outer)
         if (outer->type == inside->type)
-            mv_fail_with(vm, "RUNTIME_CYCLIC_MODULE_DEPENDENCY", "type %s contains itself",
+            mv_fail_with(vm, MG_STATUS_RUNTIME_CYCLIC_MODULE_DEPENDENCY, "type %s contains itself",
                          mv_type_text(vm, inside->type));
     if (inside->depth > MV_MAX_LAYOUT_DEPTH)
         mv_refuse(vm, MG_ERROR_LIMIT, "a type's fields nest more than %d deep",
@@ -129,16 +129,16 @@ typedef struct layout_walk {
 static void walk_layout(layout_walk *walk, const mv_type *type, unsigned depth) {
     mv_vm *vm = walk->vm;
     if (walk->nodes_left-- == 0)
-        mv_fail_with(vm, "TOO_MANY_TYPE_NODES", "a layout has more than %u nodes",
+        mv_fail_with(vm, MG_STATUS_TOO_MANY_TYPE_NODES, "a layout has more than %u nodes",
                      vm->config.max_layout_nodes);
     mv_check_depth(vm, depth);
     if (type->kind == MV_VECTOR)
         walk_layout(walk, type->element, depth + 1);
     if (type->kind != MV_STRUCT)
         return;
-    mv_visit(vm, type->unit);
+    mv_visit(vm, type->binary);
     if (walk->forbids_option && mv_is_struct(type, 1, "option", "Option"))
-        mv_fail(vm, "UNABLE_TO_CAPTURE_OPTION_TYPE");
+        mv_fail(vm, MG_STATUS_UNABLE_TO_CAPTURE_OPTION_TYPE);
     for (const mv_record *variant = type->variants; variant < type->variants + type->variant_count;
          variant++) {
         for (uint32_t i = 0; i < variant->count; i++)
@@ -172,7 +172,7 @@ void mv_need_captured_layout(mv_vm *vm, const mv_type *type) {
 
 typedef struct definition_walk {
     mv_vm *vm;
-    void (*visit)(void *user, mv_unit *unit);
+    void (*visit)(void *user, mv_binary *binary);
     void *user;
     struct seen {
         const mv_struct_def *definition;
@@ -180,39 +180,41 @@ typedef struct definition_walk {
     } const *seen;
 } definition_walk;
 
-static void walk_definition(definition_walk *walk, mv_unit *unit, const char *name, unsigned depth);
+static void walk_definition(definition_walk *walk, mv_binary *binary, const char *name,
+                            unsigned depth);
 
-static void walk_token(definition_walk *walk, mv_unit *unit, const mv_token *token,
+static void walk_token(definition_walk *walk, mv_binary *binary, const mv_token *token,
                        unsigned depth) {
     if (depth > 2 * MV_MAX_LAYOUT_DEPTH)
         mv_refuse(walk->vm, MG_ERROR_LIMIT, "a type's definition nests too deeply");
     for (unsigned i = 0; token->kind != MV_FUNCTION && i < token->count; i++)
-        walk_token(walk, unit, &token->arguments[i], depth + 1);
+        walk_token(walk, binary, &token->arguments[i], depth + 1);
     if (token->kind == MV_STRUCT) {
-        const mv_struct_handle *handle = &unit->module->struct_handles[token->index];
-        walk_definition(walk, mv_unit_import(walk->vm, unit, handle->module), handle->name, depth);
+        const mv_struct_handle *handle = &binary->module->struct_handles[token->index];
+        walk_definition(walk, mv_binary_import(walk->vm, binary, handle->module), handle->name,
+                        depth);
     }
 }
 
-static void walk_definition(definition_walk *walk, mv_unit *unit, const char *name,
+static void walk_definition(definition_walk *walk, mv_binary *binary, const char *name,
                             unsigned depth) {
-    if (unit->is_free) /* and so is all that it can name */
+    if (binary->is_free) /* and so is all that it can name */
         return;
-    walk->visit(walk->user, unit);
-    const mv_module *module = mv_unit_load(walk->vm, unit);
+    walk->visit(walk->user, binary);
+    const mv_module *module = mv_binary_load(walk->vm, binary);
     uint16_t index = mv_find_struct(module, name);
     if (index == MV_NONE)
-        mv_fail_with(walk->vm, "TYPE_RESOLUTION_FAILURE", "there is no type %s", name);
+        mv_fail_with(walk->vm, MG_STATUS_TYPE_RESOLUTION_FAILURE, "there is no type %s", name);
     const mv_struct_def *definition = &module->structs[index];
     for (const struct seen *seen = walk->seen; seen; seen = seen->next)
         if (seen->definition == definition)
             return;
-    struct seen *seen = mv_session_memory(walk->vm, sizeof *seen);
+    struct seen *seen = mv_stage_memory(walk->vm, sizeof *seen);
     *seen = (struct seen){definition, walk->seen};
     walk->seen = seen;
     for (uint32_t v = 0; v < definition->variant_count; v++)
         for (uint32_t i = 0; i < definition->variants[v].field_count; i++)
-            walk_token(walk, unit, &definition->variants[v].fields[i].type, depth + 1);
+            walk_token(walk, binary, &definition->variants[v].fields[i].type, depth + 1);
 }
 
 static void walk_packed(definition_walk *walk, const mv_type *type) {
@@ -222,10 +224,10 @@ static void walk_packed(definition_walk *walk, const mv_type *type) {
         return;
     for (uint32_t i = 0; i < type->argument_count; i++)
         walk_packed(walk, type->arguments[i]);
-    walk_definition(walk, type->unit, type->name, 0);
+    walk_definition(walk, type->binary, type->name, 0);
 }
 
-void mv_walk_packed_type(mv_vm *vm, const mv_type *type, void (*visit)(void *user, mv_unit *unit),
-                         void *user) {
+void mv_walk_packed_type(mv_vm *vm, const mv_type *type,
+                         void (*visit)(void *user, mv_binary *binary), void *user) {
     walk_packed(&(definition_walk){vm, visit, user, NULL}, type);
 }

@@ -10,8 +10,6 @@
 #define MAX_FUEL ((uint64_t)1 << 62)
 #define MAX_MEMORY_STEP ((uint64_t)1 << 40)
 
-static const char EXECUTION_LIMIT[] = "EXECUTION_LIMIT_REACHED";
-
 typedef struct price_reader {
     uint64_t (*lookup)(void *user, const char *key);
     void *user;
@@ -141,11 +139,11 @@ bool mv_set_metered(mv_vm *vm, bool metered) {
 
 /* Running out takes all that is left; a limit is tested after the whole charge is taken. */
 static mv_receipt take(mv_vm *vm, uint64_t cost, uint64_t *used, uint64_t limit,
-                       const char *past_limit) {
+                       mg_status past_limit) {
     mv_meter *meter = hand_in_fuel(vm);
-    mv_receipt receipt = {cost, NULL};
+    mv_receipt receipt = {cost, MG_STATUS_NONE};
     if (cost > meter->balance)
-        receipt = (mv_receipt){meter->balance, "OUT_OF_GAS"};
+        receipt = (mv_receipt){meter->balance, MG_STATUS_OUT_OF_GAS};
     meter->balance -= receipt.taken;
     *used += receipt.taken;
     if (!receipt.status && *used > limit)
@@ -157,13 +155,15 @@ static mv_receipt take(mv_vm *vm, uint64_t cost, uint64_t *used, uint64_t limit,
 mv_receipt mv_take_execution(mv_vm *vm, uint64_t cost) {
     if (LIKELY(cost < (uint64_t)vm->fuel)) {
         vm->fuel -= (int64_t)cost;
-        return (mv_receipt){cost, NULL};
+        return (mv_receipt){cost, MG_STATUS_NONE};
     }
-    return take(vm, cost, &vm->meter.execution, execution_ceiling(&vm->meter), EXECUTION_LIMIT);
+    return take(vm, cost, &vm->meter.execution, execution_ceiling(&vm->meter),
+                MG_STATUS_EXECUTION_LIMIT_REACHED);
 }
 
-void mv_fail_charge(mv_vm *vm, const char *status) {
-    if (status != EXECUTION_LIMIT || vm->meter.execution > vm->meter.max_execution)
+void mv_fail_charge(mv_vm *vm, mg_status status) {
+    if (status != MG_STATUS_EXECUTION_LIMIT_REACHED ||
+        vm->meter.execution > vm->meter.max_execution)
         mv_fail(vm, status);
     mv_refuse(vm, MG_ERROR_LIMIT,
               "%s does not seem to end: it has spent the price of %" PRIu64 " jumps",
@@ -172,7 +172,7 @@ void mv_fail_charge(mv_vm *vm, const char *status) {
 }
 
 mv_receipt mv_take_io(mv_vm *vm, uint64_t cost) {
-    return take(vm, cost, &vm->meter.io, vm->meter.max_io, "IO_LIMIT_REACHED");
+    return take(vm, cost, &vm->meter.io, vm->meter.max_io, MG_STATUS_IO_LIMIT_REACHED);
 }
 
 void mv_charge_dependency(mv_vm *vm, const mg_address *address, const char *name, uint64_t size) {
@@ -186,7 +186,7 @@ void mv_charge_dependency(mv_vm *vm, const mg_address *address, const char *name
     meter->dependency_bytes += size;
     if (meter->dependencies > meter->max_dependencies ||
         meter->dependency_bytes > meter->max_dependency_bytes)
-        mv_fail(vm, "DEPENDENCY_LIMIT_REACHED");
+        mv_fail(vm, MG_STATUS_DEPENDENCY_LIMIT_REACHED);
 }
 
 int64_t mv_memory_step(uint64_t units) {
@@ -200,7 +200,7 @@ void mv_memory_peaked(mv_vm *vm) {
         return;
     }
     meter->peak_memory = meter->memory = meter->max_memory;
-    mv_fail(vm, "MEMORY_LIMIT_EXCEEDED");
+    mv_fail(vm, MG_STATUS_MEMORY_LIMIT_EXCEEDED);
 }
 
 void mv_use_memory(mv_vm *vm, uint64_t units) {

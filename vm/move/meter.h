@@ -63,14 +63,14 @@ bool mv_set_metered(mv_vm *vm, bool metered);
 /* What a charge took, and the status that ends the run if it went past the balance or a limit. */
 typedef struct mv_receipt {
     uint64_t taken;
-    const char *status; /* NULL if all is well */
+    mg_status status; /* MG_STATUS_NONE if all is well */
 } mv_receipt;
 
 /* These never throw: the caller reports `taken` to its hook, then calls mv_settle. */
 mv_receipt mv_take_execution(mv_vm *vm, uint64_t cost);
 mv_receipt mv_take_io(mv_vm *vm, uint64_t cost);
 
-_Noreturn void mv_fail_charge(mv_vm *vm, const char *status);
+_Noreturn void mv_fail_charge(mv_vm *vm, mg_status status);
 
 static inline void mv_settle(mv_vm *vm, mv_receipt receipt) {
     if (UNLIKELY(receipt.status))

@@ -49,8 +49,8 @@ void mv_charge_memory(mv_call *call, uint64_t units) {
         pay_owed_memory(call);
 }
 
-void mv_dispatch(mv_call *call, mv_unit *unit, const char *name) {
-    call->target_unit = unit;
+void mv_dispatch(mv_call *call, mv_binary *binary, const char *name) {
+    call->target_binary = binary;
     call->target_name = name;
 }
 
@@ -74,7 +74,7 @@ static bool starts_with(const mv_record *record, const mv_record *start) {
 
 static bool can_stand_for(const mv_function *target, const mv_function *native) {
     size_t generics = native->type_argument_count;
-    return target->is_public && !target->info.is_native && target->unit != native->unit &&
+    return target->is_public && !target->info.is_native && target->binary != native->binary &&
            target->parameters.count + 1 == native->parameters.count &&
            target->results.count == native->results.count &&
            starts_with(&native->parameters, &target->parameters) &&
@@ -86,11 +86,11 @@ static bool can_stand_for(const mv_function *target, const mv_function *native) 
 static mv_function *find_target(const mv_call *call) {
     mv_vm *vm = call->vm;
     const mv_function *native = call->function;
-    mv_visit(vm, call->target_unit);
-    mv_function *target = mv_function_named(vm, call->target_unit, call->target_name,
+    mv_visit(vm, call->target_binary);
+    mv_function *target = mv_function_named(vm, call->target_binary, call->target_name,
                                             native->type_arguments, native->type_argument_count);
     if (!can_stand_for(target, native))
-        mv_fail_with(vm, "RUNTIME_DISPATCH_ERROR", "%s cannot be dispatched to",
+        mv_fail_with(vm, MG_STATUS_RUNTIME_DISPATCH_ERROR, "%s cannot be dispatched to",
                      mv_function_info(vm, target)->full_name);
     return target;
 }
@@ -165,7 +165,7 @@ mv_function *mv_run_native(mv_vm *vm, mv_function *function, mv_path *path, uint
     function->native(call);
 
     mv_function *target = NULL;
-    if (call->target_unit) {
+    if (call->target_binary) {
         mv_pay_owed(call);
         target = find_target(call);
     } else {

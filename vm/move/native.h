@@ -21,7 +21,7 @@ struct mv_call {
     uint64_t owed;
     uint64_t owed_memory;
     uint64_t input_size;
-    mv_unit *target_unit;
+    mv_binary *target_binary;
     const char *target_name;
 };
 
@@ -86,7 +86,7 @@ void mv_charge_memory(mv_call *call, uint64_t units);
 
 /* Call this last, in place of filling results: the VM then calls that public function with the
  * native's type arguments and all its arguments but the last, with re-entry forbidden. */
-void mv_dispatch(mv_call *call, mv_unit *unit, const char *name);
+void mv_dispatch(mv_call *call, mv_binary *binary, const char *name);
 
 /* The function that called the running native (level 0), its caller (1)... NULL past the first. */
 const mv_function *mv_caller(const mv_vm *vm, uint32_t level);

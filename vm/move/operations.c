@@ -12,7 +12,7 @@ static void charge_by_size(mv_vm *vm, unsigned opcode, uint64_t units) {
 }
 
 void mv_fail_vector(mv_vm *vm, uint64_t code) {
-    mv_record_failure(vm, MV_FAILED, "VECTOR_OPERATION_ERROR")->code = code;
+    mv_record_failure(vm, MV_FAILED, MG_STATUS_VECTOR_OPERATION_ERROR)->code = code;
     mv_rethrow(vm);
 }
 
@@ -22,7 +22,7 @@ NORETURN static void abort_with_message(mv_vm *vm, uint64_t code, mg_bytes messa
         mv_refuse(vm, MG_ERROR_UNSUPPORTED,
                   "an abort's message is not UTF-8: the chain fails with INVALID_ABORT_MESSAGE, a "
                   "status whose number is not published");
-    mv_failure *failure = mv_record_failure(vm, MV_ABORTED, "ABORTED");
+    mv_failure *failure = mv_record_failure(vm, MV_ABORTED, MG_STATUS_ABORTED);
     failure->code = code;
     failure->has_message = true;
     snprintf(failure->error.message, sizeof failure->error.message, "%.*s", (int)message.size,
@@ -38,7 +38,7 @@ NORETURN static void fail_as_foreseen(mv_vm *vm, const mv_failure *foreseen) {
 static void set_vector(mv_vm *vm, const mv_op *op, void *to) {
     *(mv_vector **)to = NULL;
     if (!mv_deserialize(vm, op->type, *op->constant, MV_SIGNER_BARE, to))
-        mv_fail(vm, "VERIFIER_INVARIANT_VIOLATION");
+        mv_fail(vm, MG_STATUS_VERIFIER_INVARIANT_VIOLATION);
     mv_use_memory(vm, mv_heap_size(vm, op->type, to));
 }
 
@@ -81,13 +81,13 @@ static bool compare_and_drop(mv_vm *vm, const mv_op *op, void *left, void *right
     return equal == (op->opcode == MG_OP_EQ);
 }
 
-static void visit_unit(void *vm, mv_unit *unit) {
-    mv_visit(vm, unit);
+static void visit_binary(void *vm, mv_binary *binary) {
+    mv_visit(vm, binary);
 }
 
 static void visit_packed_type(mv_vm *vm, const mv_type *type) {
     if (type->notes->packed_visit != vm->visit)
-        mv_walk_packed_type(vm, type, visit_unit, vm);
+        mv_walk_packed_type(vm, type, visit_binary, vm);
     type->notes->packed_visit = vm->visit;
 }
 
@@ -144,16 +144,16 @@ static mv_cell *reach_resource(mv_vm *vm, const mv_op *op, const mg_address *add
 }
 
 static void check_not_reentered(mv_vm *vm, const mv_type *type) {
-    if (type->unit->active > 1)
-        mv_fail_with(vm, "RUNTIME_DISPATCH_ERROR", "%s is locked: its module has been re-entered",
-                     mv_type_text(vm, type));
+    if (type->binary->active > 1)
+        mv_fail_with(vm, MG_STATUS_RUNTIME_DISPATCH_ERROR,
+                     "%s is locked: its module has been re-entered", mv_type_text(vm, type));
 }
 
 NORETURN static void fail_on_cell(mv_vm *vm, const mv_cell *cell) {
     char address[MG_ADDRESS_TEXT_SIZE];
-    mv_fail_with(vm, cell->exists ? "RESOURCE_ALREADY_EXISTS" : "MISSING_DATA", "%s holds %s %s",
-                 mg_address_format(&cell->address, address), cell->exists ? "a" : "no",
-                 mv_type_text(vm, cell->type));
+    mv_fail_with(vm, cell->exists ? MG_STATUS_RESOURCE_ALREADY_EXISTS : MG_STATUS_MISSING_DATA,
+                 "%s holds %s %s", mg_address_format(&cell->address, address),
+                 cell->exists ? "a" : "no", mv_type_text(vm, cell->type));
 }
 
 static void use_global(mv_vm *vm, const mv_op *op, void *operands) {
@@ -190,7 +190,7 @@ void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base) {
         mv_spring_trap(vm);
     case OP_CHECK_HEIGHT:
         if (vm->frame->operands + op->a > MV_MAX_OPERANDS)
-            mv_fail(vm, "EXECUTION_STACK_OVERFLOW");
+            mv_fail(vm, MG_STATUS_EXECUTION_STACK_OVERFLOW);
         return;
     case OP_FAIL:
         fail_as_foreseen(vm, op->failure);

@@ -8,13 +8,13 @@
 /* --- failure.c --- */
 
 /* Starts a failure at the present place; the caller adds to it and calls mv_rethrow. */
-mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, const char *status);
+mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, mg_status status);
 /* Fails with the verifier's status, or refuses if the cause was not the bytecode. */
 NORETURN void mv_fail_rejected(mv_vm *vm, const mv_rejection *rejection);
 
 static inline void mv_check_depth(mv_vm *vm, unsigned depth) {
     if (UNLIKELY(depth > MV_MAX_VALUE_DEPTH))
-        mv_fail(vm, "VM_MAX_VALUE_DEPTH_REACHED");
+        mv_fail(vm, MG_STATUS_VM_MAX_VALUE_DEPTH_REACHED);
 }
 
 /* --- engine.c --- */
@@ -25,11 +25,11 @@ void *mv_code_copy(mv_vm *vm, const void *data, size_t size);
 /* What was written to `vm->key`. */
 mg_bytes mv_key(mv_vm *vm);
 
-/* --- unit.c --- */
+/* --- binary.c --- */
 
 /* The module that the host has is not valid bytecode, so the chain cannot have had it. */
-NORETURN void mv_refuse_module(mv_vm *vm, const mv_unit *unit, const mv_rejection *rejection);
-int mv_compare_units(const mv_unit *a, const mv_unit *b);
+NORETURN void mv_refuse_module(mv_vm *vm, const mv_binary *binary, const mv_rejection *rejection);
+int mv_compare_units(const mv_binary *a, const mv_binary *b);
 
 /* --- type.c and its neighbours --- */
 
@@ -48,8 +48,8 @@ struct mv_type_notes {
 bool mv_make_primitives(mv_vm *vm);
 /* The same type in the present generation. */
 const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type);
-/* A signature's types, in session memory. */
-const mv_type **mv_instantiate_all(mv_vm *vm, mv_unit *unit, const mv_signature *signature,
+/* A signature's types, in stage memory. */
+const mv_type **mv_instantiate_all(mv_vm *vm, mv_binary *binary, const mv_signature *signature,
                                    const mv_type *const *arguments);
 /* Reads the struct's module, and checks the number of type arguments. */
 const mv_struct_def *mv_struct_definition(mv_vm *vm, const mv_type *type);
@@ -62,8 +62,8 @@ mv_record mv_make_record(mv_vm *vm, const mv_type *const *types, size_t count, u
 /* mv_need_layout, for a value that a persistent closure captures. */
 void mv_need_captured_layout(mv_vm *vm, const mv_type *type);
 /* Calls `visit` with each module that the chain's check of a packed type's depth loads. */
-void mv_walk_packed_type(mv_vm *vm, const mv_type *type, void (*visit)(void *user, mv_unit *unit),
-                         void *user);
+void mv_walk_packed_type(mv_vm *vm, const mv_type *type,
+                         void (*visit)(void *user, mv_binary *binary), void *user);
 
 /* --- value.c --- */
 

@@ -97,7 +97,7 @@ void mv_fail_unpack(mv_vm *vm, const mv_op *op, uint64_t variant) {
     mv_charge_step(vm, op->opcode,
                    gas_linear(prices->base[op->opcode], prices->rate[op->opcode],
                               op->type->variants[variant].count + 1));
-    mv_fail(vm, "STRUCT_VARIANT_MISMATCH");
+    mv_fail(vm, MG_STATUS_STRUCT_VARIANT_MISMATCH);
 }
 
 void mv_unwind(mv_vm *vm) {
@@ -111,7 +111,7 @@ void mv_unwind(mv_vm *vm) {
     vm->native_path = NULL;
     cut_running_block(vm);
     if (vm->has_lost_step)
-        (void)error_memory(&mv_record_failure(vm, MV_REFUSED, "")->error);
+        (void)error_memory(&mv_record_failure(vm, MV_REFUSED, MG_STATUS_NONE)->error);
     vm->has_lost_step = false;
     mv_report_open_block(vm);
     for (mv_frame *frame = vm->frame; frame && frame > vm->frames; frame--)

@@ -57,7 +57,7 @@ static const mv_type *intern(mv_vm *vm, mv_type shape) {
     uint64_t head[] = {
         shape.kind | (uint64_t)shape.function_abilities << 8 |
             (uint64_t)shape.parameter_count << 16 | (uint64_t)shape.argument_count << 40,
-        shape.element ? (uintptr_t)shape.element : (uintptr_t)shape.unit,
+        shape.element ? (uintptr_t)shape.element : (uintptr_t)shape.binary,
     };
     buffer_add(&vm->key, head, sizeof head);
     buffer_add(&vm->key, (const void *)shape.arguments, arguments_size);
@@ -88,10 +88,10 @@ const mv_type *mv_wrap(mv_vm *vm, mv_kind kind, const mv_type *element) {
     return intern(vm, (mv_type){.kind = kind, .element = element});
 }
 
-const mv_type *mv_struct_type(mv_vm *vm, mv_unit *unit, const char *name,
+const mv_type *mv_struct_type(mv_vm *vm, mv_binary *binary, const char *name,
                               const mv_type *const *arguments, size_t count) {
     return intern(vm, (mv_type){.kind = MV_STRUCT,
-                                .unit = unit,
+                                .binary = binary,
                                 .name = name,
                                 .arguments = arguments,
                                 .argument_count = (uint32_t)count});
@@ -109,12 +109,12 @@ const mv_type *mv_function_type(mv_vm *vm, const mv_type *const *signature, size
 const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type) {
     if (type->kind <= MV_SIGNER)
         return type;
-    const mv_type **arguments = mv_session_memory(vm, type->argument_count * sizeof(mv_type *));
+    const mv_type **arguments = mv_stage_memory(vm, type->argument_count * sizeof(mv_type *));
     for (uint32_t i = 0; i < type->argument_count; i++)
         arguments[i] = mv_renew_type(vm, type->arguments[i]);
     return intern(vm, (mv_type){.kind = type->kind,
                                 .element = type->element ? mv_renew_type(vm, type->element) : NULL,
-                                .unit = type->unit,
+                                .binary = type->binary,
                                 .name = type->name,
                                 .arguments = arguments,
                                 .argument_count = type->argument_count,
@@ -122,69 +122,71 @@ const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type) {
                                 .function_abilities = type->function_abilities});
 }
 
-const mv_type **mv_instantiate_all(mv_vm *vm, mv_unit *unit, const mv_signature *signature,
+const mv_type **mv_instantiate_all(mv_vm *vm, mv_binary *binary, const mv_signature *signature,
                                    const mv_type *const *arguments) {
-    const mv_type **types = mv_session_memory(vm, signature->count * sizeof(mv_type *));
+    const mv_type **types = mv_stage_memory(vm, signature->count * sizeof(mv_type *));
     for (uint32_t i = 0; i < signature->count; i++)
-        types[i] = mv_instantiate(vm, unit, &signature->tokens[i], arguments);
+        types[i] = mv_instantiate(vm, binary, &signature->tokens[i], arguments);
     return types;
 }
 
 /* The verifier believes what a module says of another's struct, such as its abilities. The chain's
  * own modules are believed here too, so that naming a type does not cost a read of its module. */
-static void check_import(mv_vm *vm, mv_unit *importer, uint16_t handle, mv_unit *exporter) {
+static void check_import(mv_vm *vm, mv_binary *importer, uint16_t handle, mv_binary *exporter) {
     uint16_t definition;
     mv_rejection rejection;
     if (importer != exporter && (!importer->is_free || importer->module->is_script) &&
-        !mv_check_struct_link(importer->module, handle, mv_unit_load(vm, exporter), &definition,
+        !mv_check_struct_link(importer->module, handle, mv_binary_load(vm, exporter), &definition,
                               &rejection))
         mv_fail_rejected(vm, &rejection);
 }
 
-const mv_type *mv_instantiate(mv_vm *vm, mv_unit *unit, const mv_token *token,
+const mv_type *mv_instantiate(mv_vm *vm, mv_binary *binary, const mv_token *token,
                               const mv_type *const *arguments) {
     if (token->kind <= MV_SIGNER)
         return vm->primitives[token->kind];
     if (token->kind == MV_PARAMETER)
         return arguments[token->index];
     if (token->kind != MV_STRUCT && token->kind != MV_FUNCTION)
-        return mv_wrap(vm, token->kind, mv_instantiate(vm, unit, token->arguments, arguments));
+        return mv_wrap(vm, token->kind, mv_instantiate(vm, binary, token->arguments, arguments));
     mv_signature children = {.tokens = token->arguments, .count = (uint16_t)mv_child_count(token)};
-    const mv_type **parts = mv_instantiate_all(vm, unit, &children, arguments);
+    const mv_type **parts = mv_instantiate_all(vm, binary, &children, arguments);
     if (token->kind == MV_FUNCTION)
         return mv_function_type(vm, parts, token->count, children.count, token->abilities);
-    const mv_struct_handle *handle = &mv_unit_load(vm, unit)->struct_handles[token->index];
-    mv_unit *owner = mv_unit_import(vm, unit, handle->module);
-    check_import(vm, unit, token->index, owner);
+    const mv_struct_handle *handle = &mv_binary_load(vm, binary)->struct_handles[token->index];
+    mv_binary *owner = mv_binary_import(vm, binary, handle->module);
+    check_import(vm, binary, token->index, owner);
     return mv_struct_type(vm, owner, handle->name, parts, children.count);
 }
 
 const mv_type *mv_check_type_size(mv_vm *vm, const mv_type *type) {
     if (type->nodes > vm->config.max_type_nodes)
-        mv_fail_with(vm, "TOO_MANY_TYPE_NODES", "a type has %u nodes; the limit is %u", type->nodes,
-                     vm->config.max_type_nodes);
+        mv_fail_with(vm, MG_STATUS_TOO_MANY_TYPE_NODES, "a type has %u nodes; the limit is %u",
+                     type->nodes, vm->config.max_type_nodes);
     if (type->depth > vm->config.max_type_depth)
-        mv_fail_with(vm, "VM_MAX_TYPE_DEPTH_REACHED", "a type has %u levels; the limit is %u",
-                     type->depth, vm->config.max_type_depth);
+        mv_fail_with(vm, MG_STATUS_VM_MAX_TYPE_DEPTH_REACHED,
+                     "a type has %u levels; the limit is %u", type->depth,
+                     vm->config.max_type_depth);
     return type;
 }
 
 bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, const char *name) {
-    return type->kind == MV_STRUCT && type->unit->is_free &&
-           type->unit->address.bytes[MG_ADDRESS_SIZE - 1] == address &&
-           strcmp(type->name, name) == 0 && strcmp(type->unit->name, module) == 0;
+    return type->kind == MV_STRUCT && type->binary->is_free &&
+           type->binary->address.bytes[MG_ADDRESS_SIZE - 1] == address &&
+           strcmp(type->name, name) == 0 && strcmp(type->binary->name, module) == 0;
 }
 
 const mv_struct_def *mv_struct_definition(mv_vm *vm, const mv_type *type) {
-    const mv_module *module = mv_unit_load(vm, type->unit);
+    const mv_module *module = mv_binary_load(vm, type->binary);
     uint16_t index = mv_find_struct(module, type->name);
     if (index == MV_NONE)
-        mv_fail_with(vm, "TYPE_RESOLUTION_FAILURE", "there is no type %s", mv_type_text(vm, type));
+        mv_fail_with(vm, MG_STATUS_TYPE_RESOLUTION_FAILURE, "there is no type %s",
+                     mv_type_text(vm, type));
     const mv_struct_def *definition = &module->structs[index];
     unsigned expected = module->struct_handles[definition->handle].type_parameter_count;
     if (type->argument_count != expected)
-        mv_fail_with(vm, "NUMBER_OF_TYPE_ARGUMENTS_MISMATCH", "%s should have %u type arguments",
-                     mv_type_text(vm, type), expected);
+        mv_fail_with(vm, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
+                     "%s should have %u type arguments", mv_type_text(vm, type), expected);
     return definition;
 }
 
@@ -195,7 +197,7 @@ static mv_abilities kept_by_container(mv_abilities content) {
 
 static mv_abilities abilities_of_struct(mv_vm *vm, const mv_type *type) {
     uint16_t handle_index = mv_struct_definition(vm, type)->handle;
-    const mv_struct_handle *handle = &type->unit->module->struct_handles[handle_index];
+    const mv_struct_handle *handle = &type->binary->module->struct_handles[handle_index];
     mv_abilities abilities = handle->abilities;
     for (uint32_t i = 0; i < type->argument_count; i++)
         if (!handle->is_phantom[i])
@@ -231,8 +233,9 @@ void mv_check_constraints(mv_vm *vm, const mv_abilities *constraints,
     for (size_t i = 0; i < count; i++) {
         unsigned missing = constraints[i] ? constraints[i] & ~mv_abilities_of(vm, arguments[i]) : 0;
         if (missing)
-            mv_fail_with(vm, "CONSTRAINT_NOT_SATISFIED", "type argument %s lacks the ability %s",
-                         mv_type_text(vm, arguments[i]), names[__builtin_ctz(missing)]);
+            mv_fail_with(vm, MG_STATUS_CONSTRAINT_NOT_SATISFIED,
+                         "type argument %s lacks the ability %s", mv_type_text(vm, arguments[i]),
+                         names[__builtin_ctz(missing)]);
     }
 }
 
@@ -248,27 +251,27 @@ bool mv_is_assignable(const mv_type *to, const mv_type *from) {
                                  from->argument_count) == 0;
 }
 
-static void collect_units(const mv_type *type, mv_unit **units, size_t *count) {
-    if (type->unit)
-        units[(*count)++] = type->unit;
+static void collect_binaries(const mv_type *type, mv_binary **binaries, size_t *count) {
+    if (type->binary)
+        binaries[(*count)++] = type->binary;
     if (type->element)
-        collect_units(type->element, units, count);
+        collect_binaries(type->element, binaries, count);
     for (uint32_t i = 0; i < type->argument_count; i++)
-        collect_units(type->arguments[i], units, count);
+        collect_binaries(type->arguments[i], binaries, count);
 }
 
 static int by_name(const void *a, const void *b) {
-    return mv_compare_units(*(mv_unit *const *)a, *(mv_unit *const *)b);
+    return mv_compare_units(*(mv_binary *const *)a, *(mv_binary *const *)b);
 }
 
 void mv_visit_closure_of_types(mv_vm *vm, const mv_type *const *types, size_t count) {
     size_t nodes = 0;
     for (size_t i = 0; i < count; i++)
         nodes += types[i]->nodes;
-    mv_unit **units = mv_session_memory(vm, nodes * sizeof(mv_unit *));
-    size_t unit_count = 0;
+    mv_binary **binaries = mv_stage_memory(vm, nodes * sizeof(mv_binary *));
+    size_t binary_count = 0;
     for (size_t i = 0; i < count; i++)
-        collect_units(types[i], units, &unit_count);
-    qsort((void *)units, unit_count, sizeof(mv_unit *), by_name);
-    mv_visit_closure(vm, units, unit_count);
+        collect_binaries(types[i], binaries, &binary_count);
+    qsort((void *)binaries, binary_count, sizeof(mv_binary *), by_name);
+    mv_visit_closure(vm, binaries, binary_count);
 }

@@ -4,7 +4,7 @@
 #define MOVEGAS_VM_MOVE_TYPE_H
 
 #include "base/bcs.h"
-#include "vm/move/unit.h"
+#include "vm/move/binary.h"
 
 typedef struct mv_type mv_type;
 
@@ -34,7 +34,7 @@ struct mv_type {
     uint32_t argument_count;
     uint32_t parameter_count; /* of a function */
     uint8_t function_abilities;
-    mv_unit *unit; /* of a struct */
+    mv_binary *binary; /* of a struct */
     const char *name;
 
     /* The rest is set once the type is laid out. That is so for the type of every value, and for a
@@ -60,13 +60,13 @@ const mv_type *mv_primitive(const mv_vm *vm, mv_kind kind);
 /* A vector of, or reference to, `element`. */
 const mv_type *mv_wrap(mv_vm *vm, mv_kind kind, const mv_type *element);
 /* Reads no module, so it does not tell whether there is such a struct. */
-const mv_type *mv_struct_type(mv_vm *vm, mv_unit *unit, const char *name,
+const mv_type *mv_struct_type(mv_vm *vm, mv_binary *binary, const char *name,
                               const mv_type *const *arguments, size_t count);
 /* `signature` holds the parameters, then the results. */
 const mv_type *mv_function_type(mv_vm *vm, const mv_type *const *signature, size_t parameter_count,
                                 size_t count, uint8_t abilities);
-/* A token of the unit's module, with these types for its type parameters. */
-const mv_type *mv_instantiate(mv_vm *vm, mv_unit *unit, const mv_token *token,
+/* A token of the binary's module, with these types for its type parameters. */
+const mv_type *mv_instantiate(mv_vm *vm, mv_binary *binary, const mv_token *token,
                               const mv_type *const *arguments);
 /* Fails if the type has more nodes or levels than the chain lets code build. Returns it. */
 const mv_type *mv_check_type_size(mv_vm *vm, const mv_type *type);

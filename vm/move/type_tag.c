@@ -29,22 +29,22 @@ static const mv_type *read_type(mv_vm *vm, bcs_reader *in, bool visit);
 
 static const char *read_name(mv_vm *vm, bcs_reader *in) {
     mg_bytes name = bcs_read_bytes(in);
-    return memcpy(mv_session_memory(vm, name.size + 1), name.data, name.size);
+    return memcpy(mv_stage_memory(vm, name.size + 1), name.data, name.size);
 }
 
 static const mv_type *read_struct(mv_vm *vm, bcs_reader *in, bool visit) {
     mg_address address = bcs_read_address(in);
-    mv_unit *unit = mv_unit_named(vm, &address, read_name(vm, in));
+    mv_binary *binary = mv_binary_named(vm, &address, read_name(vm, in));
     const char *name = read_name(vm, in);
     if (visit)
-        mv_visit(vm, unit);
+        mv_visit(vm, binary);
     size_t count = bcs_read_count(in);
-    const mv_type **arguments = mv_session_memory(vm, count * sizeof(mv_type *));
+    const mv_type **arguments = mv_stage_memory(vm, count * sizeof(mv_type *));
     for (size_t i = 0; i < count; i++)
         arguments[i] = read_type(vm, in, visit);
-    const mv_type *type = mv_struct_type(vm, unit, name, arguments, count);
+    const mv_type *type = mv_struct_type(vm, binary, name, arguments, count);
     uint16_t handle = mv_struct_definition(vm, type)->handle;
-    mv_check_constraints(vm, unit->module->struct_handles[handle].constraints, arguments, count);
+    mv_check_constraints(vm, binary->module->struct_handles[handle].constraints, arguments, count);
     return type;
 }
 
@@ -54,7 +54,7 @@ static const mv_type *read_function(mv_vm *vm, bcs_reader *in, bool visit) {
     size_t count = 0;
     for (int list = 0; list < 2; list++) {
         ends[list] = count + bcs_read_count(in);
-        const mv_type **longer = mv_session_memory(vm, ends[list] * sizeof(mv_type *));
+        const mv_type **longer = mv_stage_memory(vm, ends[list] * sizeof(mv_type *));
         if (count)
             memcpy((void *)longer, (const void *)signature, count * sizeof(mv_type *));
         for (signature = longer; count < ends[list]; count++) {
@@ -111,11 +111,11 @@ static size_t write_tag(buffer *out, const mv_type *type) {
     if (type->kind == MV_VECTOR) {
         price += write_tag(out, type->element);
     } else if (type->kind == MV_STRUCT) {
-        bcs_write_address(out, &type->unit->address);
-        bcs_write_string(out, type->unit->name);
+        bcs_write_address(out, &type->binary->address);
+        bcs_write_string(out, type->binary->name);
         bcs_write_string(out, type->name);
         bcs_write_uleb(out, type->argument_count);
-        price += MG_ADDRESS_SIZE + strlen(type->unit->name) + strlen(type->name);
+        price += MG_ADDRESS_SIZE + strlen(type->binary->name) + strlen(type->name);
         for (uint32_t i = 0; i < type->argument_count; i++)
             price += write_tag(out, type->arguments[i]);
     } else if (type->kind == MV_FUNCTION) {
@@ -136,7 +136,7 @@ mg_bytes mv_type_tag(mv_vm *vm, const mv_type *type) {
         size_t price = write_tag(&vm->key, type);
         mg_bytes tag = mv_key(vm);
         if (price > MAX_TAG_PRICE)
-            mv_fail(vm, "TYPE_TAG_LIMIT_EXCEEDED");
+            mv_fail(vm, MG_STATUS_TYPE_TAG_LIMIT_EXCEEDED);
         type->notes->tag = (mg_bytes){mv_code_copy(vm, tag.data, tag.size), tag.size};
     }
     return type->notes->tag;
@@ -194,7 +194,7 @@ int mv_compare_types(const mv_type *a, const mv_type *b) {
         return compare_function_types(a, b);
     if (a->kind != MV_STRUCT)
         return 0;
-    int order = mv_compare_units(a->unit, b->unit);
+    int order = mv_compare_units(a->binary, b->binary);
     if (!order)
         order = strcmp(a->name, b->name);
     return order ? order

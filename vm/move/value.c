@@ -110,7 +110,7 @@ void mv_move(const mv_type *type, void *to, void *from) {
     memset(from, 0, type->width);
 }
 
-/* Closures can nest without bound; what lies too deep is left for the session's end. */
+/* Closures can nest without bound; what lies too deep is left for the stage's end. */
 static void drop(mv_vm *vm, const mv_type *type, void *value, unsigned depth) {
     if (!type->owns_memory || depth > MV_MAX_VALUE_DEPTH)
         return;

@@ -10,8 +10,8 @@
  *   reference        mv_ref
  *
  * Values are aligned to 8 bytes, or to their width if that is less. Cleared bytes can always be
- * dropped. Memory belongs to the session, so dropping is only thrift: what is not dropped is freed
- * when the session ends. */
+ * dropped. Memory belongs to the stage, so dropping is only thrift: what is not dropped is freed
+ * when the stage ends. */
 #ifndef MOVEGAS_VM_MOVE_VALUE_H
 #define MOVEGAS_VM_MOVE_VALUE_H
 
@@ -47,8 +47,8 @@ typedef struct mv_ref {
     struct mv_cell *cell; /* of a mutable reference: what a write makes dirty. Never NULL */
 } mv_ref;
 
-/* Cleared memory that lasts until the session ends. */
-void *mv_session_memory(mv_vm *vm, size_t size);
+/* Cleared memory that lasts until the stage ends. */
+void *mv_stage_memory(mv_vm *vm, size_t size);
 
 /* --- Any value --- */
 

@@ -54,8 +54,8 @@ static bool write_closure(const writer *how, const mv_closure *closure, unsigned
         return false;
     bcs_write_uleb(out, CLOSURE_HEAD_ITEMS + 2 * (uint64_t)__builtin_popcountll(closure->mask));
     bcs_write_uint(out, CLOSURE_FORMAT, 2);
-    bcs_write_address(out, &function->unit->address);
-    bcs_write_string(out, function->unit->name);
+    bcs_write_address(out, &function->binary->address);
+    bcs_write_string(out, function->binary->name);
     bcs_write_string(out, function->info.name);
     bcs_write_uleb(out, function->type_argument_count);
     for (uint32_t i = 0; i < function->type_argument_count; i++) {
@@ -161,7 +161,7 @@ static void skip_layout(bcs_reader *in, unsigned depth) {
 
 static const char *read_name(const reader *how) {
     mg_bytes name = tag_read_identifier(how->in);
-    char *text = mv_session_memory(how->vm, name.size + 1);
+    char *text = mv_stage_memory(how->vm, name.size + 1);
     return name.size ? memcpy(text, name.data, name.size) : text;
 }
 
@@ -177,7 +177,7 @@ static void look_up_function(mv_vm *vm, void *user) {
     const char *module = read_name(found->how);
     const char *name = read_name(found->how);
     size_t count = bcs_read_count(in);
-    const mv_type **arguments = mv_session_memory(vm, count * sizeof(mv_type *));
+    const mv_type **arguments = mv_stage_memory(vm, count * sizeof(mv_type *));
     for (size_t i = 0; i < count; i++) {
         bcs_reader tag = bcs_open(tag_read(in, TAG_MAX_NESTING));
         if (in->problem)
@@ -186,7 +186,7 @@ static void look_up_function(mv_vm *vm, void *user) {
     }
     if (!in->problem)
         found->function =
-            mv_function_named(vm, mv_unit_named(vm, &address, module), name, arguments, count);
+            mv_function_named(vm, mv_binary_named(vm, &address, module), name, arguments, count);
 }
 
 static bool can_capture(const mv_function *function, uint64_t mask) {
@@ -218,14 +218,14 @@ static mv_closure *read_closure(const reader *how, const mv_type *type, unsigned
     }
     mv_closure *closure = mv_allocate_closure(vm, found.function, mask);
     memset(closure->captured, 0, closure->size);
-    mg_bytes *layout = mv_session_memory(vm, count * sizeof *layout);
+    mg_bytes *layout = mv_stage_memory(vm, count * sizeof *layout);
     closure->layouts = layout;
     FOR_EACH_CAPTURE(at, closure) {
         size_t start = in->offset;
         skip_layout(in, 0);
         size_t size = in->offset - start;
         *layout++ =
-            (mg_bytes){memcpy(mv_session_memory(vm, size), in->input.data + start, size), size};
+            (mg_bytes){memcpy(mv_stage_memory(vm, size), in->input.data + start, size), size};
         read_value(how, at.type, closure->captured + at.offset, depth + 1);
     }
     return closure;

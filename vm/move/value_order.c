@@ -29,7 +29,7 @@ static int order_vectors(const ordering *how, const mv_type *element, const mv_v
 }
 
 static int order_functions(const mv_function *a, const mv_function *b) {
-    int result = mv_compare_units(a->unit, b->unit);
+    int result = mv_compare_units(a->binary, b->binary);
     if (!result)
         result = strcmp(a->info.name, b->info.name);
     return result ? result

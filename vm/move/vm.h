@@ -1,7 +1,7 @@
 /* The Move VM: everything that a chain built on it needs. It knows no chain's rules.
  *
  * Three lifetimes nest. The VM keeps modules, types and translated code for as long as it lives. A
- * *run* is one transaction: one meter, one call tree, one set of modules paid for. A *session*
+ * *run* is one transaction: one meter, one call tree, one set of modules paid for. A *stage*
  * holds values and global cells; a run can have several, one after another.
  *
  * Failure is not returned but thrown: any function here that takes an `mv_vm *`, unless it says
@@ -11,6 +11,7 @@
 #ifndef MOVEGAS_VM_MOVE_VM_H
 #define MOVEGAS_VM_MOVE_VM_H
 
+#include "vm/move/binary.h"
 #include "vm/move/cell.h"
 #include "vm/move/engine.h"
 #include "vm/move/failure.h"
@@ -19,7 +20,6 @@
 #include "vm/move/native.h"
 #include "vm/move/observe.h"
 #include "vm/move/type.h"
-#include "vm/move/unit.h"
 #include "vm/move/value.h"
 #include "vm/move/value_bcs.h"
 

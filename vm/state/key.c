@@ -1,6 +1,7 @@
 #include "vm/state/key.h"
 
 #include "base/bcs.h"
+#include "base/digest.h"
 #include "base/hex.h"
 #include "vm/move/tag.h"
 
@@ -145,4 +146,11 @@ char *mg_state_key_text(mg_bytes key) {
     if (text.failed)
         buffer_free(&text);
     return (char *)text.data;
+}
+
+mg_address address_derive(mg_bytes first, mg_bytes second, uint8_t scheme) {
+    const mg_bytes parts[] = {first, second, {&scheme, 1}};
+    mg_address address;
+    digest_sha3_256_parts(parts, COUNT_OF(parts), address.bytes);
+    return address;
 }

@@ -43,4 +43,8 @@ mg_bytes key_read(struct bcs_reader *in);
 /* Appends the text that mg_state_key_text gives. */
 void key_describe(buffer *out, mg_bytes key);
 
+/* The hash of two byte strings and a scheme's number, which is how Aptos derives one address from
+ * others (AuthenticationKey::from_preimage). */
+mg_address address_derive(mg_bytes first, mg_bytes second, uint8_t scheme);
+
 #endif

@@ -223,8 +223,8 @@ static database *open_file(const char *folder, bool create, mg_error *error) {
     if (path && (create || file_exists(path)))
         db = database_open(path, &session_format, create, error);
     else if (path)
-        error_fill(error, MG_ERROR_NOT_FOUND,
-                   "there is no session in %s: make one with `movegas session init`", folder);
+        (void)error_because(error, MG_CAUSE_NO_SESSION, MG_ERROR_NOT_FOUND,
+                            "there is no session in %s", folder);
     free(path);
     return db;
 }
@@ -287,9 +287,8 @@ static bool load(session *chain, const char *folder, const mg_node_options *node
     if (!chain->db || !database_inspect(chain->db, &is_blank, error))
         return false;
     if (is_blank)
-        return error_set(error, MG_ERROR_NOT_FOUND,
-                         "the session in %s was never finished: run `movegas session init` again",
-                         folder);
+        return error_because(error, MG_CAUSE_NO_SESSION, MG_ERROR_NOT_FOUND,
+                             "the session in %s was never finished", folder);
     database_row origin;
     if (!database_get(chain->db, SQL("SELECT version, node_url, chain_id, fingerprint FROM origin"),
                       &origin, error))

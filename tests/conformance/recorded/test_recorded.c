@@ -95,7 +95,7 @@ static bool uses_only_framework(const record *source) {
     const json_t *call = at(source->request, "payload.entryFunctionPayload");
     if (call) {
         mg_address address = address_at(call, "function.module.address");
-        return address_is_special(&address);
+        return mg_address_is_special(&address);
     }
     mg_bytes code = base64_at(source->request, "payload.scriptPayload.code.bytecode");
     if (code.size == 0)
@@ -105,7 +105,7 @@ static bool uses_only_framework(const record *source) {
     assert_ok(script, failure.error);
     bool only = true;
     for (size_t i = 0; i < script->module_handle_count; i++)
-        only = only && address_is_special(script->module_handles[i].address);
+        only = only && mg_address_is_special(script->module_handles[i].address);
     mv_module_free(script);
     return only;
 }

@@ -55,7 +55,8 @@ static ap_aggregator *open_aggregator(const mv_call *call) {
     mg_bytes stored;
     if (!ap_read_item(ap_context_of(call), &id->handle, key, &stored) ||
         stored.size != sizeof(mv_u128))
-        mv_fail_with(call->vm, "VM_EXTENSION_ERROR", "the state lacks an aggregator's value");
+        mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR,
+                     "the state lacks an aggregator's value");
     aggregator = track(call, id);
     aggregator->change = AP_AGGREGATOR_DELTA;
     memcpy(&aggregator->value, stored.data, stored.size);

@@ -12,7 +12,7 @@ enum {
 
 static const char *copy_name(const mv_call *call, mg_bytes name) {
     if (!utf8_is_valid(name))
-        mv_fail(call->vm, "INTERNAL_TYPE_ERROR");
+        mv_fail(call->vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     char *copy =
         mv_allocated(call->vm, arena_text(ap_context_of(call)->pool, name.data, name.size));
     /* Cut short at a zero byte, it would name a module that the whole does not. */

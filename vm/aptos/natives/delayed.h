@@ -5,7 +5,7 @@
 
 #include "vm/aptos/natives/support.h"
 
-/* Whether the chain would delay values of exactly this type in this session. */
+/* Whether the chain would delay values of exactly this type in this stage. */
 bool ap_is_delayed(const mv_call *call, const mv_type *type);
 /* Whether that is so for any part of it. The type must have passed mv_need_layout. */
 bool ap_type_has_delayed(const mv_call *call, const mv_type *type);

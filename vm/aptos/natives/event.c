@@ -21,7 +21,7 @@ static void emit(mv_call *call, const void *message, mg_bytes tag, ap_event *eve
     if (!mv_serialize(call->vm, event->type, message, MV_SIGNER_TAGGED, &event->data))
         ap_broken_invariant(call);
     if (event->has_handle && event->key.size != KEY_SIZE)
-        mv_fail(call->vm, "EVENT_KEY_MISMATCH");
+        mv_fail(call->vm, MG_STATUS_EVENT_KEY_MISMATCH);
     bcs_reader in = bcs_open(tag);
     if (tag_read(&in, TAG_CHAIN_NESTING).size == 0)
         mv_abort(call->vm, CANNOT_CREATE_EVENT);
@@ -45,12 +45,12 @@ static void write_module_event_to_store(mv_call *call) {
     const mv_function *emitter = mv_caller(call->vm, 1); /* the one that called event::emit */
     if (!emitter || emitter->module->is_script)
         ap_broken_invariant(call);
-    if (type->kind != MV_STRUCT || type->unit != emitter->unit)
-        mv_fail(call->vm, "INTERNAL_TYPE_ERROR");
+    if (type->kind != MV_STRUCT || type->binary != emitter->binary)
+        mv_fail(call->vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     emit(call, message, tag, &(ap_event){0});
 }
 
-/* Returns this session's events of the type; `key` is empty for module events. */
+/* Returns this stage's events of the type; `key` is empty for module events. */
 static void return_events(mv_call *call, mg_bytes key) {
     const mv_type *type = mv_type_arg(call, 0);
     mv_need_layout(call->vm, type);

@@ -22,22 +22,22 @@ bool ap_name_function(mv_vm *vm, const mg_address *address, mg_bytes module, mg_
     if (!tag_is_identifier(module) || !tag_is_identifier(name))
         return false;
     copy_name(function->name, module);
-    function->unit = mv_unit_named(vm, address, function->name);
+    function->binary = mv_binary_named(vm, address, function->name);
     copy_name(function->name, name);
     return true;
 }
 
 const mv_function_def *ap_find_function(mv_vm *vm, const ap_function_name *function) {
-    const mv_module *module = mv_unit_find(vm, function->unit);
+    const mv_module *module = mv_binary_find(vm, function->binary);
     uint16_t index = module ? mv_find_function(module, function->name) : MV_NONE;
     return index == MV_NONE ? NULL : &module->functions[index];
 }
 
-void ap_pay_for_module(mv_call *call, mv_unit *unit) {
+void ap_pay_for_module(mv_call *call, mv_binary *binary) {
     if (ap_rules_of(call)->lazy_loading)
-        mv_visit(call->vm, unit);
+        mv_visit(call->vm, binary);
     else
-        mv_visit_closure(call->vm, &unit, 1);
+        mv_visit_closure(call->vm, &binary, 1);
 }
 
 static void read_info(const mv_call *call, uint32_t index, ap_function_name *function) {
@@ -50,18 +50,18 @@ static void read_info(const mv_call *call, uint32_t index, ap_function_name *fun
         mv_abort(call->vm, INVALID_IDENTIFIER);
 }
 
-static bool is_paid(const mv_call *call, const mv_unit *unit, bool reserved_is_paid) {
-    return unit->is_free ? reserved_is_paid : mv_unit_is_paid(call->vm, unit);
+static bool is_paid(const mv_call *call, const mv_binary *binary, bool reserved_is_paid) {
+    return binary->is_free ? reserved_is_paid : mv_binary_is_paid(call->vm, binary);
 }
 
 void ap_dispatch(mv_call *call, uint64_t cost, bool reserved_is_paid) {
     ap_function_name target;
     read_info(call, call->function->parameters.count - 1, &target);
-    if (!is_paid(call, target.unit, reserved_is_paid))
+    if (!is_paid(call, target.binary, reserved_is_paid))
         mv_abort(call->vm, NOT_LOADED);
     ap_charge(call, cost);
     size_t size = strlen(target.name) + 1; /* the VM reads the name after the native returns */
-    mv_dispatch(call, target.unit, memcpy(ap_scratch(call, size), target.name, size));
+    mv_dispatch(call, target.binary, memcpy(ap_scratch(call, size), target.name, size));
 }
 
 /* Two modules, whose signatures are being compared. */
@@ -123,18 +123,18 @@ static void check_dispatch_type_compatibility(mv_call *call) {
     ap_function_name right;
     read_info(call, 1, &right);
     const mv_function_def *target =
-        find_or_abort(call, &right, is_paid(call, right.unit, rules->account_abstraction));
+        find_or_abort(call, &right, is_paid(call, right.binary, rules->account_abstraction));
     ap_function_name left;
     read_info(call, 0, &left);
     const mv_function_def *native =
-        find_or_abort(call, &left, !rules->lazy_loading || is_paid(call, left.unit, true));
+        find_or_abort(call, &left, !rules->lazy_loading || is_paid(call, left.binary, true));
 
-    module_pair modules = {left.unit->module, right.unit->module};
+    module_pair modules = {left.binary->module, right.binary->module};
     const mv_function_handle *handle = &modules.left->function_handles[native->handle];
     if (modules.left->signatures[handle->parameters].count == 0)
         mv_abort(call->vm, INVALID_FUNCTION);
     bool callable =
-        target->visibility == MV_PUBLIC && !target->is_native && left.unit != right.unit;
+        target->visibility == MV_PUBLIC && !target->is_native && left.binary != right.binary;
     const mv_function_handle *target_handle = &modules.right->function_handles[target->handle];
     mv_return_u64(call, 0, callable && can_stand_in(modules, handle, target_handle));
 }
@@ -151,7 +151,7 @@ static void load_function(mv_call *call) {
     ap_function_name function;
     read_info(call, 0, &function);
     mv_forgive(call); /* older gas versions lose the base price on the way to the loader */
-    ap_pay_for_module(call, function.unit);
+    ap_pay_for_module(call, function.binary);
 }
 
 static const ap_native natives[] = {

@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct ap_function_name {
-    mv_unit *unit;
+    mv_binary *binary;
     char name[AP_MAX_NAME_SIZE + 1];
 } ap_function_name;
 
@@ -21,7 +21,7 @@ bool ap_name_function(mv_vm *vm, const mg_address *address, mg_bytes module, mg_
 /* NULL if the module or the function is missing. Charges nothing. */
 const mv_function_def *ap_find_function(mv_vm *vm, const ap_function_name *function);
 /* Pays for a module that a native brings in, under either kind of loading. */
-void ap_pay_for_module(mv_call *call, mv_unit *unit);
+void ap_pay_for_module(mv_call *call, mv_binary *binary);
 
 /* Hands the call over to the function that the last argument names, whose module must have been
  * paid for. A module at a reserved address never is, but passes with `reserved_is_paid`. */

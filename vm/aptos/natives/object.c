@@ -1,6 +1,7 @@
 /* 0x1::object */
 #include "base/hex.h"
 #include "vm/aptos/natives/support.h"
+#include "vm/state/key.h"
 
 enum {
     OBJECT_FROM_OBJECT_SCHEME = 252
@@ -25,8 +26,8 @@ static void exists_at(mv_call *call) {
     lookup job = {.call = call};
     if (!mv_attempt(call->vm, look_up, &job)) {
         /* The chain hides every cause behind one status, even running out of gas for a module. */
-        mv_fail_with(call->vm, "VM_EXTENSION_ERROR", "reading a resource ended in %s",
-                     call->vm->failure.status);
+        mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR, "reading a resource ended in %s",
+                     mv_status_text(&call->vm->failure));
     }
     if (job.loaded)
         AP_CHARGE_LINEAR(call, OBJECT_EXISTS_AT_PER_ITEM_LOADED, OBJECT_EXISTS_AT_PER_BYTE_LOADED,

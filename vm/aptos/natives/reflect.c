@@ -36,9 +36,9 @@ static bool has_type(const mv_function *function, const mv_type *wanted) {
     return (wanted->function_abilities & MV_KEY) == 0;
 }
 
-static outcome instantiate(mv_vm *vm, mv_unit *unit, const mv_function_def *definition,
+static outcome instantiate(mv_vm *vm, mv_binary *binary, const mv_function_def *definition,
                            const mv_type *wanted, mv_function **function) {
-    const mv_module *module = unit->module;
+    const mv_module *module = binary->module;
     const mv_function_handle *handle = &module->function_handles[definition->handle];
     const mv_signature *parameters = &module->signatures[handle->parameters];
     const mv_signature *results = &module->signatures[handle->results];
@@ -58,7 +58,7 @@ static outcome instantiate(mv_vm *vm, mv_unit *unit, const mv_function_def *defi
         if (handle->constraints[i] & ~mv_abilities_of(vm, arguments[i]))
             return INCOMPATIBLE_TYPE;
     }
-    *function = mv_function_at(vm, unit, (uint32_t)(definition - module->functions), arguments,
+    *function = mv_function_at(vm, binary, (uint32_t)(definition - module->functions), arguments,
                                handle->type_parameter_count);
     return has_type(*function, wanted) ? RESOLVED : INCOMPATIBLE_TYPE;
 }
@@ -68,15 +68,15 @@ static outcome find(mv_call *call, mv_function **function) {
     if (!ap_name_function(call->vm, ap_arg_address(call, 0), mv_arg_bytes(call, 1),
                           mv_arg_bytes(call, 2), &name))
         return INVALID_IDENTIFIER;
-    if (!mv_unit_find(call->vm, name.unit))
+    if (!mv_binary_find(call->vm, name.binary))
         return NOT_FOUND;
-    ap_pay_for_module(call, name.unit);
+    ap_pay_for_module(call, name.binary);
     const mv_function_def *definition = ap_find_function(call->vm, &name);
     if (!definition)
         return NOT_FOUND;
     if (definition->visibility != MV_PUBLIC)
         return NOT_ACCESSIBLE;
-    return instantiate(call->vm, name.unit, definition, mv_type_arg(call, 0), function);
+    return instantiate(call->vm, name.binary, definition, mv_type_arg(call, 0), function);
 }
 
 static void resolve(mv_call *call) {

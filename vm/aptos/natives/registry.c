@@ -50,10 +50,10 @@ static void run_in_tests(mv_call *call) {
 
 void ap_bind_native(void *context, mv_function *function) {
     mv_vm *vm = ((ap_context *)context)->vm;
-    const mv_unit *unit = function->unit;
+    const mv_binary *binary = function->binary;
     const char *name = function->module->functions[function->info.definition].name;
     ap_binding binding;
-    if (!ap_find_native(&unit->address, unit->name, name, &binding))
+    if (!ap_find_native(&binary->address, binary->name, name, &binding))
         return;
     const ap_native *native = binding.native;
     if (native && !ap_signature_matches(vm, function, native->signature))

@@ -34,7 +34,7 @@ static void write_gap(const formatter *style, bool new_line) {
 
 static formatter indented(formatter style) {
     if (++style.indent > MAX_VALUE_DEPTH)
-        mv_fail(style.call->vm, "VM_MAX_VALUE_DEPTH_REACHED");
+        mv_fail(style.call->vm, MG_STATUS_VM_MAX_VALUE_DEPTH_REACHED);
     return style;
 }
 
@@ -60,7 +60,7 @@ static void write_address(const formatter *style, const mg_address *address) {
 
 static void format_signer(const formatter *style, const mv_signer *signer) {
     if (!ap_feature_on(ap_rules_of(style->call), AP_FEATURE_SIGNER_FORMAT_FIX))
-        mv_fail(style->call->vm, "INTERNAL_TYPE_ERROR");
+        mv_fail(style->call->vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     buffer_text(style->out, "signer(");
     write_address(style, &signer->address);
     buffer_byte(style->out, ')');

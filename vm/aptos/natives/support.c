@@ -11,12 +11,12 @@ void ap_refuse_native(const mv_call *call, const char *reason) {
 }
 
 void ap_missing_native(mv_call *call) {
-    mv_fail_with(call->vm, "MISSING_DEPENDENCY", "the chain has no native %s",
+    mv_fail_with(call->vm, MG_STATUS_MISSING_DEPENDENCY, "the chain has no native %s",
                  mv_function_info(call->vm, (mv_function *)call->function)->full_name);
 }
 
 void ap_broken_invariant(const mv_call *call) {
-    mv_fail(call->vm, "UNKNOWN_INVARIANT_VIOLATION_ERROR");
+    mv_fail(call->vm, MG_STATUS_UNKNOWN_INVARIANT_VIOLATION_ERROR);
 }
 
 ap_natives *ap_state(const mv_call *call) {
@@ -139,7 +139,7 @@ void ap_write_type_name(buffer *out, mg_bytes tag) {
 mv_cell *ap_touch_resource(mv_call *call, const mg_address *address, const mv_type *type,
                            bool *loaded, uint64_t *billed_size) {
     if (type->kind != MV_STRUCT)
-        mv_fail(call->vm, "INTERNAL_TYPE_ERROR");
+        mv_fail(call->vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     mv_stored stored = {0};
     *loaded = false;
     mv_cell *cell = mv_resource_cell(call->vm, address, type, loaded, &stored);

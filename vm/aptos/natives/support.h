@@ -1,4 +1,4 @@
-/* What the natives share: charging, their state in a session, and common kinds of value. */
+/* What the natives share: charging, their state in a stage, and common kinds of value. */
 #ifndef MOVEGAS_APTOS_NATIVES_SUPPORT_H
 #define MOVEGAS_APTOS_NATIVES_SUPPORT_H
 
@@ -85,13 +85,13 @@ mg_bytes ap_end_text(const mv_call *call);
 /* The same buffer, as this many unset bytes. */
 void *ap_scratch(const mv_call *call, size_t size);
 
-/* The address of the session's table or aggregator that has this number. */
+/* The address of the stage's table or aggregator that has this number. */
 mg_address ap_numbered_address(const mv_call *call, uint32_t number);
 
 /* Bytes that look random and are the same on every run: for test keys only. */
 void ap_test_random(const mv_call *call, uint8_t *bytes, size_t size);
 
-/* Each module with state has one function for the end of a good session, and one to free it. */
+/* Each module with state has one function for the end of a good stage, and one to free it. */
 void ap_finish_tables(ap_context *context);
 void ap_free_tables(ap_natives *state);
 void ap_finish_aggregators(ap_context *context);

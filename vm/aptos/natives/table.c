@@ -17,7 +17,7 @@ typedef struct ap_table {
 typedef struct item_access {
     mv_cell *cell;
     size_t key_size;
-    bool first;  /* use of the item in this session */
+    bool first;  /* use of the item in this stage */
     bool stored; /* the state has it; known on the first use only */
     size_t stored_size;
     uint64_t memory; /* to count against the quota */
@@ -86,7 +86,8 @@ static void load_item(const mv_call *call, const ap_table *table, mg_bytes key,
     access->cell = mv_add_item(call->vm, &table->handle, key, mv_type_arg(call, 2),
                                access->stored ? &data : NULL);
     if (!access->cell)
-        mv_fail_with(call->vm, "VM_EXTENSION_ERROR", "a table item is not of its table's type");
+        mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR,
+                     "a table item is not of its table's type");
     access->cell->note = (void *)&table->note;
     if (call->vm->observed)
         report_load(call->vm, table, access);
@@ -97,12 +98,13 @@ static item_access find_item(const mv_call *call) {
     const ap_table *table = open_table(call);
     mg_bytes key;
     if (!mv_serialize(vm, mv_type_arg(call, 0), mv_arg(call, 1), MV_SIGNER_TAGGED, &key))
-        mv_fail_with(vm, "VM_EXTENSION_ERROR", "a table key cannot be serialised");
+        mv_fail_with(vm, MG_STATUS_VM_EXTENSION_ERROR, "a table key cannot be serialised");
     item_access access = {.cell = mv_find_item(vm, &table->handle, key), .key_size = key.size};
     if (!access.cell)
         load_item(call, table, key, &access);
     if (access.cell->type != mv_type_arg(call, 2))
-        mv_fail_with(vm, "INTERNAL_TYPE_ERROR", "one table handle is used with two value types");
+        mv_fail_with(vm, MG_STATUS_INTERNAL_TYPE_ERROR,
+                     "one table handle is used with two value types");
 
     const ap_rules *rules = ap_rules_of(call);
     bool counts = access.first || !rules->fix_table_memory_double_counting;

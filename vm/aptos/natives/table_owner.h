@@ -4,7 +4,7 @@
 
 #include "vm/aptos/natives/support.h"
 
-/* The `owner` of an mg_slot; NULL if nothing that the session has touched holds the table. */
+/* The `owner` of an mg_slot; NULL if nothing that the stage has touched holds the table. */
 const char *ap_find_table_owner(ap_context *context, const mg_address *handle);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/digest.h"
 #include "base/hex.h"
 #include "vm/aptos/natives/support.h"
+#include "vm/state/key.h"
 
 enum {
     NOT_AVAILABLE = AP_INVALID_STATE(1),
@@ -20,7 +21,7 @@ enum {
     ENTRY_ARGUMENTS,
 };
 
-/* Where the parts of the monotonic counter start. Its lowest bits count its uses in the session. */
+/* Where the parts of the monotonic counter start. Its lowest bits count its uses in the stage. */
 enum {
     COUNTER_SESSION_BIT = 16,
     COUNTER_INDEX_BIT = 24,
@@ -74,10 +75,10 @@ static void monotonic_counter(mv_call *call) {
     if (!user->has_index)
         ap_assume(context, "the monotonic counter takes the transaction to be first in its block");
     mv_u128 timestamp = mv_arg_u64(call, 0);
-    mv_u128 session = context->session_counter;
+    mv_u128 stage = context->session_counter;
     mv_u128 index = user->has_index ? user->index : 0;
     *(mv_u128 *)mv_result(call, 0) |=
-        timestamp << COUNTER_TIME_BIT | index << COUNTER_INDEX_BIT | session << COUNTER_SESSION_BIT;
+        timestamp << COUNTER_TIME_BIT | index << COUNTER_INDEX_BIT | stage << COUNTER_SESSION_BIT;
 }
 
 static void sender(mv_call *call) {

@@ -29,8 +29,8 @@ static void type_of(mv_call *call) {
     const char *after_module = strstr(after_address, "::") + strlen("::");
     const mv_record *fields = mv_result_type(call, 0)->variants;
     void *info = mv_result(call, 0);
-    ap_return_address(call, &type->unit->address);
-    ap_set_bytes(call->vm, mv_member_at(fields, info, 1), text_bytes(type->unit->name));
+    ap_return_address(call, &type->binary->address);
+    ap_set_bytes(call->vm, mv_member_at(fields, info, 1), text_bytes(type->binary->name));
     ap_set_bytes(call->vm, mv_member_at(fields, info, 2), text_bytes(after_module));
 }
 

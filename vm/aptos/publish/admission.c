@@ -11,7 +11,7 @@ void ap_reject(mv_vm *vm, const mv_module *module, const mv_rejection *rejection
 
 void ap_check_version(ap_context *context, const mv_module *module) {
     if (module->version > context->rules->max_bytecode_version)
-        mv_fail_with(context->vm, "CODE_DESERIALIZATION_ERROR",
+        mv_fail_with(context->vm, MG_STATUS_CODE_DESERIALIZATION_ERROR,
                      "%s has bytecode version %u, but this chain reads up to %u: compile it with "
                      "--bytecode-version %u, or run it on a newer state",
                      module->id.name, module->version, context->rules->max_bytecode_version,
@@ -51,7 +51,7 @@ typedef struct lookup {
 
 static void look_up(mv_vm *vm, void *user) {
     lookup *wanted = user;
-    wanted->found = mv_unit_find(vm, mv_unit_named(vm, wanted->id.address, wanted->id.name));
+    wanted->found = mv_binary_find(vm, mv_binary_named(vm, wanted->id.address, wanted->id.name));
 }
 
 static bool resolve(void *user, mv_module_id id, const mv_module **module,
@@ -88,7 +88,7 @@ void ap_check_stability(ap_context *context, const mv_module *module) {
     if (is_unstable && (module->is_script ? context->rules->rejects_unstable_scripts
                                           : context->rules->rejects_unstable_modules))
         mv_fail_with(
-            context->vm, "UNSTABLE_BYTECODE_REJECTED",
+            context->vm, MG_STATUS_UNSTABLE_BYTECODE_REJECTED,
             "%s comes from an unstable compiler or language version, which mainnet refuses",
             module->id.name);
 }

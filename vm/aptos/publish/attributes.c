@@ -5,8 +5,8 @@
 #include "vm/aptos/publish/admission.h"
 #include "vm/move/tag.h"
 
-#define BAD_METADATA "CONSTRAINT_NOT_SATISFIED"
-#define BAD_EVENT "EVENT_METADATA_VALIDATION_ERROR"
+#define BAD_METADATA MG_STATUS_CONSTRAINT_NOT_SATISFIED
+#define BAD_EVENT MG_STATUS_EVENT_METADATA_VALIDATION_ERROR
 
 /* From where a struct may join a group. Each admits more than the one before. */
 typedef enum group_scope {
@@ -24,8 +24,8 @@ static group_scope scope_of(const ap_attribute *group) {
     return SCOPE_NONE;
 }
 
-static NORETURN void fail_on(mv_vm *vm, const char *status, const ap_bundled *item,
-                             const char *owner, const char *problem) {
+static NORETURN void fail_on(mv_vm *vm, mg_status status, const ap_bundled *item, const char *owner,
+                             const char *problem) {
     mv_fail_with(vm, status, "%s::%.300s %s", item->module->id.name, owner, problem);
 }
 
@@ -166,12 +166,12 @@ static void check_membership(const ap_bundle *bundle, const ap_bundled *item,
     const char *name =
         mv_allocated(vm, arena_text(context->pool, group.name.data, group.name.size));
     const ap_bundled *bundled = ap_find_bundled(bundle, home);
-    mv_unit *unit = mv_unit_named(vm, home.address, home.name);
+    mv_binary *binary = mv_binary_named(vm, home.address, home.name);
     if (!bundled)
-        mv_visit(vm, unit);
-    const ap_metadata *metadata = bundled ? &bundled->metadata : ap_metadata_of(vm, unit);
+        mv_visit(vm, binary);
+    const ap_metadata *metadata = bundled ? &bundled->metadata : ap_metadata_of(vm, binary);
     group_scope scope = scope_of(ap_find_attribute(&metadata->structs, name, AP_ATTRIBUTE_GROUP));
-    group_scope needed = unit == item->unit                                      ? SCOPE_MODULE
+    group_scope needed = binary == item->binary                                  ? SCOPE_MODULE
                          : address_equal(home.address, item->module->id.address) ? SCOPE_ADDRESS
                                                                                  : SCOPE_GLOBAL;
     if (scope < needed)

@@ -7,7 +7,7 @@
 
 typedef struct ap_bundled {
     mv_module *module;
-    mv_unit *unit;
+    mv_binary *binary;
     ap_metadata metadata;
     const mv_module *old; /* what it replaces, or NULL */
     ap_metadata old_metadata;

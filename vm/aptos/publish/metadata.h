@@ -42,8 +42,8 @@ typedef struct ap_metadata {
 
 /* False only if memory runs out. */
 bool ap_read_metadata(const mv_module *module, arena *pool, ap_metadata *metadata);
-/* The same, kept in `unit->note`. Reads the module free of charge. Throws. */
-const ap_metadata *ap_metadata_of(mv_vm *vm, mv_unit *unit);
+/* The same, kept in `binary->note`. Reads the module free of charge. Throws. */
+const ap_metadata *ap_metadata_of(mv_vm *vm, mv_binary *binary);
 
 /* The owner's first attribute of that kind, or NULL. */
 const ap_attribute *ap_find_attribute(const ap_attributes *attributes, const char *owner,

@@ -29,14 +29,14 @@ static void read_modules(ap_bundle *bundle) {
         if (!module && !rejection.status)
             mv_refuse_error(vm, &rejection.error);
         if (!module)
-            mv_fail_with(vm, "CODE_DESERIALIZATION_ERROR", "module %zu of the package: %s",
+            mv_fail_with(vm, MG_STATUS_CODE_DESERIALIZATION_ERROR, "module %zu of the package: %s",
                          bundle->count + 1, rejection.error.message);
         ap_bundled *item = &bundle->items[bundle->count++];
         item->module = module;
         ap_check_version(context, module);
-        item->unit = mv_unit_named(vm, module->id.address, module->id.name);
+        item->binary = mv_binary_named(vm, module->id.address, module->id.name);
         item->metadata = ap_metadata_to_publish(context, module);
-        item->old = mv_unit_find(vm, item->unit);
+        item->old = mv_binary_find(vm, item->binary);
         if (item->old)
             item->old_metadata = ap_metadata_to_publish(context, item->old);
     }
@@ -48,13 +48,14 @@ static void pay_for_bundle(const ap_bundle *bundle) {
     mv_vm *vm = bundle->context->vm;
     for (size_t i = 0; i < bundle->count; i++) {
         const ap_bundled *item = &bundle->items[i];
-        if (mv_unit_mark(vm, item->unit) && item->old)
-            mv_charge_dependency(vm, &item->unit->address, item->unit->name, item->old->bytes.size);
+        if (mv_binary_mark(vm, item->binary) && item->old)
+            mv_charge_dependency(vm, &item->binary->address, item->binary->name,
+                                 item->old->bytes.size);
     }
     for (size_t i = 0; i < bundle->count; i++) {
         const ap_bundled *item = &bundle->items[i];
-        if (!item->unit->is_free)
-            mv_charge_dependency(vm, &item->unit->address, item->unit->name,
+        if (!item->binary->is_free)
+            mv_charge_dependency(vm, &item->binary->address, item->binary->name,
                                  item->module->bytes.size);
     }
 }
@@ -66,8 +67,8 @@ static void pay_for_closure(const ap_bundle *bundle) {
     for (size_t i = 0; i < bundle->count; i++)
         room +=
             bundle->items[i].module->module_handle_count + bundle->items[i].module->friend_count;
-    mv_unit **units =
-        (mv_unit **)mv_allocated(context->vm, arena_array(context->pool, room, sizeof(mv_unit *)));
+    mv_binary **binaries = (mv_binary **)mv_allocated(
+        context->vm, arena_array(context->pool, room, sizeof(mv_binary *)));
     size_t count = 0;
     for (size_t i = 0; i < bundle->count; i++) {
         const mv_module *module = bundle->items[i].module;
@@ -76,10 +77,10 @@ static void pay_for_closure(const ap_bundle *bundle) {
             mv_module_id id =
                 j < imports ? module->module_handles[j] : module->friends[j - imports];
             if (!ap_find_bundled(bundle, id))
-                units[count++] = mv_unit_named(context->vm, id.address, id.name);
+                binaries[count++] = mv_binary_named(context->vm, id.address, id.name);
         }
     }
-    mv_visit_closure(context->vm, units, count);
+    mv_visit_closure(context->vm, binaries, count);
 }
 
 static void pay_for_imports(const ap_bundle *bundle) {
@@ -89,14 +90,14 @@ static void pay_for_imports(const ap_bundle *bundle) {
         for (uint32_t j = 0; j < module->module_handle_count; j++) {
             mv_module_id id = module->module_handles[j];
             if (!ap_find_bundled(bundle, id))
-                mv_visit(vm, mv_unit_named(vm, id.address, id.name));
+                mv_visit(vm, mv_binary_named(vm, id.address, id.name));
         }
     }
     for (size_t i = 0; i < bundle->count; i++) {
         const mv_module *module = bundle->items[i].module;
         for (uint32_t j = 0; j < module->friend_count; j++)
             if (!ap_find_bundled(bundle, module->friends[j]))
-                mv_fail_with(vm, "FRIEND_NOT_FOUND_IN_MODULE_BUNDLE",
+                mv_fail_with(vm, MG_STATUS_FRIEND_NOT_FOUND_IN_MODULE_BUNDLE,
                              "%s declares the friend %s, which is not in the package",
                              module->id.name, module->friends[j].name);
     }
@@ -108,9 +109,9 @@ static void check_natives(mv_vm *vm, const ap_bundled *item) {
     for (size_t i = 0; i < item->module->function_count; i++) {
         const mv_function_def *function = &item->module->functions[i];
         if (function->is_native &&
-            (function->is_entry || !address_is_special(&item->unit->address)))
-            mv_fail_with(vm, "USER_DEFINED_NATIVE_NOT_ALLOWED", "%s::%s is a native function",
-                         item->unit->name, function->name);
+            (function->is_entry || !mg_address_is_special(&item->binary->address)))
+            mv_fail_with(vm, MG_STATUS_USER_DEFINED_NATIVE_NOT_ALLOWED,
+                         "%s::%s is a native function", item->binary->name, function->name);
     }
 }
 
@@ -144,14 +145,14 @@ static void check_registered(const ap_bundle *bundle, size_t index) {
     mv_vm *vm = bundle->context->vm;
     const mv_module *module = bundle->items[index].module;
     if (!is_expected(bundle->request, module->id.name) || has_name(bundle, index, module->id.name))
-        mv_fail_with(vm, "CONSTRAINT_NOT_SATISFIED",
+        mv_fail_with(vm, MG_STATUS_CONSTRAINT_NOT_SATISFIED,
                      "the package's metadata does not list the module %s, or it comes twice",
                      module->id.name);
     for (uint32_t i = 0; i < module->module_handle_count; i++) {
         mv_module_id id = module->module_handles[i];
         char address[MG_ADDRESS_TEXT_SIZE];
         if (i != module->self && !is_allowed(bundle->request, id))
-            mv_fail_with(vm, "CONSTRAINT_NOT_SATISFIED",
+            mv_fail_with(vm, MG_STATUS_CONSTRAINT_NOT_SATISFIED,
                          "%s imports %s::%s, which is in neither this package nor one that its "
                          "metadata lists",
                          module->id.name, mg_address_format(id.address, address), id.name);
@@ -177,7 +178,7 @@ static void check_request(const ap_bundle *bundle) {
         ap_check_events(context->vm, &bundle->items[i], context->pool);
     for (size_t i = 0; i < bundle->request->expected_module_count; i++)
         if (!has_name(bundle, bundle->count, bundle->request->expected_modules[i]))
-            mv_fail_with(context->vm, "CONSTRAINT_NOT_SATISFIED",
+            mv_fail_with(context->vm, MG_STATUS_CONSTRAINT_NOT_SATISFIED,
                          "the package's metadata lists the module %.300s, whose code is missing",
                          bundle->request->expected_modules[i]);
 }
@@ -189,10 +190,10 @@ static void check_place(const ap_bundle *bundle, const ap_bundled *item) {
     mv_vm *vm = bundle->context->vm;
     char own[MG_ADDRESS_TEXT_SIZE];
     char destination[MG_ADDRESS_TEXT_SIZE];
-    if (!address_equal(&item->unit->address, &bundle->request->destination))
-        mv_fail_with(vm, "MODULE_ADDRESS_DOES_NOT_MATCH_SENDER",
-                     "%s was compiled for %s, but is being published at %s", item->unit->name,
-                     mg_address_format(&item->unit->address, own),
+    if (!address_equal(&item->binary->address, &bundle->request->destination))
+        mv_fail_with(vm, MG_STATUS_MODULE_ADDRESS_DOES_NOT_MATCH_SENDER,
+                     "%s was compiled for %s, but is being published at %s", item->binary->name,
+                     mg_address_format(&item->binary->address, own),
                      mg_address_format(&bundle->request->destination, destination));
     mv_upgrade_rules upgrade = {
         .check_layout = true,
@@ -212,16 +213,18 @@ static void check_links(ap_context *context, const mv_module *module) {
     if (!context->rules->lazy_loading)
         ap_check_acyclic(vm, module);
     for (uint32_t i = 0; i < module->friend_count; i++)
-        mv_unit_load(vm, mv_unit_named(vm, module->friends[i].address, module->friends[i].name));
+        mv_binary_load(vm,
+                       mv_binary_named(vm, module->friends[i].address, module->friends[i].name));
 }
 
 /* `fits` says that nothing but the number of its signers is wrong. */
-static const char *bad_init_status(const ap_rules *rules, bool fits) {
+static mg_status bad_init_status(const ap_rules *rules, bool fits) {
     if (rules->gas_version >= STRICT_INIT_GAS_VERSION)
-        return "INVALID_INIT_MODULE";
+        return MG_STATUS_INVALID_INIT_MODULE;
     if (fits)
-        return "NUMBER_OF_ARGUMENTS_MISMATCH";
-    return rules->has_second_loader ? "VERIFICATION_ERROR" : "CONSTRAINT_NOT_SATISFIED";
+        return MG_STATUS_NUMBER_OF_ARGUMENTS_MISMATCH;
+    return rules->has_second_loader ? MG_STATUS_VERIFICATION_ERROR
+                                    : MG_STATUS_CONSTRAINT_NOT_SATISFIED;
 }
 
 static void initialize(ap_context *context, const ap_bundled *item) {
@@ -245,10 +248,10 @@ static void initialize(ap_context *context, const ap_bundled *item) {
         mv_fail_with(vm, bad_init_status(context->rules, is_valid),
                      "%s::init_module must be private, take one signer and return nothing",
                      module->id.name);
-    mv_function *function = mv_function_named(vm, item->unit, "init_module", NULL, 0);
-    void *block = mv_session_memory(vm, function->parameters.size);
+    mv_function *function = mv_function_named(vm, item->binary, "init_module", NULL, 0);
+    void *block = mv_stage_memory(vm, function->parameters.size);
     ap_place_signer(vm, &function->parameters, block, 0,
-                    &(mv_signer){.address = item->unit->address});
+                    &(mv_signer){.address = item->binary->address});
     mv_run(vm, function, block);
 }
 
@@ -267,8 +270,8 @@ static void publish_bundle(mv_vm *vm, void *user) {
     for (size_t i = 0; i < bundle->count; i++)
         ap_verify(context, bundle->items[i].module);
     for (size_t i = 0; i < bundle->count; i++) {
-        const mv_unit *unit = bundle->items[i].unit;
-        ap_write_module(context, &unit->address, unit->name, bundle->request->modules[i]);
+        const mv_binary *binary = bundle->items[i].binary;
+        ap_write_module(context, &binary->address, binary->name, bundle->request->modules[i]);
     }
     for (size_t i = 0; i < bundle->count; i++)
         check_links(context, bundle->items[i].module);

@@ -40,7 +40,7 @@ static uint16_t find_packer(ap_context *context, const mv_type *type, uint64_t v
     if (!ap_feature_on(context->rules, AP_FEATURE_STRUCT_ARGUMENTS) ||
         (mv_abilities_of(context->vm, type) & (MV_COPY | MV_KEY)) != MV_COPY)
         return MV_NONE;
-    const mv_module *module = mv_unit_load(context->vm, type->unit);
+    const mv_module *module = mv_binary_load(context->vm, type->binary);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const mv_function_handle *handle = &module->function_handles[module->functions[i].handle];
         const mv_signature *results = &module->signatures[handle->results];
@@ -93,10 +93,10 @@ typedef struct construction {
 void ap_fail_argument(mv_vm *vm, const mv_type *type, const mg_argument *argument, size_t index) {
     const char *wanted = mv_type_text(vm, type);
     if (argument->type && strcmp(argument->type, "raw") != 0 && strcmp(argument->type, wanted) != 0)
-        mv_fail_with(vm, "FAILED_TO_DESERIALIZE_ARGUMENT",
+        mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_ARGUMENT,
                      "argument %zu must be of type %.400s, but %.400s was given", index + 1, wanted,
                      argument->type);
-    mv_fail_with(vm, "FAILED_TO_DESERIALIZE_ARGUMENT",
+    mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_ARGUMENT,
                  "argument %zu must be of type %.400s, but its %zu bytes are no such value",
                  index + 1, wanted, argument->value.size);
 }
@@ -137,9 +137,11 @@ static void construct_string(construction *c, const mv_type *type, void *value) 
     require_form(c, true);
     if (!utf8_is_valid(text)) {
         require_form(c, ap_feature_on(c->context->rules, AP_FEATURE_STRUCT_CONSTRUCTORS));
-        mv_function *function = mv_function_named(vm, type->unit, "utf8", NULL, 0);
-        vm->failure = (mv_failure){
-            .kind = MV_ABORTED, .status = "ABORTED", .code = INVALID_UTF8, .function = function};
+        mv_function *function = mv_function_named(vm, type->binary, "utf8", NULL, 0);
+        vm->failure = (mv_failure){.kind = MV_ABORTED,
+                                   .status = MG_STATUS_ABORTED,
+                                   .code = INVALID_UTF8,
+                                   .function = function};
         error_fill(&vm->failure.error, MG_ERROR_ARGUMENT, "argument %zu is not UTF-8",
                    c->index + 1);
         mv_rethrow(vm);
@@ -148,7 +150,7 @@ static void construct_string(construction *c, const mv_type *type, void *value) 
 }
 
 static NORETURN void fail_type(const construction *c, const mv_type *type) {
-    mv_fail_with(c->context->vm, "INVALID_MAIN_FUNCTION_SIGNATURE",
+    mv_fail_with(c->context->vm, MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE,
                  "argument %zu: a transaction cannot pass a value of type %.400s", c->index + 1,
                  mv_type_text(c->context->vm, type));
 }
@@ -156,14 +158,14 @@ static NORETURN void fail_type(const construction *c, const mv_type *type) {
 static mv_function *load_constructor(construction *c, const mv_type *type, const char *name) {
     mv_vm *vm = c->context->vm;
     if (name)
-        return mv_function_named(vm, type->unit, name, type->arguments, type->argument_count);
+        return mv_function_named(vm, type->binary, name, type->arguments, type->argument_count);
     uint64_t variant = type->is_enum ? bcs_read_uleb(&c->in, type->variant_count - 1) : 0;
     require_form(c, true);
     uint16_t packer = find_packer(c->context, type, variant);
     if (packer == MV_NONE)
         fail_type(c, type);
-    mv_visit(vm, type->unit);
-    return mv_function_at(vm, type->unit, packer, type->arguments, type->argument_count);
+    mv_visit(vm, type->binary);
+    return mv_function_at(vm, type->binary, packer, type->arguments, type->argument_count);
 }
 
 static void construct_struct(construction *c, const mv_type *type, void *value) {
@@ -173,7 +175,7 @@ static void construct_struct(construction *c, const mv_type *type, void *value) 
         fail_type(c, type);
     if (c->constructors_left == 0)
         mv_fail_with(
-            vm, "FAILED_TO_DESERIALIZE_ARGUMENT",
+            vm, MG_STATUS_FAILED_TO_DESERIALIZE_ARGUMENT,
             "argument %zu holds more objects, options and structs than the chain makes for "
             "one argument",
             c->index + 1);
@@ -187,7 +189,7 @@ static void construct_struct(construction *c, const mv_type *type, void *value) 
         fail_type(c, type);
 
     const mv_record *parameters = &function->parameters;
-    void *block = mv_session_memory(vm, parameters->size);
+    void *block = mv_stage_memory(vm, parameters->size);
     bool outer_has_bad_bool = c->has_bad_bool;
     c->has_bad_bool = false;
     for (uint32_t i = 0; i < parameters->count; i++)

@@ -98,7 +98,7 @@ static bool read_signers(mg_transaction *t, const json_t *root, const mg_address
     return true;
 }
 
-static bool read_terms(mg_transaction *t, const json_t *root, mg_error *error) {
+static bool read_parameters(mg_transaction *t, const json_t *root, mg_error *error) {
     return read_number(root, "max_gas", &t->max_gas, NULL, error) &&
            read_number(root, "gas_unit_price", &t->gas_unit_price, &t->has_gas_unit_price, error) &&
            read_number(root, "sequence_number", &t->sequence_number, &t->has_sequence_number,
@@ -136,7 +136,8 @@ static bool read_root(mg_transaction *transaction, const json_t *root,
     }
     return read_type_arguments(transaction, root, names, error) &&
            read_arguments(transaction, root, names, error) &&
-           read_signers(transaction, root, names, error) && read_terms(transaction, root, error);
+           read_signers(transaction, root, names, error) &&
+           read_parameters(transaction, root, error);
 }
 
 mg_transaction *mg_transaction_from_json(mg_bytes json, mg_bytes script,

@@ -16,7 +16,7 @@ static const char *name_of(mv_vm *vm, mv_function *function) {
 
 /* `first` parameters are signers, which the caller does not spell. */
 static void check_argument_count(mv_vm *vm, mv_function *function, uint32_t first, size_t given,
-                                 const char *status) {
+                                 mg_status status) {
     uint32_t wanted = function->parameters.count - first;
     if (wanted == given)
         return;
@@ -72,10 +72,10 @@ static uint32_t check_signature(ap_context *context, mv_function *function) {
     mv_vm *vm = context->vm;
     const mv_record *parameters = &function->parameters;
     if (function->results.count > 0)
-        mv_fail_with(vm, "INVALID_MAIN_FUNCTION_SIGNATURE",
+        mv_fail_with(vm, MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE,
                      "%.300s returns a value, so a transaction cannot call it%s",
                      name_of(vm, function),
-                     ap_is_view(ap_metadata_of(vm, function->unit), function->info.name)
+                     ap_is_view(ap_metadata_of(vm, function->binary), function->info.name)
                          ? ": it is a view function"
                          : "");
     uint32_t signers = 0;
@@ -84,7 +84,7 @@ static uint32_t check_signature(ap_context *context, mv_function *function) {
     for (uint32_t i = signers; i < parameters->count; i++) {
         const mv_type *type = mv_check_type_size(vm, parameters->members[i].type);
         if (!ap_is_argument_type(context, type))
-            mv_fail_with(vm, "INVALID_MAIN_FUNCTION_SIGNATURE",
+            mv_fail_with(vm, MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE,
                          "parameter %u of %.300s has type %.300s, which a transaction cannot pass",
                          i + 1, name_of(vm, function), mv_type_text(vm, type));
     }
@@ -96,7 +96,7 @@ void ap_place_signer(mv_vm *vm, const mv_record *parameters, void *block, uint32
     void *value = mv_member_at(parameters, block, index);
     mv_signer *place = value;
     if (parameters->members[index].type->kind == MV_REFERENCE) {
-        place = mv_session_memory(vm, sizeof *place);
+        place = mv_stage_memory(vm, sizeof *place);
         *(mv_ref *)value = mv_plain_ref(vm, place);
     }
     *place = *signer;
@@ -109,16 +109,16 @@ void *ap_payload_arguments(ap_context *context, mv_function *function,
     const mv_record *parameters = &function->parameters;
     uint32_t first = check_signature(context, function);
     check_argument_count(vm, function, first, transaction->argument_count,
-                         "NUMBER_OF_ARGUMENTS_MISMATCH");
+                         MG_STATUS_NUMBER_OF_ARGUMENTS_MISMATCH);
     if (first > 0 && first != signer_count)
-        mv_fail_with(vm, "NUMBER_OF_SIGNER_ARGUMENTS_MISMATCH",
+        mv_fail_with(vm, MG_STATUS_NUMBER_OF_SIGNER_ARGUMENTS_MISMATCH,
                      "%.300s takes %u signer%s, but the transaction has %zu", name_of(vm, function),
                      first, first == 1 ? "" : "s", signer_count);
-    void *block = mv_session_memory(vm, parameters->size);
+    void *block = mv_stage_memory(vm, parameters->size);
     size_t ill_formed = construct_all(context, parameters, first, transaction, block);
     if (!function->module->is_script &&
         !function->module->functions[function->info.definition].is_entry)
-        mv_fail_with(vm, "EXECUTE_ENTRY_FUNCTION_CALLED_ON_NON_ENTRY_FUNCTION",
+        mv_fail_with(vm, MG_STATUS_EXECUTE_ENTRY_FUNCTION_CALLED_ON_NON_ENTRY_FUNCTION,
                      "%.300s is not an entry function", name_of(vm, function));
     for (uint32_t i = 0; i < first; i++)
         ap_place_signer(vm, parameters, block, i, &signers[i]);
@@ -128,13 +128,13 @@ void *ap_payload_arguments(ap_context *context, mv_function *function,
 
 void *ap_view_arguments(ap_context *context, mv_function *function, const mg_transaction *call) {
     mv_vm *vm = context->vm;
-    const char *status = "INVALID_MAIN_FUNCTION_SIGNATURE";
-    if (!ap_is_view(ap_metadata_of(vm, function->unit), function->info.name))
+    mg_status status = MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE;
+    if (!ap_is_view(ap_metadata_of(vm, function->binary), function->info.name))
         mv_fail_with(vm, status, "%.300s is not marked #[view]", name_of(vm, function));
     if (function->results.count == 0)
         mv_fail_with(vm, status, "the view function %.300s returns nothing", name_of(vm, function));
     check_argument_count(vm, function, 0, call->argument_count, status);
-    void *block = mv_session_memory(vm, function->parameters.size);
+    void *block = mv_stage_memory(vm, function->parameters.size);
     size_t ill_formed = construct_all(context, &function->parameters, 0, call, block);
     enter(vm, &function->parameters, 0, call, ill_formed);
     return block;

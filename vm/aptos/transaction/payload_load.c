@@ -11,8 +11,7 @@ static const mv_type *const *load_type_arguments(ap_context *context, const mg_t
                                                  bool pays_up_front) {
     mv_vm *vm = context->vm;
     size_t count = t->type_argument_count;
-    const mv_type **types =
-        (const mv_type **)mv_session_memory(vm, count * sizeof(const mv_type *));
+    const mv_type **types = (const mv_type **)mv_stage_memory(vm, count * sizeof(const mv_type *));
     for (size_t i = 0; i < count; i++) {
         bcs_reader in = bcs_open(t->type_arguments[i]);
         types[i] = mv_type_from_tag(vm, &in, true);
@@ -22,29 +21,29 @@ static const mv_type *const *load_type_arguments(ap_context *context, const mg_t
     return types;
 }
 
-static mv_function *instantiate(mv_vm *vm, mv_unit *unit, uint16_t definition,
+static mv_function *instantiate(mv_vm *vm, mv_binary *binary, uint16_t definition,
                                 const mv_type *const *types, size_t count) {
-    const mv_function_def *function = &unit->module->functions[definition];
-    unsigned wanted = unit->module->function_handles[function->handle].type_parameter_count;
+    const mv_function_def *function = &binary->module->functions[definition];
+    unsigned wanted = binary->module->function_handles[function->handle].type_parameter_count;
     if (wanted != count)
-        mv_fail_with(vm, "NUMBER_OF_TYPE_ARGUMENTS_MISMATCH",
-                     "%s::%s takes %u type argument%s, but %zu %s given", unit->module->id.name,
+        mv_fail_with(vm, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
+                     "%s::%s takes %u type argument%s, but %zu %s given", binary->module->id.name,
                      function->name, wanted, wanted == 1 ? "" : "s", count,
                      count == 1 ? "was" : "were");
-    return mv_function_at(vm, unit, definition, types, count);
+    return mv_function_at(vm, binary, definition, types, count);
 }
 
 /* The message lists what the caller could have meant. */
-static NORETURN void fail_unknown_function(mv_vm *vm, mv_unit *unit, const char *name,
+static NORETURN void fail_unknown_function(mv_vm *vm, mv_binary *binary, const char *name,
                                            bool is_view) {
     enum {
         LIST_SIZE = 500
     };
-    const ap_metadata *metadata = ap_metadata_of(vm, unit);
+    const ap_metadata *metadata = ap_metadata_of(vm, binary);
     char list[LIST_SIZE + sizeof ", ..."] = "";
     size_t size = 0;
-    for (size_t i = 0; i < unit->module->function_count && size < LIST_SIZE; i++) {
-        const mv_function_def *function = &unit->module->functions[i];
+    for (size_t i = 0; i < binary->module->function_count && size < LIST_SIZE; i++) {
+        const mv_function_def *function = &binary->module->functions[i];
         if (!(is_view ? ap_is_view(metadata, function->name) : function->is_entry))
             continue;
         bool fits = size + strlen(", ") + strlen(function->name) < LIST_SIZE;
@@ -53,9 +52,9 @@ static NORETURN void fail_unknown_function(mv_vm *vm, mv_unit *unit, const char 
         size = fits ? size : LIST_SIZE;
     }
     char address[MG_ADDRESS_TEXT_SIZE];
-    mv_fail_with(vm, "FUNCTION_RESOLUTION_FAILURE",
+    mv_fail_with(vm, MG_STATUS_FUNCTION_RESOLUTION_FAILURE,
                  "the module %s::%s has no function \"%.100s\"; its %s functions: %s",
-                 mg_address_format(&unit->address, address), unit->name, name,
+                 mg_address_format(&binary->address, address), binary->name, name,
                  is_view ? "view" : "entry", size > 0 ? list : "none");
 }
 
@@ -63,22 +62,22 @@ static mv_function *load_named(ap_context *context, const mg_transaction *t, boo
     mv_vm *vm = context->vm;
     if (t->kind != MG_PAYLOAD_ENTRY_FUNCTION)
         mv_refuse(vm, MG_ERROR_ARGUMENT, "the transaction names no function");
-    mv_unit *unit = mv_unit_named(vm, &t->module_address, t->module);
+    mv_binary *binary = mv_binary_named(vm, &t->module_address, t->module);
     char address[MG_ADDRESS_TEXT_SIZE];
-    if (!mv_unit_find(vm, unit))
-        mv_fail_with(vm, "LINKER_ERROR", "there is no module %s::%.100s in this state",
-                     mg_address_format(&unit->address, address), unit->name);
+    if (!mv_binary_find(vm, binary))
+        mv_fail_with(vm, MG_STATUS_LINKER_ERROR, "there is no module %s::%.100s in this state",
+                     mg_address_format(&binary->address, address), binary->name);
     bool pays_up_front = is_entry && !context->rules->lazy_loading;
     if (pays_up_front && context->rules->charge_dependencies)
-        mv_visit_closure(vm, &unit, 1);
-    mv_visit(vm, unit);
+        mv_visit_closure(vm, &binary, 1);
+    mv_visit(vm, binary);
     const mv_type *const *types = pays_up_front ? load_type_arguments(context, t, true) : NULL;
-    uint16_t definition = mv_find_function(unit->module, t->function);
+    uint16_t definition = mv_find_function(binary->module, t->function);
     if (definition == MV_NONE)
-        fail_unknown_function(vm, unit, t->function, !is_entry);
+        fail_unknown_function(vm, binary, t->function, !is_entry);
     if (!pays_up_front)
         types = load_type_arguments(context, t, false);
-    return instantiate(vm, unit, definition, types, t->type_argument_count);
+    return instantiate(vm, binary, definition, types, t->type_argument_count);
 }
 
 mv_function *ap_load_function(ap_context *context, const mg_transaction *call) {
@@ -89,11 +88,11 @@ static mv_function *load_entry_function(ap_context *context, const mg_transactio
     mv_function *function = load_named(context, t, true);
     const mv_function_def *definition = &function->module->functions[function->info.definition];
     if (definition->is_native)
-        mv_fail_with(context->vm, "USER_DEFINED_NATIVE_NOT_ALLOWED",
+        mv_fail_with(context->vm, MG_STATUS_USER_DEFINED_NATIVE_NOT_ALLOWED,
                      "%s::%s is a native function, which a transaction cannot call", t->module,
                      t->function);
     if (definition->visibility != MV_PUBLIC &&
-        ap_find_attribute(&ap_metadata_of(context->vm, function->unit)->functions, t->function,
+        ap_find_attribute(&ap_metadata_of(context->vm, function->binary)->functions, t->function,
                           AP_ATTRIBUTE_RANDOMNESS))
         context->unbiasable = true;
     return function;
@@ -104,18 +103,18 @@ static void check_serialized_arguments(ap_context *context, const mg_transaction
         return;
     for (size_t i = 0; i < t->argument_count; i++)
         if (ap_is_serialized_script_argument(&t->arguments[i]))
-            mv_fail_with(context->vm, "FEATURE_UNDER_GATING",
+            mv_fail_with(context->vm, MG_STATUS_FEATURE_UNDER_GATING,
                          "argument %zu: on this chain a script takes only numbers, booleans, "
                          "addresses and byte strings",
                          i + 1);
 }
 
-static void pay_for_imports(ap_context *context, mv_unit *script) {
+static void pay_for_imports(ap_context *context, mv_binary *script) {
     mv_vm *vm = context->vm;
     uint32_t count = script->module->module_handle_count;
-    mv_unit **imports = (mv_unit **)mv_session_memory(vm, count * sizeof(mv_unit *));
+    mv_binary **imports = (mv_binary **)mv_stage_memory(vm, count * sizeof(mv_binary *));
     for (uint32_t i = 0; i < count; i++) {
-        imports[i] = mv_unit_import(vm, script, i);
+        imports[i] = mv_binary_import(vm, script, i);
         mv_visit(vm, imports[i]);
     }
     if (!context->rules->lazy_loading && context->rules->charge_dependencies)
@@ -125,18 +124,18 @@ static void pay_for_imports(ap_context *context, mv_unit *script) {
 static mv_function *load_script(ap_context *context, const mg_transaction *t) {
     mv_vm *vm = context->vm;
     check_serialized_arguments(context, t);
-    mv_unit *unit = mv_unit_of_script(vm, t->script);
-    const mv_module *script = unit->module;
+    mv_binary *binary = mv_binary_of_script(vm, t->script);
+    const mv_module *script = binary->module;
     ap_check_version(context, script);
     ap_verify(context, script);
-    pay_for_imports(context, unit);
+    pay_for_imports(context, binary);
     ap_check_links(vm, script);
     const mv_type *const *types = load_type_arguments(context, t, !context->rules->lazy_loading);
-    mv_function *function = instantiate(vm, unit, 0, types, t->type_argument_count);
+    mv_function *function = instantiate(vm, binary, 0, types, t->type_argument_count);
     ap_check_stability(context, script);
     for (size_t i = 0; i < script->function_handle_count; i++)
         if (ap_is_event_emit(script, i))
-            mv_fail_with(vm, "INVALID_OPERATION_IN_SCRIPT", "a script cannot emit events");
+            mv_fail_with(vm, MG_STATUS_INVALID_OPERATION_IN_SCRIPT, "a script cannot emit events");
     return function;
 }
 

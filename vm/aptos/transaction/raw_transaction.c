@@ -1,4 +1,4 @@
-/* A RawTransaction in BCS: the sender, the payload in each of its versions, and the terms. */
+/* A RawTransaction in BCS: the sender, the payload in each of its versions, and the parameters. */
 #include "vm/aptos/transaction/wire.h"
 
 #include "vm/move/tag.h"

@@ -49,7 +49,7 @@ typedef struct ap_envelope {
     ap_proof fee_payer;
 } ap_envelope;
 
-/* Fill in the terms first. The result points into `pool` and into the transaction. */
+/* Fill in the parameters first. The result points into `pool` and into the transaction. */
 bool ap_seal(const mg_transaction *transaction, arena *pool, ap_envelope *envelope,
              mg_error *error);
 

@@ -19,7 +19,7 @@ struct mg_vm {
     mg_vm_outcome outcome;
 };
 
-/* A value as it crosses the interface, in session memory. */
+/* A value as it crosses the interface, in stage memory. */
 mg_bytes bare_encode(mv_vm *core, const mv_type *type, const void *value);
 
 #endif

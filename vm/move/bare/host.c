@@ -37,9 +37,9 @@ mg_bytes bare_encode(mv_vm *core, const mv_type *type, const void *value) {
         return bare_encode(core, type->element, ((const mv_ref *)value)->target);
     mg_bytes bytes;
     if (!mv_serialize(core, type, value, MV_SIGNER_BARE, &bytes))
-        mv_fail_with(core, "VALUE_SERIALIZATION_ERROR", "a %s has no serialised form",
+        mv_fail_with(core, MG_STATUS_VALUE_SERIALIZATION_ERROR, "a %s has no serialised form",
                      mv_type_text(core, type));
-    bytes.data = memcpy(mv_session_memory(core, bytes.size), bytes.data, bytes.size);
+    bytes.data = memcpy(mv_stage_memory(core, bytes.size), bytes.data, bytes.size);
     return bytes;
 }
 
@@ -48,7 +48,7 @@ static void run_native(mv_call *call) {
     const mv_function *function = call->function;
     const mg_native *native = function->native_data;
     uint32_t count = function->parameters.count;
-    mg_bytes *values = mv_session_memory(core, (count + function->results.count) * sizeof *values);
+    mg_bytes *values = mv_stage_memory(core, (count + function->results.count) * sizeof *values);
     for (uint32_t i = 0; i < count; i++)
         values[i] = bare_encode(core, mv_arg_type(call, i), mv_arg(call, i));
     mg_native_call shown = {.function = &function->info,

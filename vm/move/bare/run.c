@@ -12,15 +12,14 @@ typedef struct bare_run {
     void *arguments;
 } bare_run;
 
-static const char *session_text(mv_vm *core, mg_bytes text) {
-    return memcpy(mv_session_memory(core, text.size + 1), text.data, text.size);
+static const char *stage_text(mv_vm *core, mg_bytes text) {
+    return memcpy(mv_stage_memory(core, text.size + 1), text.data, text.size);
 }
 
 static void find_function(mv_vm *core, bare_run *run) {
     const mg_vm_request *request = run->request;
     mg_error error;
-    const mv_type **types =
-        mv_session_memory(core, request->type_argument_count * sizeof(mv_type *));
+    const mv_type **types = mv_stage_memory(core, request->type_argument_count * sizeof(mv_type *));
     for (size_t i = 0; i < request->type_argument_count; i++) {
         if (!tag_parse(request->type_arguments[i], &run->tag, &error))
             mv_refuse_error(core, &error);
@@ -34,15 +33,15 @@ static void find_function(mv_vm *core, bare_run *run) {
     tag_struct name = tag_split_struct(buffer_bytes(&run->tag));
     if (name.argument_count)
         mv_refuse(core, MG_ERROR_ARGUMENT, "give type arguments apart from the function's name");
-    mv_unit *unit = mv_unit_named(core, &name.address, session_text(core, name.module));
-    run->function = mv_function_named(core, unit, session_text(core, name.name), types,
+    mv_binary *binary = mv_binary_named(core, &name.address, stage_text(core, name.module));
+    run->function = mv_function_named(core, binary, stage_text(core, name.name), types,
                                       request->type_argument_count);
     mv_function_info(core, run->function);
 }
 
 static bool decode(mv_vm *core, const mv_type *type, mg_bytes bytes, void *value) {
     if (mv_is_reference(type->kind)) {
-        void *target = mv_session_memory(core, type->element->size);
+        void *target = mv_stage_memory(core, type->element->size);
         *(mv_ref *)value = mv_plain_ref(core, target);
         return decode(core, type->element, bytes, target);
     }
@@ -58,7 +57,7 @@ static void prepare(mv_vm *core, void *user) {
     if (run->request->argument_count != parameters->count)
         mv_refuse(core, MG_ERROR_ARGUMENT, "%s takes %u arguments, not %zu",
                   run->function->info.full_name, parameters->count, run->request->argument_count);
-    run->arguments = mv_session_memory(core, parameters->size);
+    run->arguments = mv_stage_memory(core, parameters->size);
     for (uint32_t i = 0; i < parameters->count; i++)
         if (!decode(core, parameters->members[i].type, run->request->arguments[i],
                     mv_member_at(parameters, run->arguments, i)))
@@ -71,7 +70,7 @@ static void collect_changes(mv_vm *core, mg_vm_outcome *outcome) {
     size_t count = 0;
     for (const mv_cell *cell = core->cells; cell; cell = cell->next)
         count++;
-    mg_vm_change *changes = mv_session_memory(core, count * sizeof *changes);
+    mg_vm_change *changes = mv_stage_memory(core, count * sizeof *changes);
     count = 0;
     for (const mv_cell *cell = core->cells; cell; cell = cell->next) {
         mg_vm_change change = {.address = cell->address, .type = mv_type_text(core, cell->type)};
@@ -90,7 +89,7 @@ static void execute(mv_vm *core, void *user) {
     const bare_run *run = user;
     const mv_record *results = &run->function->results;
     const void *values = mv_run(core, run->function, run->arguments);
-    mg_bytes *encoded = mv_session_memory(core, results->count * sizeof *encoded);
+    mg_bytes *encoded = mv_stage_memory(core, results->count * sizeof *encoded);
     for (uint32_t i = 0; i < results->count; i++)
         encoded[i] = bare_encode(core, results->members[i].type, mv_member_at(results, values, i));
     mg_vm_outcome *outcome = &run->vm->outcome;
@@ -129,7 +128,7 @@ static void end(mg_vm *vm, bool success) {
     const mv_meter *meter = mv_meter_of(core);
     mg_vm_outcome *outcome = &vm->outcome;
     outcome->success = success;
-    outcome->status = success ? "EXECUTED" : core->failure.status;
+    outcome->status = success ? "EXECUTED" : mv_status_text(&core->failure);
     outcome->execution = meter->execution;
     outcome->io = meter->io;
     outcome->peak_memory = (uint64_t)meter->peak_memory;
@@ -170,6 +169,6 @@ const mg_vm_outcome *mg_vm_call(mg_vm *vm, const mg_vm_request *request, mg_erro
     }
     const mg_error *cause = &core->failure.error;
     error_fill(error, cause->code ? cause->code : MG_ERROR_ARGUMENT, "%s",
-               cause->message[0] ? cause->message : core->failure.status);
+               cause->message[0] ? cause->message : mv_status_text(&core->failure));
     return NULL;
 }

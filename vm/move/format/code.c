@@ -20,7 +20,7 @@ static inline mv_instruction read_instruction(bcs_reader *in) {
         if (size <= sizeof instruction.value)
             instruction.value = bcs_read_uint(in, size);
         else
-            instruction.wide = bcs_read_raw(in, size).data;
+            instruction.long_literal = bcs_read_raw(in, size).data;
         return instruction;
     }
     instruction.index =
@@ -130,7 +130,7 @@ static void check_instructions(mv_reader *reader, const mv_function_handle *hand
         mv_instruction instruction = read_instruction(&reader->in);
         mg_operand operand = OPCODES[instruction.opcode].operand;
         if (OPCODES[instruction.opcode].since == 0)
-            mv_reader_fail(reader, "UNKNOWN_OPCODE", "an opcode is unknown");
+            mv_reader_fail(reader, MG_STATUS_UNKNOWN_OPCODE, "an opcode is unknown");
         require_version(reader, OPCODES[instruction.opcode].since);
         if (operand == MG_OPERAND_NONE ||
             (operand >= MG_OPERAND_INT8 && operand <= MG_OPERAND_INT256))
@@ -154,7 +154,7 @@ void mv_read_code(mv_reader *reader, const mv_function_handle *handle, mv_functi
     const mv_signature *locals = &module->signatures[function->locals];
     uint32_t local_count = locals->count + module->signatures[handle->parameters].count;
     if (local_count > MV_MAX_LOCALS)
-        mv_reader_fail(reader, "TOO_MANY_LOCALS", "a function has more than 255 locals");
+        mv_reader_fail(reader, MG_STATUS_TOO_MANY_LOCALS, "a function has more than 255 locals");
     check_parameter_bound(reader, locals->parameter_bound, handle->type_parameter_count);
     size_t start = reader->in.offset;
     check_instructions(reader, handle, function->instruction_count, local_count);

@@ -7,7 +7,7 @@ bool mv_rejection_report(const mv_rejection *failure, mg_error *error) {
     if (!failure->status)
         return error_copy(error, &failure->error);
     return error_set(error, failure->error.code, "%.900s (%s)", failure->error.message,
-                     failure->status);
+                     mg_status_name(failure->status));
 }
 
 bool mv_module_id_equal(mv_module_id a, mv_module_id b) {

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 
 #include <movegas/opcodes.h>
+#include <movegas/status.h>
 
 enum {
     MV_OLDEST_VERSION = 5,
@@ -19,11 +20,11 @@ enum {
     MV_NONE = 0xFFFF,    /* in place of an index */
 };
 
-/* Why bytecode was refused. `status` is the chain's name for it, such as "INDEX_OUT_OF_BOUNDS", and
- * lasts for ever. It is NULL if the cause is ours and not the bytecode's (`error.code` is then
- * MG_ERROR_MEMORY, MG_ERROR_LIMIT or MG_ERROR_UNSUPPORTED). The message does not repeat it. */
+/* Why bytecode was refused. `status` is MG_STATUS_NONE if the cause is ours and not the bytecode's:
+ * `error.code` is then MG_ERROR_MEMORY, MG_ERROR_LIMIT or MG_ERROR_UNSUPPORTED. The message does
+ * not repeat the status. */
 typedef struct mv_rejection {
-    const char *status;
+    mg_status status;
     mg_error error;
 } mv_rejection;
 
@@ -31,7 +32,7 @@ typedef struct mv_rejection {
 #define mv_reject(failure, name, ...)                                                              \
     ((failure)->status = (name), error_set(&(failure)->error, MG_ERROR_FORMAT, __VA_ARGS__))
 #define mv_give_up(failure, code, ...)                                                             \
-    ((failure)->status = NULL, error_set(&(failure)->error, code, __VA_ARGS__))
+    ((failure)->status = MG_STATUS_NONE, error_set(&(failure)->error, code, __VA_ARGS__))
 #define mv_no_memory(failure) mv_give_up(failure, MG_ERROR_MEMORY, "out of memory")
 /* Sets `error` to "MESSAGE (STATUS)" and returns false. */
 bool mv_rejection_report(const mv_rejection *failure, mg_error *error);
@@ -342,10 +343,11 @@ typedef struct mv_instruction {
     uint8_t opcode; /* an mg_opcode */
     uint16_t index; /* a local, a jump's target, or a row of the table that its mg_operand names */
     union {
-        uint64_t value;      /* INT8 to INT64: the bits, with zeros above them even if signed */
-        uint64_t count;      /* SIGNATURE_COUNT */
-        uint64_t mask;       /* FUNCTION_MASK and FUNCTION_INSTANCE_MASK */
-        const uint8_t *wide; /* INT128 and INT256: little-endian, unaligned, in the module */
+        uint64_t value; /* INT8 to INT64: the bits, with zeros above them even if signed */
+        uint64_t count; /* SIGNATURE_COUNT */
+        uint64_t mask;  /* FUNCTION_MASK and FUNCTION_INSTANCE_MASK */
+        const uint8_t
+            *long_literal; /* INT128 and INT256: little-endian, unaligned, in the module */
     };
 } mv_instruction;
 

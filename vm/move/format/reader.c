@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-void mv_reader_fail(mv_reader *reader, const char *status, const char *problem) {
+void mv_reader_fail(mv_reader *reader, mg_status status, const char *problem) {
     if (reader_ok(reader))
         reader->status = status;
     bcs_fail(&reader->in, problem);
@@ -81,7 +81,8 @@ static void read_version(mv_reader *reader) {
     const uint32_t aptos_mark = 0x0A000000;
     mg_bytes file = reader->in.input;
     if (file.size < sizeof MAGIC || memcmp(file.data, MAGIC, sizeof MAGIC) != 0)
-        mv_reader_fail(reader, "BAD_MAGIC", "this is not Move bytecode: a wrong magic number");
+        mv_reader_fail(reader, MG_STATUS_BAD_MAGIC,
+                       "this is not Move bytecode: a wrong magic number");
     bcs_read_raw(&reader->in, sizeof MAGIC);
     reader->module->version = (uint32_t)bcs_read_uint(&reader->in, 4) & ~aptos_mark;
 }
@@ -94,13 +95,14 @@ static void read_directory_entry(mv_reader *reader, directory *tables) {
     while (at < TABLE_COUNT && TABLES[at].tag != tag)
         at++;
     if (at == TABLE_COUNT) {
-        mv_reader_fail(reader, "UNKNOWN_TABLE_TYPE", "a table is of an unknown kind");
+        mv_reader_fail(reader, MG_STATUS_UNKNOWN_TABLE_TYPE, "a table is of an unknown kind");
         return;
     }
     if (span.size == 0 || span.size > reader->in.input.size)
-        mv_reader_fail(reader, "BAD_HEADER_TABLE", "a table is empty, or longer than the file");
+        mv_reader_fail(reader, MG_STATUS_BAD_HEADER_TABLE,
+                       "a table is empty, or longer than the file");
     if (tables->spans[at].size)
-        mv_reader_fail(reader, "DUPLICATE_TABLE", "a table comes twice");
+        mv_reader_fail(reader, MG_STATUS_DUPLICATE_TABLE, "a table comes twice");
     if (reader->module->is_script && !TABLES[at].in_scripts)
         bcs_fail(&reader->in, "a script has a table that only a module may have");
     require_version(reader, TABLES[at].since);
@@ -118,7 +120,7 @@ static void read_directory(mv_reader *reader, directory *tables) {
         while (at < TABLE_COUNT && (!tables->spans[at].size || tables->spans[at].offset != covered))
             at++;
         if (at == TABLE_COUNT || (covered += tables->spans[at].size) > reader->in.input.size)
-            mv_reader_fail(reader, "BAD_HEADER_TABLE", "the tables do not fit the file");
+            mv_reader_fail(reader, MG_STATUS_BAD_HEADER_TABLE, "the tables do not fit the file");
     }
     tables->start = reader->in.offset;
     bcs_read_raw(&reader->in, covered);
@@ -182,7 +184,7 @@ static const char *read_tables(mv_reader *reader, const directory *tables) {
 static void read_self(mv_reader *reader) {
     mv_module *module = reader->module;
     if (module->module_handle_count == 0)
-        mv_reader_fail(reader, "NO_MODULE_HANDLES", "the module has no name");
+        mv_reader_fail(reader, MG_STATUS_NO_MODULE_HANDLES, "the module has no name");
     module->self = read_index(reader, module->module_handle_count);
     if (reader_ok(reader))
         module->id = module->module_handles[module->self];
@@ -220,7 +222,7 @@ static void read_main(mv_reader *reader) {
 static bool report(const mv_reader *reader, const char *table, mv_rejection *failure) {
     if (reader->code)
         return mv_give_up(failure, reader->code, "%s", reader->in.problem);
-    failure->status = reader->status ? reader->status : "MALFORMED";
+    failure->status = reader->status ? reader->status : MG_STATUS_MALFORMED;
     bcs_check(&reader->in, &failure->error);
     return table ? error_context(&failure->error, "in the table of %s", table) : false;
 }
@@ -229,7 +231,7 @@ static bool read_file(mv_reader *reader, mv_rejection *failure) {
     read_version(reader);
     uint32_t version = reader->module->version;
     if (reader_ok(reader) && (version < MV_OLDEST_VERSION || version > MV_NEWEST_VERSION)) {
-        failure->status = "UNKNOWN_VERSION";
+        failure->status = MG_STATUS_UNKNOWN_VERSION;
         return error_set(&failure->error, MG_ERROR_UNSUPPORTED,
                          "bytecode version %u is not supported: movegas reads %d to %d", version,
                          MV_OLDEST_VERSION, MV_NEWEST_VERSION);

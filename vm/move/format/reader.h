@@ -9,7 +9,7 @@
 typedef struct mv_reader {
     bcs_reader in; /* the whole file, cut at the end of the table being read */
     mv_module *module;
-    const char *status; /* of the fault, if it is not MALFORMED */
+    mg_status status;   /* of the fault, if it is not MALFORMED */
     mg_error_code code; /* of the fault, if the cause is ours */
     buffer rows;        /* the table being read */
 } mv_reader;
@@ -19,7 +19,7 @@ static inline bool reader_ok(const mv_reader *reader) {
 }
 
 /* Records a fault unless there is one. `problem` must be a literal. */
-void mv_reader_fail(mv_reader *reader, const char *status, const char *problem);
+void mv_reader_fail(mv_reader *reader, mg_status status, const char *problem);
 void mv_reader_give_up(mv_reader *reader, mg_error_code code, const char *problem);
 /* `count` cleared items that last as long as the module; NULL after a fault. */
 void *mv_reader_array(mv_reader *reader, size_t count, size_t item_size);
@@ -41,7 +41,7 @@ static inline uint8_t read_small(mv_reader *reader, uint8_t max) {
 
 static inline void check_index(mv_reader *reader, size_t index, size_t count) {
     if (index >= count)
-        mv_reader_fail(reader, "INDEX_OUT_OF_BOUNDS", "an index is out of bounds");
+        mv_reader_fail(reader, MG_STATUS_INDEX_OUT_OF_BOUNDS, "an index is out of bounds");
 }
 
 static inline uint16_t read_index(mv_reader *reader, size_t count) {
@@ -52,12 +52,13 @@ static inline uint16_t read_index(mv_reader *reader, size_t count) {
 
 static inline void check_parameter_bound(mv_reader *reader, size_t bound, size_t count) {
     if (bound > count)
-        mv_reader_fail(reader, "INDEX_OUT_OF_BOUNDS", "a type parameter is not declared");
+        mv_reader_fail(reader, MG_STATUS_INDEX_OUT_OF_BOUNDS, "a type parameter is not declared");
 }
 
 static inline void require_version(mv_reader *reader, uint32_t version) {
     if (reader->module->version < version)
-        mv_reader_fail(reader, "MALFORMED", "this needs a newer bytecode version than the file's");
+        mv_reader_fail(reader, MG_STATUS_MALFORMED,
+                       "this needs a newer bytecode version than the file's");
 }
 
 /* Each fills one cleared row of a table. */

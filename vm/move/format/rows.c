@@ -111,7 +111,7 @@ static void read_struct_token(mv_reader *reader, mv_token *token, bool is_instan
         bcs_fail(&reader->in, "a generic struct has no type arguments");
     if (reader_ok(reader) &&
         token->count != reader->module->struct_handles[token->index].type_parameter_count)
-        mv_reader_fail(reader, "NUMBER_OF_TYPE_ARGUMENTS_MISMATCH",
+        mv_reader_fail(reader, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
                        "a struct has the wrong number of type arguments");
 }
 
@@ -121,7 +121,7 @@ static const mv_token *read_tokens(mv_reader *reader, size_t count, unsigned dep
 static void read_token(mv_reader *reader, mv_token *token, unsigned depth) {
     uint8_t tag = bcs_read_u8(&reader->in);
     if (tag == 0 || tag >= COUNT_OF(TOKENS)) {
-        mv_reader_fail(reader, "UNKNOWN_SERIALIZED_TYPE", "a type is unknown");
+        mv_reader_fail(reader, MG_STATUS_UNKNOWN_SERIALIZED_TYPE, "a type is unknown");
         return;
     }
     if (depth > MV_MAX_TOKEN_DEPTH)
@@ -281,14 +281,15 @@ void mv_row_struct(mv_reader *reader, void *row) {
     def->handle = read_index(reader, reader->module->struct_handle_count);
     uint8_t form = bcs_read_u8(&reader->in);
     if (form < NATIVE || form > VARIANTS)
-        mv_reader_fail(reader, "UNKNOWN_NATIVE_STRUCT_FLAG", "a struct is of an unknown form");
+        mv_reader_fail(reader, MG_STATUS_UNKNOWN_NATIVE_STRUCT_FLAG,
+                       "a struct is of an unknown form");
     def->is_native = form == NATIVE;
     def->is_enum = form == VARIANTS;
     if (def->is_enum)
         require_version(reader, 7);
     def->variant_count = def->is_enum ? read_small(reader, MAX_VARIANTS) : 1;
     if (def->variant_count == 0)
-        mv_reader_fail(reader, "ZERO_VARIANTS_ERROR", "an enum has no variants");
+        mv_reader_fail(reader, MG_STATUS_ZERO_VARIANTS_ERROR, "an enum has no variants");
     mv_variant *variants = mv_reader_array(reader, def->variant_count, sizeof *variants);
     if (!reader_ok(reader))
         return;
@@ -333,7 +334,7 @@ void mv_row_variant_field_handle(mv_reader *reader, void *row) {
     handle->field = read_small(reader, UINT8_MAX);
     handle->variant_count = read_small(reader, MAX_VARIANTS);
     if (handle->variant_count == 0)
-        mv_reader_fail(reader, "ZERO_VARIANTS_ERROR", "a field is of no variant");
+        mv_reader_fail(reader, MG_STATUS_ZERO_VARIANTS_ERROR, "a field is of no variant");
     handle->variants = reader->in.input.data + reader->in.offset; /* each takes one byte */
     for (size_t i = 0; i < handle->variant_count; i++) {
         uint8_t variant = read_variant(reader, handle->owner);
@@ -353,7 +354,7 @@ void mv_row_function(mv_reader *reader, void *row) {
         bcs_fail(&reader->in, "a function's visibility is unknown");
     uint8_t flags = bcs_read_u8(&reader->in);
     if (flags & ~(FLAG_NATIVE | FLAG_ENTRY))
-        mv_reader_fail(reader, "INVALID_FLAG_BITS", "a function has unknown flags");
+        mv_reader_fail(reader, MG_STATUS_INVALID_FLAG_BITS, "a function has unknown flags");
     def->is_native = flags & FLAG_NATIVE;
     def->is_entry = flags & FLAG_ENTRY;
     def->acquire_count = read_small(reader, UINT8_MAX);

@@ -89,7 +89,7 @@ static void write_immediate(buffer *out, const mv_instruction *instruction, size
     uint8_t narrow[sizeof instruction->value];
     for (size_t i = 0; i < sizeof narrow; i++)
         narrow[i] = (uint8_t)(instruction->value >> 8 * i);
-    decimal_write(out, size > sizeof narrow ? instruction->wide : narrow, size,
+    decimal_write(out, size > sizeof narrow ? instruction->long_literal : narrow, size,
                   instruction->opcode >= MG_OP_LD_I8);
 }
 

@@ -25,7 +25,7 @@ static mv_link *find_link(translator *t) {
 }
 
 static const mv_type *const *types_in(translator *t, const mv_link *link, uint16_t signature) {
-    return mv_instantiate_all(t->vm, t->function->unit, &t->module->signatures[signature],
+    return mv_instantiate_all(t->vm, t->function->binary, &t->module->signatures[signature],
                               link->type_arguments);
 }
 
@@ -62,7 +62,7 @@ static mv_function *own_callee(translator *t, const mv_link *link) {
     uint16_t definition = t->module->function_handles[link->handle].definition;
     if (t->stepped || definition == MV_NONE || link->type_argument_count || mv_has_call_tree(t->vm))
         return NULL;
-    mv_function *callee = mv_function_at(t->vm, t->function->unit, definition, NULL, 0);
+    mv_function *callee = mv_function_at(t->vm, t->function->binary, definition, NULL, 0);
     return callee->is_called_slowly ? NULL : callee;
 }
 

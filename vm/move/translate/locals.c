@@ -93,7 +93,7 @@ void tr_lay_out_frame(translator *t) {
         types[i] = function->parameters.members[i].type;
     for (size_t i = 0; i < declared->count; i++)
         types[count++] =
-            mv_instantiate(t->vm, function->unit, &declared->tokens[i], function->type_arguments);
+            mv_instantiate(t->vm, function->binary, &declared->tokens[i], function->type_arguments);
     t->locals = mv_make_record(t->vm, types, count, 0);
     t->local_infos = tr_memory(t, count, sizeof *t->local_infos);
     find_availability(t);
@@ -131,7 +131,7 @@ void tr_start_frame(translator *t) {
         tr_emit(t, (mv_op){.code = OP_SELF, .a = t->self});
     for (size_t i = 0; i < t->locals.count; i++) {
         /* The chain builds the types of locals only in code that it does not trust. */
-        if (t->function->type_argument_count && !t->function->unit->is_free)
+        if (t->function->type_argument_count && !t->function->binary->is_free)
             mv_check_type_size(t->vm, t->locals.members[i].type);
         record_state(t, i, i < t->function->parameters.count);
     }

@@ -99,7 +99,7 @@ const mv_type *const *tr_signature(translator *t, size_t *count) {
     *count = index == MV_NONE ? 0 : t->module->signatures[index].count;
     if (*count == 0)
         return NULL;
-    return mv_instantiate_all(t->vm, t->function->unit, &t->module->signatures[index],
+    return mv_instantiate_all(t->vm, t->function->binary, &t->module->signatures[index],
                               t->function->type_arguments);
 }
 

@@ -20,7 +20,7 @@ static named_struct find_struct(translator *t) {
     const mv_type *const *arguments = tr_signature(t, &count);
     named_struct found = {.target = mv_target_of(t->module, t->instruction),
                           .is_generic = count > 0};
-    found.type = mv_struct_type(t->vm, t->function->unit,
+    found.type = mv_struct_type(t->vm, t->function->binary,
                                 t->module->structs[found.target.index].name, arguments, count);
     found.variant = &mv_lay_out(t->vm, found.type)->variants[found.target.variant];
     return found;
@@ -80,26 +80,26 @@ void tr_borrow_field(translator *t, mv_kind kind) {
 }
 
 typedef struct foreign_search {
-    const mv_unit *own;
+    const mv_binary *own;
     bool found;
 } foreign_search;
 
-static void note_foreign(void *user, mv_unit *unit) {
+static void note_foreign(void *user, mv_binary *binary) {
     foreign_search *search = user;
-    search->found |= unit != search->own;
+    search->found |= binary != search->own;
 }
 
 void tr_check_packed_type(translator *t, const mv_type *type) {
     const mv_config *config = &t->vm->config;
     if (!config->pack_checks_depth)
         return;
-    foreign_search search = {t->function->unit, false};
+    foreign_search search = {t->function->binary, false};
     if (config->lazy_loading)
         mv_walk_packed_type(t->vm, type, note_foreign, &search);
     if (search.found)
         tr_emit_between_blocks(t, (mv_op){.code = OP_VISIT_TYPE, .type = type});
     if (type->value_depth > MV_MAX_VALUE_DEPTH)
-        mv_fail(t->vm, "VM_MAX_VALUE_DEPTH_REACHED");
+        mv_fail(t->vm, MG_STATUS_VM_MAX_VALUE_DEPTH_REACHED);
     if (type->value_depth > SURELY_SHALLOW)
         mv_refuse(t->vm, MG_ERROR_UNSUPPORTED,
                   "packing a type that nests over %d deep, under the chain's old depth check",

@@ -240,7 +240,7 @@ static void verify(translator *t) {
     mv_rejection rejection;
     if (!mv_verify_function(t->module, t->function->info.definition, &vm->config.verifier,
                             &vm->work, &t->body, &rejection))
-        mv_refuse_module(vm, t->function->unit, &rejection);
+        mv_refuse_module(vm, t->function->binary, &rejection);
 }
 
 mv_code *mv_translate(mv_vm *vm, mv_function *function, bool stepped) {

@@ -17,12 +17,13 @@ void tr_load_integer(translator *t, mv_kind kind) {
     uint64_t word =
         kind == MV_BOOL ? t->instruction->opcode == MG_OP_LD_TRUE : t->instruction->value;
     tr_charge(t, 0);
-    push_scalar(t, type, type->size > WORD_BYTES ? (const void *)t->instruction->wide : &word);
+    push_scalar(t, type,
+                type->size > WORD_BYTES ? (const void *)t->instruction->long_literal : &word);
 }
 
 void tr_load_constant(translator *t) {
     const mv_constant *constant = &t->module->constants[t->instruction->index];
-    const mv_type *type = mv_instantiate(t->vm, t->function->unit, &constant->type, NULL);
+    const mv_type *type = mv_instantiate(t->vm, t->function->binary, &constant->type, NULL);
     tr_charge_type(t, type);
     tr_charge(t, constant->value.size);
     if (type->kind != MV_VECTOR)

@@ -41,7 +41,7 @@ bool mv_checker_close(mv_checker *c) {
                          mg_address_format(c->module->id.address, address), c->module->id.name);
 }
 
-void mv_checker_fail(mv_checker *c, const char *status, const char *format, ...) {
+void mv_checker_fail(mv_checker *c, mg_status status, const char *format, ...) {
     if (c->failed)
         return;
     c->failed = true;

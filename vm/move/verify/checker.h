@@ -19,8 +19,8 @@ mv_checker mv_checker_open(const mv_module *module, const mv_verify_config *conf
 /* Frees it, names the module in a failure's message, and returns whether all was well. */
 bool mv_checker_close(mv_checker *c);
 
-/* A NULL status means that movegas does not support what it found. */
-void mv_checker_fail(mv_checker *c, const char *status, const char *format, ...) PRINTF_LIKE(3, 4);
+/* MG_STATUS_NONE means that movegas does not support what it found. */
+void mv_checker_fail(mv_checker *c, mg_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 /* check_that(c, condition, status, format, ...) is false, and a fault, unless `condition`. */
 #define check_that(c, condition, ...)                                                              \
     ((condition) || (mv_checker_fail(c, __VA_ARGS__), error_false()))

@@ -90,6 +90,6 @@ bool mv_check_complexity(const mv_module *module, mv_rejection *failure) {
     uint64_t *costs = check_new(&c, uint64_t, module->signature_count);
     uint64_t cost = costs ? module_cost(&c, costs) : 0;
     check_rule(&c, cost <= BASE_BUDGET + BUDGET_PER_BYTE * (uint64_t)module->bytes.size,
-               "PROGRAM_TOO_COMPLEX", "its types and names are too large for its size");
+               MG_STATUS_PROGRAM_TOO_COMPLEX, "its types and names are too large for its size");
     return mv_checker_close(&c);
 }

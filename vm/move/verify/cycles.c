@@ -96,7 +96,7 @@ void mv_check_struct_cycles(mv_checker *c) {
             for (size_t f = 0; f < m->structs[i].variants[v].field_count; f++)
                 add_held_structs(&g, i, &m->structs[i].variants[v].fields[f].type);
     const char *name = find_cycle(&g, m->struct_count);
-    check_rule(c, !name, "RECURSIVE_STRUCT_DEFINITION", "struct %s holds itself", name);
+    check_rule(c, !name, MG_STATUS_RECURSIVE_STRUCT_DEFINITION, "struct %s holds itself", name);
 }
 
 /* Arcs from each of the caller's type parameters within `type`, whose nodes start at `caller`. */
@@ -139,6 +139,6 @@ void mv_check_instantiation_cycles(mv_checker *c) {
         if (first_nodes[i + 1] > first_nodes[i])
             add_calls(&g, i, first_nodes);
     const char *name = find_cycle(&g, first_nodes[m->function_count]);
-    check_rule(c, !name, "LOOP_IN_INSTANTIATION_GRAPH",
+    check_rule(c, !name, MG_STATUS_LOOP_IN_INSTANTIATION_GRAPH,
                "%s comes to call itself with ever larger types", name);
 }

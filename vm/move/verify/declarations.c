@@ -5,23 +5,22 @@
 #include "vm/move/verify/checker.h"
 
 static void need_feature(mv_checker *c, bool used, bool enabled, const char *name) {
-    check_rule(c, !used || enabled, "FEATURE_NOT_ENABLED", "this chain has no %s", name);
+    check_rule(c, !used || enabled, MG_STATUS_FEATURE_NOT_ENABLED, "this chain has no %s", name);
 }
 
-static void limit(mv_checker *c, size_t count, uint32_t most, const char *status,
-                  const char *what) {
+static void limit(mv_checker *c, size_t count, uint32_t most, mg_status status, const char *what) {
     check_rule(c, within(count, most), status, "%zu %s are past the limit of %u", count, what,
                most);
 }
 
 static void limit_arity(mv_checker *c, size_t parameters, size_t results) {
-    limit(c, parameters, c->config->max_parameters, "TOO_MANY_PARAMETERS", "parameters");
-    limit(c, results, c->config->max_results, "TOO_MANY_PARAMETERS", "results");
+    limit(c, parameters, c->config->max_parameters, MG_STATUS_TOO_MANY_PARAMETERS, "parameters");
+    limit(c, results, c->config->max_results, MG_STATUS_TOO_MANY_PARAMETERS, "results");
 }
 
 /* Structs and type parameters count as four nodes. */
 static size_t weigh(mv_checker *c, const mv_token *type, size_t depth) {
-    limit(c, depth, c->config->max_type_depth, "TOO_MANY_TYPE_NODES", "levels of a type");
+    limit(c, depth, c->config->max_type_depth, MG_STATUS_TOO_MANY_TYPE_NODES, "levels of a type");
     if (type->kind == MV_FUNCTION) {
         need_feature(c, true, c->config->function_values, "function values");
         limit_arity(c, type->count, type->result_count);
@@ -33,18 +32,19 @@ static size_t weigh(mv_checker *c, const mv_token *type, size_t depth) {
 }
 
 static void limit_type(mv_checker *c, const mv_token *type) {
-    limit(c, weigh(c, type, 1), c->config->max_type_nodes, "TOO_MANY_TYPE_NODES",
+    limit(c, weigh(c, type, 1), c->config->max_type_nodes, MG_STATUS_TOO_MANY_TYPE_NODES,
           "nodes of a type");
 }
 
 static void limit_type_parameters(mv_checker *c, size_t count) {
-    limit(c, count, c->config->max_type_parameters, "TOO_MANY_TYPE_PARAMETERS", "type parameters");
+    limit(c, count, c->config->max_type_parameters, MG_STATUS_TOO_MANY_TYPE_PARAMETERS,
+          "type parameters");
 }
 
 static void check_limits(mv_checker *c) {
     const mv_module *m = c->module;
     const mv_verify_config *config = c->config;
-    check_rule(c, within(m->version, config->max_version), "UNKNOWN_VERSION",
+    check_rule(c, within(m->version, config->max_version), MG_STATUS_UNKNOWN_VERSION,
                "this chain has no bytecode version %u", m->version);
     for (size_t i = 0; i < m->function_handle_count; i++) {
         const mv_function_handle *handle = &m->function_handles[i];
@@ -61,9 +61,10 @@ static void check_limits(mv_checker *c) {
     for (size_t i = 0; i < m->signature_count; i++)
         for (size_t t = 0; t < m->signatures[i].count; t++)
             limit_type(c, &m->signatures[i].tokens[t]);
-    limit(c, m->function_count, config->max_functions, "MAX_FUNCTION_DEFINITIONS_REACHED",
+    limit(c, m->function_count, config->max_functions, MG_STATUS_MAX_FUNCTION_DEFINITIONS_REACHED,
           "functions");
-    limit(c, m->struct_count, config->max_structs, "MAX_STRUCT_DEFINITIONS_REACHED", "structs");
+    limit(c, m->struct_count, config->max_structs, MG_STATUS_MAX_STRUCT_DEFINITIONS_REACHED,
+          "structs");
 }
 
 static void check_struct_instance(mv_checker *c, uint16_t definition, uint16_t type_arguments) {
@@ -109,7 +110,7 @@ static void check_signatures(mv_checker *c) {
         check_rule(c,
                    !(handle->attributes & MV_BORROW_ATTRIBUTES) || handle->definition == MV_NONE ||
                        !m->functions[handle->definition].is_native,
-                   NULL, "movegas does not support a native field accessor");
+                   MG_STATUS_NONE, "movegas does not support a native field accessor");
         if (c->failed)
             error_fill_context(&c->failure->error, "function %s", handle->name);
     }
@@ -131,23 +132,25 @@ static bool uses_phantom(const mv_module *m, const mv_struct_handle *owner, cons
 static void check_field(mv_checker *c, const mv_struct_handle *owner, const mv_field *field) {
     mv_abilities needed = (owner->abilities & ~MV_KEY) | (owner->abilities & MV_KEY ? MV_STORE : 0);
     limit_type(c, &field->type);
-    check_rule(c, !mv_is_reference(field->type.kind), "INVALID_SIGNATURE_TOKEN",
+    check_rule(c, !mv_is_reference(field->type.kind), MG_STATUS_INVALID_SIGNATURE_TOKEN,
                "field %s is a reference", field->name);
     mv_inspect_type(c, &field->type, owner->constraints);
     check_rule(c, has_all(mv_inspect_type(c, &field->type, NULL), needed),
-               "FIELD_MISSING_TYPE_ABILITY", "field %s lacks an ability of its struct",
+               MG_STATUS_FIELD_MISSING_TYPE_ABILITY, "field %s lacks an ability of its struct",
                field->name);
     check_rule(c, !uses_phantom(c->module, owner, &field->type),
-               "INVALID_PHANTOM_TYPE_PARAM_POSITION", "field %s holds a phantom type", field->name);
+               MG_STATUS_INVALID_PHANTOM_TYPE_PARAM_POSITION, "field %s holds a phantom type",
+               field->name);
 }
 
 static void check_struct(mv_checker *c, const mv_struct_def *def) {
     const mv_verify_config *config = c->config;
     need_feature(c, def->is_enum, config->enums, "enums");
-    limit(c, def->variant_count, config->max_variants, "MAX_STRUCT_VARIANTS_REACHED", "variants");
+    limit(c, def->variant_count, config->max_variants, MG_STATUS_MAX_STRUCT_VARIANTS_REACHED,
+          "variants");
     for (size_t v = 0; v < def->variant_count; v++) {
         const mv_variant *variant = &def->variants[v];
-        limit(c, variant->field_count, config->max_fields, "MAX_FIELD_DEFINITIONS_REACHED",
+        limit(c, variant->field_count, config->max_fields, MG_STATUS_MAX_FIELD_DEFINITIONS_REACHED,
               "fields");
         for (size_t f = 0; f < variant->field_count; f++)
             check_field(c, &c->module->struct_handles[def->handle], &variant->fields[f]);
@@ -176,20 +179,20 @@ static void check_constant(mv_checker *c, size_t index) {
     limit_type(c, leaf);
     while (leaf->kind == MV_VECTOR)
         leaf = leaf->arguments;
-    if (!check_that(c, leaf->kind <= MV_ADDRESS, "INVALID_CONSTANT_TYPE",
+    if (!check_that(c, leaf->kind <= MV_ADDRESS, MG_STATUS_INVALID_CONSTANT_TYPE,
                     "constant %zu is of a type that no constant may have", index))
         return;
     bcs_reader in = bcs_open(constant->value);
     skip_value(&in, &constant->type);
-    check_rule(c, bcs_finish(&in, NULL), "MALFORMED_CONSTANT_DATA", "constant %zu: %s", index,
-               in.problem);
+    check_rule(c, bcs_finish(&in, NULL), MG_STATUS_MALFORMED_CONSTANT_DATA, "constant %zu: %s",
+               index, in.problem);
 }
 
 static void check_friend(mv_checker *c, mv_module_id id) {
-    check_rule(c, !mv_module_id_equal(id, c->module->id), "INVALID_FRIEND_DECL_WITH_SELF",
+    check_rule(c, !mv_module_id_equal(id, c->module->id), MG_STATUS_INVALID_FRIEND_DECL_WITH_SELF,
                "it is its own friend");
     check_rule(c, address_equal(id.address, c->module->id.address),
-               "INVALID_FRIEND_DECL_WITH_MODULES_OUTSIDE_ACCOUNT_ADDRESS",
+               MG_STATUS_INVALID_FRIEND_DECL_WITH_MODULES_OUTSIDE_ACCOUNT_ADDRESS,
                "its friend %s is at another address", id.name);
 }
 

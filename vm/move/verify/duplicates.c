@@ -60,7 +60,7 @@ static bool all_differ(mv_checker *c, const void *rows, size_t count, size_t row
 
 static void check_table(mv_checker *c, const char *name, const void *rows, size_t count,
                         size_t row_size, key_getter *key_of) {
-    check_rule(c, all_differ(c, rows, count, row_size, key_of), "DUPLICATE_ELEMENT",
+    check_rule(c, all_differ(c, rows, count, row_size, key_of), MG_STATUS_DUPLICATE_ELEMENT,
                "two %s are the same", name);
 }
 #define UNIQUE(owner, rows, singular, key_of)                                                      \
@@ -68,9 +68,9 @@ static void check_table(mv_checker *c, const char *name, const void *rows, size_
 
 static void check_ownership(mv_checker *c, const char *name, uint16_t module, uint16_t definition) {
     bool is_own = module == c->module->self;
-    check_rule(c, is_own || definition == MV_NONE, "INVALID_MODULE_HANDLE",
+    check_rule(c, is_own || definition == MV_NONE, MG_STATUS_INVALID_MODULE_HANDLE,
                "it defines %s, which belongs to another module", name);
-    check_rule(c, !is_own || definition != MV_NONE, "UNIMPLEMENTED_HANDLE",
+    check_rule(c, !is_own || definition != MV_NONE, MG_STATUS_UNIMPLEMENTED_HANDLE,
                "%s is declared but not defined", name);
 }
 
@@ -78,10 +78,11 @@ static void check_functions(mv_checker *c) {
     const mv_module *m = c->module;
     for (size_t i = 0; i < m->function_count; i++) {
         const mv_function_def *def = &m->functions[i];
-        check_rule(c, m->function_handles[def->handle].definition == i, "DUPLICATE_ELEMENT",
+        check_rule(c, m->function_handles[def->handle].definition == i, MG_STATUS_DUPLICATE_ELEMENT,
                    "%s is defined twice", def->name);
         check_rule(c, all_differ(c, def->acquires, def->acquire_count, sizeof *def->acquires, NULL),
-                   "DUPLICATE_ACQUIRES_ANNOTATION", "%s acquires a resource twice", def->name);
+                   MG_STATUS_DUPLICATE_ACQUIRES_ANNOTATION, "%s acquires a resource twice",
+                   def->name);
     }
     for (size_t i = 0; i < m->function_handle_count; i++) {
         const mv_function_handle *handle = &m->function_handles[i];
@@ -93,10 +94,10 @@ static void check_structs(mv_checker *c) {
     const mv_module *m = c->module;
     for (size_t i = 0; i < m->struct_count; i++) {
         const mv_struct_def *def = &m->structs[i];
-        check_rule(c, m->struct_handles[def->handle].definition == i, "DUPLICATE_ELEMENT",
+        check_rule(c, m->struct_handles[def->handle].definition == i, MG_STATUS_DUPLICATE_ELEMENT,
                    "%s is defined twice", def->name);
         check_rule(c, def->is_enum || def->is_native || def->variants[0].field_count,
-                   "ZERO_SIZED_STRUCT", "%s has no fields", def->name);
+                   MG_STATUS_ZERO_SIZED_STRUCT, "%s has no fields", def->name);
         UNIQUE(def, variants, variant, variant_key);
         for (size_t v = 0; v < def->variant_count; v++)
             UNIQUE(&def->variants[v], fields, field, field_key);

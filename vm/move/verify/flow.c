@@ -65,7 +65,7 @@ static void order_blocks(mv_body_check *f) {
 }
 
 static void check_loop_depth(mv_body_check *f, size_t depth) {
-    check_rule(f->c, within(depth, f->c->config->max_loop_depth), "LOOP_MAX_DEPTH_REACHED",
+    check_rule(f->c, within(depth, f->c->config->max_loop_depth), MG_STATUS_LOOP_MAX_DEPTH_REACHED,
                "loops are nested more than %u deep", f->c->config->max_loop_depth);
 }
 
@@ -93,7 +93,8 @@ static void walk_loop(mv_body_check *f, loop_node *nodes, uint16_t head, uint16_
                 continue;
             is_loop = true;
             if (nodes[from].loop == head + 1U ||
-                !check_that(f->c, from != 0, "INVALID_LOOP_SPLIT", "a loop has two ways in"))
+                !check_that(f->c, from != 0, MG_STATUS_INVALID_LOOP_SPLIT,
+                            "a loop has two ways in"))
                 continue;
             nodes[from].loop = head + 1U;
             stack[count++] = from;
@@ -133,13 +134,14 @@ static void check_span_jump(mv_body_check *f, const span_node *nodes, size_t tar
     const span_node *here = &nodes[f->at];
     size_t end = here->loop ? nodes[here->loop - 1].end : SIZE_MAX;
     if (target <= f->at)
-        check_rule(f->c, here->loop == target + 1, "INVALID_LOOP_CONTINUE",
+        check_rule(f->c, here->loop == target + 1, MG_STATUS_INVALID_LOOP_CONTINUE,
                    "it continues a loop other than the innermost");
     else if (target >= end)
-        check_rule(f->c, target == end, "INVALID_LOOP_BREAK", "it breaks to beyond the loop's end");
+        check_rule(f->c, target == end, MG_STATUS_INVALID_LOOP_BREAK,
+                   "it breaks to beyond the loop's end");
     else
         check_rule(f->c, here->depth + (nodes[target].end != 0) == nodes[target].depth,
-                   "INVALID_LOOP_SPLIT", "it jumps into a loop");
+                   MG_STATUS_INVALID_LOOP_SPLIT, "it jumps into a loop");
 }
 
 /* In version 5 a loop is the span from a head to the last jump back to it, and spans must nest. */
@@ -168,13 +170,13 @@ static void check_spans(mv_body_check *f) {
 void mv_check_flow(mv_body_check *f) {
     mv_checker *c = f->c;
     size_t count = f->def->instruction_count;
-    if (!check_that(c, count > 0, "EMPTY_CODE_UNIT", "it has no instructions") ||
-        !check_that(c, never_falls_through(f->steps[count - 1].opcode), "INVALID_FALL_THROUGH",
-                    "control runs past its end"))
+    if (!check_that(c, count > 0, MG_STATUS_EMPTY_CODE_UNIT, "it has no instructions") ||
+        !check_that(c, never_falls_through(f->steps[count - 1].opcode),
+                    MG_STATUS_INVALID_FALL_THROUGH, "control runs past its end"))
         return;
     find_blocks(f);
     check_rule(c, c->module->is_script || within(f->block_count, c->config->max_basic_blocks),
-               "TOO_MANY_BASIC_BLOCKS", "it has more than %u basic blocks",
+               MG_STATUS_TOO_MANY_BASIC_BLOCKS, "it has more than %u basic blocks",
                c->config->max_basic_blocks);
     order_blocks(f);
     (c->module->version == 5 ? check_spans : check_reducible)(f);
@@ -188,15 +190,15 @@ static void check_block_stack(mv_body_check *f, const mv_block *block) {
         const mv_step *step = &f->steps[f->at];
         f->heights[f->at] = block->rank == MV_NONE ? MV_NONE : (uint16_t)height;
         pushes += step->pushes;
-        check_rule(c, within(pushes, c->config->max_pushes), "VALUE_STACK_PUSH_OVERFLOW",
+        check_rule(c, within(pushes, c->config->max_pushes), MG_STATUS_VALUE_STACK_PUSH_OVERFLOW,
                    "a basic block pushes more than %u values", c->config->max_pushes);
-        check_rule(c, height >= step->pops, "NEGATIVE_STACK_SIZE_WITHIN_BLOCK",
+        check_rule(c, height >= step->pops, MG_STATUS_NEGATIVE_STACK_SIZE_WITHIN_BLOCK,
                    "the stack has too few values");
         height = height - step->pops + step->pushes;
         check_rule(c, within(height, c->config->max_stack_height) && height <= HIGHEST_STACK,
-                   "VALUE_STACK_OVERFLOW", "the stack grows to %zu values", height);
-        check_rule(c, f->at < block->last || height == 0, "POSITIVE_STACK_SIZE_AT_BLOCK_END",
-                   "values are left on the stack");
+                   MG_STATUS_VALUE_STACK_OVERFLOW, "the stack grows to %zu values", height);
+        check_rule(c, f->at < block->last || height == 0,
+                   MG_STATUS_POSITIVE_STACK_SIZE_AT_BLOCK_END, "values are left on the stack");
         if (height > f->max_height)
             f->max_height = (uint32_t)height;
     }

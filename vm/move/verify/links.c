@@ -38,12 +38,13 @@ static bool function_holds(mv_comparison how, const mv_function_handle *promised
 static uint16_t link_struct(mv_checker *c, size_t index, const mv_module *exporter) {
     const mv_struct_handle *handle = &c->module->struct_handles[index];
     uint16_t definition = mv_find_struct(exporter, handle->name);
-    if (check_that(c, definition != MV_NONE, "LOOKUP_FAILED",
+    if (check_that(c, definition != MV_NONE, MG_STATUS_LOOKUP_FAILED,
                    "it uses struct %s::%s, which does not exist", exporter->id.name, handle->name))
         check_rule(
             c,
             struct_holds(handle, &exporter->struct_handles[exporter->structs[definition].handle]),
-            "TYPE_MISMATCH", "struct %s::%s is not as it expects", exporter->id.name, handle->name);
+            MG_STATUS_TYPE_MISMATCH, "struct %s::%s is not as it expects", exporter->id.name,
+            handle->name);
     return definition;
 }
 
@@ -68,17 +69,17 @@ static uint16_t link_function(mv_checker *c, size_t index, const mv_module *expo
     const mv_function_handle *handle = &c->module->function_handles[index];
     const char *owner = exporter->id.name;
     uint16_t definition = mv_find_function(exporter, handle->name);
-    if (!check_that(c, definition != MV_NONE, "LOOKUP_FAILED",
+    if (!check_that(c, definition != MV_NONE, MG_STATUS_LOOKUP_FAILED,
                     "it calls %s::%s, which does not exist", owner, handle->name))
         return MV_NONE;
     const mv_function_def *def = &exporter->functions[definition];
     const mv_function_handle *actual = &exporter->function_handles[def->handle];
     mv_comparison how = {.checker = c, .first = c->module, .second = exporter};
-    check_rule(c, may_call(c, exporter, def->visibility), "LOOKUP_FAILED", "it may not call %s::%s",
-               owner, handle->name);
-    check_rule(c, function_holds(how, handle, actual), "TYPE_MISMATCH",
+    check_rule(c, may_call(c, exporter, def->visibility), MG_STATUS_LOOKUP_FAILED,
+               "it may not call %s::%s", owner, handle->name);
+    check_rule(c, function_holds(how, handle, actual), MG_STATUS_TYPE_MISMATCH,
                "the signature of %s::%s is not as it expects", owner, handle->name);
-    check_rule(c, attributes_hold(handle, actual, def->visibility), "LINKER_ERROR",
+    check_rule(c, attributes_hold(handle, actual, def->visibility), MG_STATUS_LINKER_ERROR,
                "%s::%s lacks an attribute that it expects", owner, handle->name);
     return definition;
 }
@@ -102,7 +103,8 @@ static const mv_module *dependency(mv_checker *c, mv_resolver *resolve, void *co
     const mv_module *found = NULL;
     char address[MG_ADDRESS_TEXT_SIZE];
     c->failed = c->failed || !resolve(context, id, &found, c->failure);
-    check_rule(c, found, "MISSING_DEPENDENCY", "it needs module %s::%s, which does not exist",
+    check_rule(c, found, MG_STATUS_MISSING_DEPENDENCY,
+               "it needs module %s::%s, which does not exist",
                mg_address_format(id.address, address), id.name);
     return c->failed ? NULL : found;
 }
@@ -144,7 +146,7 @@ bool mv_verify_acyclic(const mv_module *module, mv_resolver *resolve, void *cont
         const mv_module *user = seen[next];
         for (size_t i = 0; i < user->module_handle_count && !c.failed; i++) {
             size_t at = position_of(&c, seen, count, user->module_handles[i]);
-            check_rule(&c, at > 0 || user == module, "CYCLIC_MODULE_DEPENDENCY",
+            check_rule(&c, at > 0 || user == module, MG_STATUS_CYCLIC_MODULE_DEPENDENCY,
                        "it depends on %s, which uses it", user->id.name);
             const mv_module *found =
                 at < count ? NULL : dependency(&c, resolve, context, user->module_handles[i]);
@@ -157,7 +159,7 @@ bool mv_verify_acyclic(const mv_module *module, mv_resolver *resolve, void *cont
 
 /* ---- Upgrades ---- */
 
-static const char INCOMPATIBLE[] = "BACKWARD_INCOMPATIBLE_MODULE_UPDATE";
+static const mg_status INCOMPATIBLE = MG_STATUS_BACKWARD_INCOMPATIBLE_MODULE_UPDATE;
 
 static bool same_variant(mv_comparison how, const mv_variant *a, const mv_variant *b) {
     bool ok = a->field_count == b->field_count && (!a->name || strcmp(a->name, b->name) == 0);

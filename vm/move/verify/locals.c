@@ -9,14 +9,12 @@ static void set_local(mv_block *state, size_t local, bool filled) {
     *maybe = filled ? *maybe | bit : *maybe & ~bit;
 }
 
-static void check_discard(mv_body_check *f, const mv_block *state, size_t local,
-                          const char *status) {
+static void check_discard(mv_body_check *f, const mv_block *state, size_t local, mg_status status) {
     check_rule(f->c, !has_local(&state->at_risk, local) || f->local_abilities[local] & MV_DROP,
                status, "local %zu may hold a value that cannot be dropped", local);
 }
 
-static void check_filled(mv_body_check *f, const mv_block *state, size_t local,
-                         const char *status) {
+static void check_filled(mv_body_check *f, const mv_block *state, size_t local, mg_status status) {
     check_rule(f->c, has_local(&state->filled, local), status, "the local may hold no value");
 }
 
@@ -24,24 +22,24 @@ static void apply(mv_body_check *f, mv_block *state, const mv_step *step) {
     size_t local = step->target.index;
     switch (step->opcode) {
     case MG_OP_ST_LOC:
-        check_discard(f, state, local, "STLOC_UNSAFE_TO_DESTROY_ERROR");
+        check_discard(f, state, local, MG_STATUS_STLOC_UNSAFE_TO_DESTROY_ERROR);
         set_local(state, local, true);
         break;
     case MG_OP_MOVE_LOC:
-        check_filled(f, state, local, "MOVELOC_UNAVAILABLE_ERROR");
+        check_filled(f, state, local, MG_STATUS_MOVELOC_UNAVAILABLE_ERROR);
         set_local(state, local, false);
         break;
     case MG_OP_COPY_LOC:
-        check_filled(f, state, local, "COPYLOC_UNAVAILABLE_ERROR");
+        check_filled(f, state, local, MG_STATUS_COPYLOC_UNAVAILABLE_ERROR);
         break;
     case MG_OP_MUT_BORROW_LOC:
     case MG_OP_IMM_BORROW_LOC:
-        check_filled(f, state, local, "BORROWLOC_UNAVAILABLE_ERROR");
+        check_filled(f, state, local, MG_STATUS_BORROWLOC_UNAVAILABLE_ERROR);
         break;
     case MG_OP_RET:
         check_spend(f->c, f->local_count);
         for (local = 0; local < f->local_count; local++)
-            check_discard(f, state, local, "UNSAFE_RET_UNUSED_VALUES_WITHOUT_DROP");
+            check_discard(f, state, local, MG_STATUS_UNSAFE_RET_UNUSED_VALUES_WITHOUT_DROP);
         break;
     }
 }

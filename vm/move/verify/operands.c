@@ -40,7 +40,8 @@ static unsigned fixed_effect(mg_opcode opcode) {
 static void check_generics(mv_body_check *f, const mv_step *step, const mv_abilities *constraints,
                            size_t count) {
     uint16_t signature = step->target.signature;
-    if (check_that(f->c, (signature != MV_NONE) == (count > 0), "GENERIC_MEMBER_OPCODE_MISMATCH",
+    if (check_that(f->c, (signature != MV_NONE) == (count > 0),
+                   MG_STATUS_GENERIC_MEMBER_OPCODE_MISMATCH,
                    "only one of the opcode and its operand is generic") &&
         count > 0 && f->c->module->signatures[signature].parameter_bound)
         mv_inspect_arguments(f->c, signature, constraints, count, f->handle->constraints);
@@ -54,7 +55,7 @@ static void check_function_operand(mv_body_check *f, mv_step *step, uint64_t mas
     step->pushes = m->signatures[callee->results].count;
     if (step->opcode == MG_OP_CALL)
         return;
-    check_rule(f->c, step->pops >= 64 || mask >> step->pops == 0, "INVALID_CLOSURE_MASK",
+    check_rule(f->c, step->pops >= 64 || mask >> step->pops == 0, MG_STATUS_INVALID_CLOSURE_MASK,
                "it captures a parameter that the function does not have");
     step->pops = (uint16_t)__builtin_popcountll(mask);
     step->pushes = 1;
@@ -69,8 +70,8 @@ static void check_struct_operand(mv_body_check *f, mv_step *step) {
     bool unpacks = step->opcode == MG_OP_UNPACK || step->opcode == MG_OP_UNPACK_VARIANT;
     if (packs || unpacks) {
         bool wants_enum = step->opcode >= MG_OP_PACK_VARIANT;
-        check_rule(f->c, !def->is_native && def->is_enum == wants_enum, "PACK_TYPE_MISMATCH_ERROR",
-                   "the struct is native, or is an enum");
+        check_rule(f->c, !def->is_native && def->is_enum == wants_enum,
+                   MG_STATUS_PACK_TYPE_MISMATCH_ERROR, "the struct is native, or is an enum");
         *(packs ? &step->pops : &step->pushes) = def->variants[step->target.variant].field_count;
     }
     if (step->opcode >= MG_OP_EXISTS && step->opcode <= MG_OP_MOVE_TO &&
@@ -80,7 +81,8 @@ static void check_struct_operand(mv_body_check *f, mv_step *step) {
                          .count = handle->type_parameter_count,
                          .arguments = m->signatures[step->target.signature].tokens};
         check_rule(f->c, mv_inspect_type(f->c, &type, f->handle->constraints) & MV_KEY,
-                   "CONSTRAINT_NOT_SATISFIED", "with these type arguments it is not a resource");
+                   MG_STATUS_CONSTRAINT_NOT_SATISFIED,
+                   "with these type arguments it is not a resource");
     }
 }
 
@@ -91,12 +93,13 @@ static void check_signature_operand(mv_body_check *f, mv_step *step, uint64_t co
         mv_inspect_arguments(f->c, step->target.signature, &UNCONSTRAINED, 1,
                              f->handle->constraints);
     } else if (check_that(f->c, types->count == 1 && types->tokens->kind == MV_FUNCTION,
-                          "CLOSURE_CALL_REQUIRES_FUNCTION", "its operand is not a function type")) {
+                          MG_STATUS_CLOSURE_CALL_REQUIRES_FUNCTION,
+                          "its operand is not a function type")) {
         step->pops = types->tokens->count + 1;
         step->pushes = types->tokens->result_count;
     }
     if (step->opcode == MG_OP_VEC_PACK || step->opcode == MG_OP_VEC_UNPACK) {
-        check_rule(f->c, count <= UINT16_MAX, "CONSTRAINT_NOT_SATISFIED",
+        check_rule(f->c, count <= UINT16_MAX, MG_STATUS_CONSTRAINT_NOT_SATISFIED,
                    "it has too many elements");
         *(step->opcode == MG_OP_VEC_PACK ? &step->pops : &step->pushes) = (uint16_t)count;
     }
@@ -111,7 +114,7 @@ static void check_operand(mv_body_check *f, const mv_instruction *instruction, m
     step->pushes = effect % 4;
     mg_operand operand = mg_opcode_describe(step->opcode)->operand;
     if (step->opcode == MG_OP_PACK_CLOSURE || step->opcode == MG_OP_CALL_CLOSURE)
-        check_rule(f->c, f->c->config->function_values, "FEATURE_NOT_ENABLED",
+        check_rule(f->c, f->c->config->function_values, MG_STATUS_FEATURE_NOT_ENABLED,
                    "this chain has no function values");
     if (step->opcode == MG_OP_RET) {
         step->pops = m->signatures[f->handle->results].count;
@@ -142,7 +145,8 @@ static bool is_accessor(const mv_body_check *f) {
 void mv_check_operands(mv_body_check *f) {
     for (f->at = 0; f->at < f->def->instruction_count && !f->c->failed; next_step(f))
         check_operand(f, &f->code[f->at], &f->steps[f->at]);
-    check_rule(f->c, !(f->handle->attributes & MV_BORROW_ATTRIBUTES) || is_accessor(f), NULL,
+    check_rule(f->c, !(f->handle->attributes & MV_BORROW_ATTRIBUTES) || is_accessor(f),
+               MG_STATUS_NONE,
                "movegas does not support a field accessor that does more than borrow its field");
 }
 
@@ -151,7 +155,7 @@ static void acquire(mv_body_check *f, uint16_t resource, bool *used) {
     while (i < f->def->acquire_count && f->def->acquires[i] != resource)
         i++;
     if (check_spend(f->c, i + 1) &&
-        check_that(f->c, i < f->def->acquire_count, "MISSING_ACQUIRES_ANNOTATION",
+        check_that(f->c, i < f->def->acquire_count, MG_STATUS_MISSING_ACQUIRES_ANNOTATION,
                    "the function does not declare that it acquires %s",
                    f->c->module->structs[resource].name))
         used[i] = true;
@@ -172,9 +176,9 @@ void mv_check_acquires(mv_body_check *f) {
     }
     for (size_t i = 0; i < f->def->acquire_count; i++) {
         const mv_struct_handle *handle = &m->struct_handles[m->structs[f->def->acquires[i]].handle];
-        check_rule(f->c, used[i], "EXTRANEOUS_ACQUIRES_ANNOTATION", "it never acquires %s",
+        check_rule(f->c, used[i], MG_STATUS_EXTRANEOUS_ACQUIRES_ANNOTATION, "it never acquires %s",
                    handle->name);
-        check_rule(f->c, handle->abilities & MV_KEY, "INVALID_ACQUIRES_ANNOTATION",
+        check_rule(f->c, handle->abilities & MV_KEY, MG_STATUS_INVALID_ACQUIRES_ANNOTATION,
                    "%s is not a resource", handle->name);
     }
 }

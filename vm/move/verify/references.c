@@ -27,7 +27,7 @@ enum {
 };
 
 /* A fault if a reference at least as strong as `least` may overlap that part of `lender`. */
-static void forbid(borrows *b, mv_holder lender, mv_label part, holding least, const char *status) {
+static void forbid(borrows *b, mv_holder lender, mv_label part, holding least, mg_status status) {
     check_spend(b->c, b->loans.count);
     for (size_t i = 0; i < b->loans.count; i++) {
         const mv_loan *loan = &b->loans.items[i];
@@ -38,12 +38,12 @@ static void forbid(borrows *b, mv_holder lender, mv_label part, holding least, c
     }
 }
 
-static void check_read(borrows *b, mv_holder holder, mv_label part, const char *status) {
+static void check_read(borrows *b, mv_holder holder, mv_label part, mg_status status) {
     if (b->holds[holder] == MUTABLE)
         forbid(b, holder, part, MUTABLE, status);
 }
 
-static void check_write(borrows *b, mv_holder holder, const char *status) {
+static void check_write(borrows *b, mv_holder holder, mg_status status) {
     if (b->holds[holder] == MUTABLE)
         forbid(b, holder, ANY_PART, SHARED, status);
 }
@@ -56,7 +56,7 @@ static void give(borrows *b, mv_holder lender, mv_label label, bool is_exact, ho
 /* A mutable borrow of a part may overlap older loans of that part, since it takes them over and is
  * of no use until they end. It cannot take over a loan of the whole. */
 static void borrow_part(borrows *b, mv_holder lender, mv_label part, holding kind,
-                        const char *status) {
+                        mg_status status) {
     if (kind == MUTABLE)
         forbid(b, lender, ONLY_WHOLE, SHARED, status);
     else
@@ -67,13 +67,13 @@ static void borrow_part(borrows *b, mv_holder lender, mv_label part, holding kin
 static void local_step(borrows *b, unsigned opcode, mv_holder local) {
     holding kind = b->holds[local];
     if (opcode == MG_OP_COPY_LOC && kind == VALUE) {
-        forbid(b, MV_FRAME, local, MUTABLE, "COPYLOC_EXISTS_BORROW_ERROR");
+        forbid(b, MV_FRAME, local, MUTABLE, MG_STATUS_COPYLOC_EXISTS_BORROW_ERROR);
     } else if (opcode == MG_OP_COPY_LOC) {
         give(b, local, MV_NO_LABEL, true, kind);
     } else if (kind == VALUE) {
         forbid(b, MV_FRAME, local, SHARED,
-               opcode == MG_OP_MOVE_LOC ? "MOVELOC_EXISTS_BORROW_ERROR"
-                                        : "STLOC_UNSAFE_TO_DESTROY_ERROR");
+               opcode == MG_OP_MOVE_LOC ? MG_STATUS_MOVELOC_EXISTS_BORROW_ERROR
+                                        : MG_STATUS_STLOC_UNSAFE_TO_DESTROY_ERROR);
     } else if (opcode == MG_OP_MOVE_LOC) {
         b->holds[b->top] = kind;
         mv_loans_move(b->c, &b->loans, local, b->top);
@@ -84,13 +84,14 @@ static void local_step(borrows *b, unsigned opcode, mv_holder local) {
 }
 
 static void check_resource(borrows *b, uint16_t resource, holding least) {
-    forbid(b, MV_FRAME, MV_FIRST_RESOURCE_LABEL + resource, least, "GLOBAL_REFERENCE_ERROR");
+    forbid(b, MV_FRAME, MV_FIRST_RESOURCE_LABEL + resource, least,
+           MG_STATUS_GLOBAL_REFERENCE_ERROR);
 }
 
 /* A result may point anywhere into any argument that is strong enough to have made it. */
 static void call(borrows *b, const mv_token *results, size_t count) {
     for (mv_holder argument = b->in; argument < b->top; argument++)
-        check_write(b, argument, "CALL_BORROWED_MUTABLE_REFERENCE_ERROR");
+        check_write(b, argument, MG_STATUS_CALL_BORROWED_MUTABLE_REFERENCE_ERROR);
     for (size_t i = 0; i < count; i++) {
         mv_holder result = (mv_holder)(b->top + i);
         holding kind = b->holds[result] = holding_of(&results[i]);
@@ -112,7 +113,7 @@ static void call_function(borrows *b, const mv_function_handle *callee) {
     if (callee->attributes & MV_BORROW_ATTRIBUTES && b->top == b->in + 1 && kind != VALUE &&
         b->holds[b->in] >= kind)
         borrow_part(b, b->in, callee->attribute_operand, kind,
-                    "BORROWFIELD_EXISTS_MUTABLE_BORROW_ERROR");
+                    MG_STATUS_BORROWFIELD_EXISTS_MUTABLE_BORROW_ERROR);
     else
         call(b, results->tokens, results->count);
 }
@@ -122,9 +123,9 @@ static void leave(borrows *b) {
     for (size_t local = 0; local < b->f->local_count; local++)
         if (b->holds[local] != VALUE)
             mv_loans_release(b->c, &b->loans, (mv_holder)local);
-    forbid(b, MV_FRAME, ANY_PART, SHARED, "UNSAFE_RET_LOCAL_OR_RESOURCE_STILL_BORROWED");
+    forbid(b, MV_FRAME, ANY_PART, SHARED, MG_STATUS_UNSAFE_RET_LOCAL_OR_RESOURCE_STILL_BORROWED);
     for (mv_holder result = b->in; result < b->top; result++)
-        check_write(b, result, "RET_BORROWED_MUTABLE_REFERENCE_ERROR");
+        check_write(b, result, MG_STATUS_RET_BORROWED_MUTABLE_REFERENCE_ERROR);
 }
 
 /* The instructions that make a reference from something else. */
@@ -133,10 +134,11 @@ static void borrowing_step(borrows *b, const mv_step *step) {
     switch (step->opcode) {
     case MG_OP_MUT_BORROW_LOC:
     case MG_OP_IMM_BORROW_LOC:
-        borrow_part(b, MV_FRAME, step->target.index, kind, "BORROWLOC_EXISTS_BORROW_ERROR");
+        borrow_part(b, MV_FRAME, step->target.index, kind, MG_STATUS_BORROWLOC_EXISTS_BORROW_ERROR);
         break;
     CASE_BORROW_FIELD:
-        borrow_part(b, b->in, step->target.field, kind, "BORROWFIELD_EXISTS_MUTABLE_BORROW_ERROR");
+        borrow_part(b, b->in, step->target.field, kind,
+                    MG_STATUS_BORROWFIELD_EXISTS_MUTABLE_BORROW_ERROR);
         break;
     case MG_OP_MUT_BORROW_GLOBAL:
     case MG_OP_IMM_BORROW_GLOBAL:
@@ -146,11 +148,11 @@ static void borrowing_step(borrows *b, const mv_step *step) {
     case MG_OP_VEC_MUT_BORROW:
     case MG_OP_VEC_IMM_BORROW:
         forbid(b, b->in, ANY_PART, kind == MUTABLE ? SHARED : MUTABLE,
-               "VEC_BORROW_ELEMENT_EXISTS_MUTABLE_BORROW_ERROR");
+               MG_STATUS_VEC_BORROW_ELEMENT_EXISTS_MUTABLE_BORROW_ERROR);
         give(b, b->in, MV_NO_LABEL, false, kind);
         break;
     case MG_OP_FREEZE_REF:
-        check_read(b, b->in, ANY_PART, "FREEZEREF_EXISTS_MUTABLE_BORROW_ERROR");
+        check_read(b, b->in, ANY_PART, MG_STATUS_FREEZEREF_EXISTS_MUTABLE_BORROW_ERROR);
         give(b, b->in, MV_NO_LABEL, true, SHARED);
         break;
     }
@@ -167,15 +169,15 @@ static void examine(borrows *b, const mv_step *step) {
     case MG_OP_EQ:
     case MG_OP_NEQ:
         for (mv_holder operand = b->in; operand < b->top; operand++)
-            check_read(b, operand, ANY_PART, "READREF_EXISTS_MUTABLE_BORROW_ERROR");
+            check_read(b, operand, ANY_PART, MG_STATUS_READREF_EXISTS_MUTABLE_BORROW_ERROR);
         break;
     case MG_OP_WRITE_REF:
-        check_write(b, b->in + 1, "WRITEREF_EXISTS_BORROW_ERROR");
+        check_write(b, b->in + 1, MG_STATUS_WRITEREF_EXISTS_BORROW_ERROR);
         break;
     case MG_OP_VEC_PUSH_BACK:
     case MG_OP_VEC_POP_BACK:
     case MG_OP_VEC_SWAP:
-        check_write(b, b->in, "VEC_UPDATE_EXISTS_MUTABLE_BORROW_ERROR");
+        check_write(b, b->in, MG_STATUS_VEC_UPDATE_EXISTS_MUTABLE_BORROW_ERROR);
         break;
     case MG_OP_MOVE_FROM:
         check_resource(b, step->target.index, SHARED);

@@ -2,7 +2,7 @@
 #include "vm/move/verify/checker.h"
 
 static mv_abilities inspect_value(mv_checker *c, const mv_token *type, const mv_abilities *scope) {
-    check_rule(c, !mv_is_reference(type->kind), "INVALID_SIGNATURE_TOKEN",
+    check_rule(c, !mv_is_reference(type->kind), MG_STATUS_INVALID_SIGNATURE_TOKEN,
                "a reference stands where only a value may");
     return mv_inspect_type(c, type, scope);
 }
@@ -10,7 +10,7 @@ static mv_abilities inspect_value(mv_checker *c, const mv_token *type, const mv_
 static mv_abilities inspect_argument(mv_checker *c, const mv_token *type, mv_abilities constraint,
                                      const mv_abilities *scope) {
     mv_abilities abilities = inspect_value(c, type, scope);
-    check_rule(c, has_all(abilities, constraint), "CONSTRAINT_NOT_SATISFIED",
+    check_rule(c, has_all(abilities, constraint), MG_STATUS_CONSTRAINT_NOT_SATISFIED,
                "a type argument lacks an ability that its parameter demands");
     return abilities;
 }
@@ -64,7 +64,7 @@ void mv_inspect_signature(mv_checker *c, uint16_t signature, const mv_abilities 
 void mv_inspect_arguments(mv_checker *c, uint16_t signature, const mv_abilities *constraints,
                           size_t count, const mv_abilities *scope) {
     const mv_signature *types = &c->module->signatures[signature];
-    if (!check_that(c, types->count == count, "NUMBER_OF_TYPE_ARGUMENTS_MISMATCH",
+    if (!check_that(c, types->count == count, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
                     "%u type arguments are given for %zu parameters", types->count, count))
         return;
     for (size_t i = 0; i < count; i++)

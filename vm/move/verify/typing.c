@@ -26,7 +26,7 @@ static mv_token borrowed(typing *t, mv_token type) {
     return wrap(is_mutable_borrow(t->step->opcode) ? MV_MUT_REFERENCE : MV_REFERENCE, kept);
 }
 
-static void want(typing *t, bool condition, const char *status) {
+static void want(typing *t, bool condition, mg_status status) {
     check_rule(t->c, condition, status, "an operand is of the wrong type");
 }
 
@@ -34,8 +34,7 @@ static mv_abilities abilities_of(typing *t, const mv_token *type) {
     return mv_inspect_type(t->c, type, t->f->handle->constraints);
 }
 
-static void want_ability(typing *t, mv_abilities abilities, mv_abilities wanted,
-                         const char *status) {
+static void want_ability(typing *t, mv_abilities abilities, mv_abilities wanted, mg_status status) {
     check_rule(t->c, abilities & wanted, status, "the type lacks the ability %s",
                wanted == MV_COPY   ? "copy"
                : wanted == MV_DROP ? "drop"
@@ -86,7 +85,7 @@ static void type_call(typing *t) {
     const mv_function_handle *callee = &m->function_handles[t->step->target.index];
     for (size_t i = 0; i < t->step->pops; i++)
         want(t, fits_declared(t, &m->signatures[callee->parameters].tokens[i], &t->in[i]),
-             "CALL_TYPE_MISMATCH_ERROR");
+             MG_STATUS_CALL_TYPE_MISMATCH_ERROR);
     for (size_t i = 0; i < t->step->pushes; i++)
         t->out[i] = instantiate(t, &m->signatures[callee->results].tokens[i]);
 }
@@ -108,7 +107,7 @@ static void type_pack_closure(typing *t, uint64_t mask) {
         mv_token parameter = instantiate(t, &parameters->tokens[i]);
         if (mask & 1) {
             want(t, !mv_is_reference(parameter.kind) && fits(t, &parameter, captured),
-                 "PACK_TYPE_MISMATCH_ERROR");
+                 MG_STATUS_PACK_TYPE_MISMATCH_ERROR);
             type.abilities &= abilities_of(t, captured++);
         } else {
             children[type.count++] = parameter;
@@ -123,7 +122,7 @@ static void type_call_closure(typing *t) {
     const mv_token *type = t->c->module->signatures[t->step->target.signature].tokens;
     for (size_t i = 0; i <= type->count; i++)
         want(t, fits(t, i < type->count ? &type->arguments[i] : type, &t->in[i]),
-             "CALL_TYPE_MISMATCH_ERROR");
+             MG_STATUS_CALL_TYPE_MISMATCH_ERROR);
     for (size_t i = 0; i < type->result_count; i++)
         t->out[i] = type->arguments[type->count + i];
 }
@@ -137,7 +136,7 @@ static void type_borrow_field(typing *t, const mv_struct_def *def, const mv_toke
             instantiate(t, &def->variants[target->variants[i]].fields[target->field].type);
         ok = same(t, &field, &other);
     }
-    want(t, ok, "BORROWFIELD_TYPE_MISMATCH_ERROR");
+    want(t, ok, MG_STATUS_BORROWFIELD_TYPE_MISMATCH_ERROR);
     *t->out = borrowed(t, field);
 }
 
@@ -145,21 +144,22 @@ static void type_global(typing *t, const mv_token *type) {
     mv_abilities abilities = abilities_of(t, type);
     bool at_address = t->in->kind == MV_ADDRESS;
     if (t->step->opcode == MG_OP_EXISTS) {
-        want(t, abilities & MV_KEY && at_address, "EXISTS_WITHOUT_KEY_ABILITY_OR_BAD_ARGUMENT");
+        want(t, abilities & MV_KEY && at_address,
+             MG_STATUS_EXISTS_WITHOUT_KEY_ABILITY_OR_BAD_ARGUMENT);
         *t->out = primitive(MV_BOOL);
     } else if (t->step->opcode == MG_OP_MOVE_FROM) {
-        want_ability(t, abilities, MV_KEY, "MOVEFROM_WITHOUT_KEY_ABILITY");
-        want(t, at_address, "MOVEFROM_TYPE_MISMATCH_ERROR");
+        want_ability(t, abilities, MV_KEY, MG_STATUS_MOVEFROM_WITHOUT_KEY_ABILITY);
+        want(t, at_address, MG_STATUS_MOVEFROM_TYPE_MISMATCH_ERROR);
         *t->out = *type;
     } else if (t->step->opcode == MG_OP_MOVE_TO) {
-        want_ability(t, abilities, MV_KEY, "MOVETO_WITHOUT_KEY_ABILITY");
+        want_ability(t, abilities, MV_KEY, MG_STATUS_MOVETO_WITHOUT_KEY_ABILITY);
         want(t,
              t->in->kind == MV_REFERENCE && t->in->arguments->kind == MV_SIGNER &&
                  same(t, &t->in[1], type),
-             "MOVETO_TYPE_MISMATCH_ERROR");
+             MG_STATUS_MOVETO_TYPE_MISMATCH_ERROR);
     } else {
-        want(t, at_address, "BORROWGLOBAL_TYPE_MISMATCH_ERROR");
-        want_ability(t, abilities, MV_KEY, "BORROWGLOBAL_WITHOUT_KEY_ABILITY");
+        want(t, at_address, MG_STATUS_BORROWGLOBAL_TYPE_MISMATCH_ERROR);
+        want_ability(t, abilities, MV_KEY, MG_STATUS_BORROWGLOBAL_WITHOUT_KEY_ABILITY);
         *t->out = borrowed(t, *type);
     }
 }
@@ -176,17 +176,18 @@ static void type_struct_step(typing *t) {
     case MG_OP_PACK:
     case MG_OP_PACK_VARIANT:
         for (size_t i = 0; i < t->step->pops; i++)
-            want(t, fits_declared(t, &fields[i].type, &t->in[i]), "PACK_TYPE_MISMATCH_ERROR");
+            want(t, fits_declared(t, &fields[i].type, &t->in[i]),
+                 MG_STATUS_PACK_TYPE_MISMATCH_ERROR);
         *t->out = type;
         break;
     case MG_OP_UNPACK:
     case MG_OP_UNPACK_VARIANT:
-        want(t, same(t, t->in, &type), "UNPACK_TYPE_MISMATCH_ERROR");
+        want(t, same(t, t->in, &type), MG_STATUS_UNPACK_TYPE_MISMATCH_ERROR);
         for (size_t i = 0; i < t->step->pushes; i++)
             t->out[i] = instantiate(t, &fields[i].type);
         break;
     case MG_OP_TEST_VARIANT:
-        want(t, refers_to(t, t->in, &type, false), "TEST_VARIANT_TYPE_MISMATCH_ERROR");
+        want(t, refers_to(t, t->in, &type, false), MG_STATUS_TEST_VARIANT_TYPE_MISMATCH_ERROR);
         *t->out = primitive(MV_BOOL);
         break;
     CASE_BORROW_FIELD:
@@ -210,7 +211,7 @@ static void type_vector_step(typing *t) {
     bool takes_elements = opcode == MG_OP_VEC_PACK || opcode == MG_OP_VEC_PUSH_BACK;
     for (size_t i = opcode != MG_OP_VEC_PACK; ok && i < t->step->pops; i++)
         ok = takes_elements ? fits(t, element, &t->in[i]) : t->in[i].kind == MV_U64;
-    want(t, ok, "TYPE_MISMATCH");
+    want(t, ok, MG_STATUS_TYPE_MISMATCH);
 
     if (opcode == MG_OP_VEC_PACK)
         *t->out = vector;
@@ -228,13 +229,13 @@ static void type_local_step(typing *t) {
     unsigned opcode = t->step->opcode;
     if (opcode == MG_OP_COPY_LOC)
         want_ability(t, t->f->local_abilities[t->step->target.index], MV_COPY,
-                     "COPYLOC_WITHOUT_COPY_ABILITY");
+                     MG_STATUS_COPYLOC_WITHOUT_COPY_ABILITY);
     if (opcode == MG_OP_ST_LOC) {
-        want(t, fits(t, local, t->in), "STLOC_TYPE_MISMATCH_ERROR");
+        want(t, fits(t, local, t->in), MG_STATUS_STLOC_TYPE_MISMATCH_ERROR);
     } else if (opcode == MG_OP_COPY_LOC || opcode == MG_OP_MOVE_LOC) {
         *t->out = *local;
     } else {
-        want(t, !mv_is_reference(local->kind), "BORROWLOC_REFERENCE_ERROR");
+        want(t, !mv_is_reference(local->kind), MG_STATUS_BORROWLOC_REFERENCE_ERROR);
         *t->out = wrap(is_mutable_borrow(opcode) ? MV_MUT_REFERENCE : MV_REFERENCE, local);
     }
 }
@@ -244,23 +245,23 @@ static void type_reference_step(typing *t) {
     const mv_token *inner = reference->arguments;
     bool is_mutable = reference->kind == MV_MUT_REFERENCE;
     if (t->step->opcode == MG_OP_FREEZE_REF) {
-        want(t, is_mutable, "FREEZEREF_TYPE_MISMATCH_ERROR");
+        want(t, is_mutable, MG_STATUS_FREEZEREF_TYPE_MISMATCH_ERROR);
         *t->out = wrap(MV_REFERENCE, inner);
     } else if (t->step->opcode == MG_OP_READ_REF && mv_is_reference(reference->kind)) {
-        want_ability(t, abilities_of(t, inner), MV_COPY, "READREF_WITHOUT_COPY_ABILITY");
+        want_ability(t, abilities_of(t, inner), MV_COPY, MG_STATUS_READREF_WITHOUT_COPY_ABILITY);
         *t->out = *inner;
     } else if (t->step->opcode == MG_OP_READ_REF) {
-        want(t, false, "READREF_TYPE_MISMATCH_ERROR");
+        want(t, false, MG_STATUS_READREF_TYPE_MISMATCH_ERROR);
     } else if (is_mutable) {
-        want_ability(t, abilities_of(t, inner), MV_DROP, "WRITEREF_WITHOUT_DROP_ABILITY");
-        want(t, fits(t, inner, t->in), "WRITEREF_TYPE_MISMATCH_ERROR");
+        want_ability(t, abilities_of(t, inner), MV_DROP, MG_STATUS_WRITEREF_WITHOUT_DROP_ABILITY);
+        want(t, fits(t, inner, t->in), MG_STATUS_WRITEREF_TYPE_MISMATCH_ERROR);
     } else {
-        want(t, false, "WRITEREF_NO_MUTABLE_REFERENCE_ERROR");
+        want(t, false, MG_STATUS_WRITEREF_NO_MUTABLE_REFERENCE_ERROR);
     }
 }
 
 static void type_operator(typing *t) {
-    const char *status = "INTEGER_OP_TYPE_MISMATCH_ERROR";
+    mg_status status = MG_STATUS_INTEGER_OP_TYPE_MISMATCH_ERROR;
     mv_kind left = t->in[0].kind;
     mv_kind right = t->in[t->step->pops - 1].kind;
     bool is_unsigned = mv_is_integer(left) && !mv_is_signed(left);
@@ -280,12 +281,12 @@ static void type_operator(typing *t) {
         want(t, mv_is_signed(left), status);
         break;
     case MG_OP_OR ... MG_OP_NOT:
-        want(t, left == MV_BOOL && right == MV_BOOL, "BOOLEAN_OP_TYPE_MISMATCH_ERROR");
+        want(t, left == MV_BOOL && right == MV_BOOL, MG_STATUS_BOOLEAN_OP_TYPE_MISMATCH_ERROR);
         break;
     case MG_OP_EQ:
     case MG_OP_NEQ:
         want(t, abilities_of(t, t->in) & MV_DROP && same(t, t->in, &t->in[1]),
-             "EQUALITY_OP_TYPE_MISMATCH_ERROR");
+             MG_STATUS_EQUALITY_OP_TYPE_MISMATCH_ERROR);
         *t->out = primitive(MV_BOOL);
         break;
     default:
@@ -312,23 +313,23 @@ static void type_plain_step(typing *t) {
     case MG_OP_NOP:
         break;
     case MG_OP_POP:
-        want_ability(t, abilities_of(t, in), MV_DROP, "POP_WITHOUT_DROP_ABILITY");
+        want_ability(t, abilities_of(t, in), MV_DROP, MG_STATUS_POP_WITHOUT_DROP_ABILITY);
         break;
     case MG_OP_BR_TRUE:
     case MG_OP_BR_FALSE:
-        want(t, in->kind == MV_BOOL, "BR_TYPE_MISMATCH_ERROR");
+        want(t, in->kind == MV_BOOL, MG_STATUS_BR_TYPE_MISMATCH_ERROR);
         break;
     case MG_OP_ABORT:
     case MG_OP_ABORT_MSG:
         want(t,
              in->kind == MV_U64 && (t->step->pops == 1 ||
                                     (in[1].kind == MV_VECTOR && in[1].arguments->kind == MV_U8)),
-             "ABORT_TYPE_MISMATCH_ERROR");
+             MG_STATUS_ABORT_TYPE_MISMATCH_ERROR);
         break;
     case MG_OP_RET:
         for (size_t i = 0; i < t->step->pops; i++)
             want(t, fits(t, &t->c->module->signatures[t->f->handle->results].tokens[i], &in[i]),
-                 "RET_TYPE_MISMATCH_ERROR");
+                 MG_STATUS_RET_TYPE_MISMATCH_ERROR);
         break;
     case MG_OP_LD_TRUE:
     case MG_OP_LD_FALSE:
@@ -351,7 +352,8 @@ static void type_step(typing *t) {
     unsigned opcode = t->step->opcode;
     mg_operand operand = mg_opcode_describe(opcode)->operand;
     if (integer_result(opcode) != MV_BOOL) {
-        want(t, t->step->pops == 0 || mv_is_integer(t->in->kind), "INTEGER_OP_TYPE_MISMATCH_ERROR");
+        want(t, t->step->pops == 0 || mv_is_integer(t->in->kind),
+             MG_STATUS_INTEGER_OP_TYPE_MISMATCH_ERROR);
         *t->out = primitive(integer_result(opcode));
     } else if (operand == MG_OPERAND_LOCAL) {
         type_local_step(t);

@@ -25,6 +25,7 @@ typedef struct judgement {
 #define rule(out, verdict_, attempts_, ...)                                                        \
     ((out)->verdict = (verdict_), (out)->attempts = (attempts_),                                   \
      error_fill(&(out)->error, __VA_ARGS__))
+#define because(out, cause) error_fill_cause(&(out)->error, cause)
 #define fail_for_good(out, ...) rule(out, NODE_FAILED, 1, __VA_ARGS__)
 #define fail_for_now(out, ...) rule(out, NODE_FAILED, UINT32_MAX, __VA_ARGS__)
 #define decline(out, ...) rule(out, NODE_DECLINED, 1, __VA_ARGS__)
@@ -61,19 +62,19 @@ static bool says(const api_error *said, const char *code) {
 static void judge_failure(const node_client *client, const http_reply *reply, judgement *out) {
     if (reply->failure == HTTP_UNREACHABLE)
         rule(out, NODE_FAILED, UNREACHABLE_ATTEMPTS, MG_ERROR_IO,
-             "cannot be reached (%s): check the URL and the network, or use --offline",
-             reply->cause);
+             "cannot be reached (%s): check the URL and the network", reply->cause);
     else if (reply->failure == HTTP_TIMED_OUT)
         rule(out, NODE_FAILED, TIMEOUT_ATTEMPTS, MG_ERROR_IO,
-             "did not answer within %" PRIu32 " ms: raise --connection-timeout-secs, or use "
-             "another node",
-             client->options.timeout_ms);
+             "did not answer within %" PRIu32 " ms", client->options.timeout_ms);
     else if (reply->failure == HTTP_TOO_LARGE)
         fail_for_good(out, MG_ERROR_LIMIT, "sent a reply past the limit of %d bytes",
                       HTTP_MAX_REPLY_SIZE);
     else
         fail_for_now(out, MG_ERROR_IO, "cut its reply short (%s): try again, or use another node",
                      reply->cause);
+    because(out, reply->failure == HTTP_UNREACHABLE ? MG_CAUSE_NODE_UNREACHABLE
+                 : reply->failure == HTTP_TIMED_OUT ? MG_CAUSE_NODE_TIMED_OUT
+                                                    : MG_CAUSE_NONE);
 }
 
 static void judge_success(const node_request *request, judgement *out) {
@@ -106,9 +107,8 @@ static void judge_pruned(const node_request *request, judgement *out) {
     char hint[64] = "";
     if (oldest->present)
         snprintf(hint, sizeof hint, " (its ledger starts at %" PRIu64 ")", oldest->value);
-    decline(out, MG_ERROR_NOT_FOUND,
-            "has pruned version %" PRIu64 "%s: give the --url of an archive node", request->version,
-            hint);
+    decline(out, MG_ERROR_NOT_FOUND, "has pruned version %" PRIu64 "%s", request->version, hint);
+    because(out, MG_CAUSE_NODE_PRUNED);
 }
 
 static void judge_missing(const node_client *client, const node_request *request,
@@ -123,12 +123,13 @@ static void judge_missing(const node_client *client, const node_request *request
         judge_unknown_version(client, request, out);
     else if (is_state && is_absent)
         out->verdict = NODE_ABSENT;
-    else if (is_state)
+    else if (is_state) {
         decline(out, MG_ERROR_UNSUPPORTED,
                 "does not serve /v1/experimental/state_values/raw (HTTP %ld%s), which exact gas "
-                "needs: give the --url of a fullnode that does",
+                "needs",
                 reply->status, said->message);
-    else if (says(said, "transaction_not_found"))
+        because(out, MG_CAUSE_NODE_LACKS_ROUTE);
+    } else if (says(said, "transaction_not_found"))
         decline(out, MG_ERROR_NOT_FOUND,
                 "has no such transaction: check the network; an old one needs an archive node");
     else
@@ -141,28 +142,29 @@ static void judge_refusal(const node_client *client, const node_request *request
     const http_reply *reply = &request->exchange.reply;
     api_error said = read_api_error(client, reply);
     long status = reply->status;
+    bool has_key = *client->where.api_key;
     if (status == 410 || says(&said, "version_pruned"))
         judge_pruned(request, out);
     else if (status == 404 || status == 405 || status == 501 || says(&said, "api_disabled") ||
              says(&said, "bcs_not_supported"))
         judge_missing(client, request, &said, out);
     else if (status == 429)
-        fail_for_now(out, MG_ERROR_IO, "limits the rate of requests (HTTP 429): %s",
-                     *client->where.api_key ? "wait, then run again; what was fetched is cached"
-                                            : "give a key with --node-api-key or NODE_API_KEY");
+        fail_for_now(out, MG_ERROR_IO, "limits the rate of requests (HTTP 429)%s",
+                     has_key ? ": wait, then run again; what was fetched is cached" : "");
     else if (status == 408 || status >= 500)
         fail_for_now(out, MG_ERROR_IO, "failed (HTTP %ld%s): try again later, or use another node",
                      status, said.message);
     else if (status == 401 || status == 403)
-        fail_for_good(out, MG_ERROR_IO, "refused access (HTTP %ld%s): %s", status, said.message,
-                      *client->where.api_key ? "check the API key"
-                                             : "give a key with --node-api-key or NODE_API_KEY");
+        fail_for_good(out, MG_ERROR_IO, "refused access (HTTP %ld%s)%s", status, said.message,
+                      has_key ? ": check the API key" : "");
     else if (status >= 300 && status < 400)
         fail_for_good(out, MG_ERROR_IO,
                       "redirects (HTTP %ld), and redirects are not followed: give the final URL",
                       status);
     else
         decline(out, MG_ERROR_IO, "refused a request (HTTP %ld%s)", status, said.message);
+    if (!has_key && (status == 401 || status == 403 || status == 429))
+        because(out, MG_CAUSE_NODE_NEEDS_KEY);
 }
 
 static void judge(const node_client *client, const node_request *request, judgement *out) {
@@ -170,12 +172,11 @@ static void judge(const node_client *client, const node_request *request, judgem
     uint8_t chain_id = client->options.chain_id;
     if (reply->failure != HTTP_ANSWERED)
         judge_failure(client, reply, out);
-    else if (chain_id && reply->chain_id.present && reply->chain_id.value != chain_id)
-        fail_for_good(out, MG_ERROR_ARGUMENT,
-                      "has chain id %" PRIu64 ", not %u: check the URL; if the network was reset, "
-                      "run `movegas cache clear` and make sessions anew",
+    else if (chain_id && reply->chain_id.present && reply->chain_id.value != chain_id) {
+        fail_for_good(out, MG_ERROR_ARGUMENT, "has chain id %" PRIu64 ", not %u: check the URL",
                       reply->chain_id.value, chain_id);
-    else if (reply->status == 200)
+        because(out, MG_CAUSE_NODE_OTHER_CHAIN);
+    } else if (reply->status == 200)
         judge_success(request, out);
     else
         judge_refusal(client, request, out);
@@ -209,8 +210,9 @@ static bool settle(const node_client *client, node_request *request, uint32_t at
     } else if (attempt > 1) {
         snprintf(note, sizeof note, " (tried %" PRIu32 " times)", attempt);
     }
-    return error_set(error, outcome.error.code, "the fullnode at %s %s%s", client->where.origin,
-                     outcome.error.message, note);
+    return error_because(error, mg_error_cause(&outcome.error), outcome.error.code,
+                         "the fullnode at %s %s%s", client->where.origin, outcome.error.message,
+                         note);
 }
 
 static bool perform(node_client *client, http_exchange *const *exchanges, size_t count, size_t room,

@@ -102,7 +102,7 @@ bool cache_open(node_cache *cache, const char *folder, bool shared, const char *
     if (!cache->db && cause.code == MG_ERROR_MEMORY)
         return error_memory(error);
     if (!cache->db && cause.code != MG_ERROR_IO && cause.code != MG_ERROR_NOT_FOUND)
-        return error_set(error, cause.code, "%s; `movegas cache clear` removes it", cause.message);
+        return error_because(error, MG_CAUSE_DAMAGED_CACHE, cause.code, "%s", cause.message);
     if (!cache->db)
         cache->db = open_file("", error);
     return cache->db && load_chain(cache, error);

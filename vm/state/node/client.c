@@ -144,10 +144,9 @@ bool client_learn_latest(node_client *client, mg_error *error) {
         return client->has_latest || ask_node(client, error);
     client->latest = client->cache.chain.pinned;
     return client->cache.chain.has_pinned ||
-           error_set(error, MG_ERROR_NOT_FOUND,
-                     "offline, and the cache does not know the latest version at %s: give "
-                     "--ledger-version, or run once without --offline",
-                     client->where.origin);
+           error_because(error, MG_CAUSE_NO_LATEST_VERSION, MG_ERROR_NOT_FOUND,
+                         "offline, and the cache does not know the latest version at %s",
+                         client->where.origin);
 }
 
 bool client_check_version(uint64_t version, mg_error *error) {

@@ -15,8 +15,8 @@ enum {
 };
 
 static bool refuse_offline(const char *what, mg_error *error) {
-    return error_set(error, MG_ERROR_NOT_FOUND, "%s not in the cache: run once without --offline",
-                     what);
+    return error_because(error, MG_CAUSE_NOT_CACHED, MG_ERROR_NOT_FOUND, "%s not in the cache",
+                         what);
 }
 
 /* TransactionData: a committed transaction, or one that is still pending. */

@@ -39,7 +39,7 @@ static bool add_headers(http_client *client, const char *api_key) {
     bool added = !bearer.failed && add_header(client, "Accept", "application/x-bcs") &&
                  add_header(client, "Content-Type", "application/json") &&
                  add_header(client, "Expect", "") &&
-                 add_header(client, "User-Agent", "movegas/" MOVEGAS_VERSION) &&
+                 add_header(client, "User-Agent", "movegas/" MG_VERSION_STRING) &&
                  (!api_key || add_header(client, "Authorization", credentials));
     buffer_free(&bearer);
     return added;

@@ -219,8 +219,8 @@ static bool load(node_state *state, mg_bytes key, const mg_state_slot **slot, mg
         if (cached.found)
             return (*slot = keep(state, key, cached.bytes, error)) != NULL;
         if (client->options.offline)
-            return error_set(error, MG_ERROR_NOT_FOUND,
-                             "it is not in the cache: run once without --offline");
+            return error_because(error, MG_CAUSE_NOT_CACHED, MG_ERROR_NOT_FOUND,
+                                 "it is not in the cache");
         if (!fetch(state, key, round >= MAX_ROUNDS, slot, error))
             return false;
     }

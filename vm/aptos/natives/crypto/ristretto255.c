@@ -19,7 +19,7 @@ typedef struct point {
 
 static const uint8_t *sized(const mv_call *call, mg_bytes bytes, size_t size) {
     if (bytes.size != size)
-        mv_fail(call->vm, "INTERNAL_TYPE_ERROR");
+        mv_fail(call->vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     return bytes.data;
 }
 

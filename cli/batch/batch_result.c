@@ -1,0 +1,60 @@
+#include "cli/batch/batch_result.h"
+
+#include "cli/report/display.h"
+
+#include <unistd.h>
+
+static json_t *with_counts(json_t *out, const mg_batch_stats *stats) {
+    out = json_with(out, "errors", json_amount(stats->errors.total));
+    out = json_with(out, "filtered", json_amount(stats->filtered));
+    out = json_with(out, "checked", json_amount(stats->checked));
+    out = json_with(out, "mismatches", json_amount(stats->mismatches.total));
+    out = json_with(out, "complete", json_boolean(!stats->unfinished && !stats->shard_count));
+    if (!stats->before_log)
+        return out;
+    uint64_t saving = (stats->before.octas_charged - stats->before.octas_refunded) -
+                      (stats->sums.octas_charged - stats->sums.octas_refunded);
+    out = json_with(out, "gas_used_before", json_amount(stats->before.gas_used));
+    out = json_with(out, "saving_octas", json_integer((json_int_t)saving));
+    return json_with(out, "changed", json_amount(stats->changes.total));
+}
+
+json_t *result_of_batch(invocation *cli, const mg_gaslog *log) {
+    mg_batch_stats *stats = NULL;
+    if (mg_gaslog_is_batch(log) && !(stats = mg_batch_stats_read(log, &cli->error)))
+        return NULL;
+    json_t *out = json_with(json_object(), "transactions", json_amount(log->transactions));
+    out = json_with(out, "failures", json_amount(log->failures));
+    out = json_with(out, "gas_used", json_amount(log->gas_used));
+    out = json_with(out, "octas_charged", json_amount(log->octas_charged));
+    out = json_with(out, "octas_refunded",
+                    json_amount(log->total.amount[MG_CATEGORY_STORAGE_REFUND]));
+    if (stats)
+        out = with_counts(out, stats);
+    mg_batch_stats_free(stats);
+    if (!out)
+        (void)error_memory(&cli->error);
+    return out;
+}
+
+json_t *with_batch_files(invocation *cli, json_t *result, const mg_gaslog *log,
+                         const char *folder) {
+    mg_render_options for_files = {.apt_price = option_text(cli, "--apt-price")};
+    mg_render_options for_terminal;
+    mg_output terminal = output_to_stream(stderr);
+    if (!result || !render_options_of(cli, STDERR_FILENO, &for_terminal) ||
+        !mg_render_batch_files(log, folder, &for_files, &cli->error)) {
+        json_decref(result);
+        return NULL;
+    }
+    mg_render_summary(log, &for_terminal, &terminal, NULL);
+    print_note(cli, "\nGas report saved to %s/batch.html", folder);
+    const char *html = arena_format(&cli->pool, "%s/batch.html", folder);
+    const char *saved = arena_format(&cli->pool, "%s/batch.gaslog", folder);
+    json_t *files = json_with(json_object(), "html", html ? json_text(html) : NULL);
+    files = json_with(files, "gaslog", saved ? json_text(saved) : NULL);
+    result = json_with(result, "gas_report", files);
+    if (!result)
+        (void)error_memory(&cli->error);
+    return result;
+}

@@ -1,0 +1,6 @@
+cli_sources += files(
+  'completion.c',
+  'help.c',
+  'help_command.c',
+  'manual.c',
+)

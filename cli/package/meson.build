@@ -1,0 +1,5 @@
+cli_sources += files(
+  'compile.c',
+  'publish.c',
+  'test.c',
+)

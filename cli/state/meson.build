@@ -1,0 +1,7 @@
+cli_sources += files(
+  'cache.c',
+  'replay.c',
+  'rerun.c',
+  'session.c',
+  'workspace.c',
+)

@@ -1,0 +1,179 @@
+#include "cli/state/workspace.h"
+
+#include "base/decimal.h"
+#include "cli/transact/config.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum {
+    MAX_FEATURE = 4095,
+    MAX_TIMEOUT_SECONDS = 86400,
+};
+
+const option_group state_options = {
+    "State",
+    OPTIONS({"--builtin", NULL,
+             "Use the built-in chain, as is done with no state flag and no Aptos profile",
+             .conflicts = "--genesis --session --url --network --ledger-version"},
+            {"--genesis", "FILE", "Start from a network's genesis.blob",
+             .conflicts = "--session --url --network --ledger-version"},
+            {"--session", "DIR", "Use the local chain in this folder, and keep the changes there",
+             .conflicts = "--url --network --ledger-version"},
+            {"--url", "URL", "Read the state from this fullnode", .conflicts = "--network"},
+            {"--network", "NAME", "The same for mainnet, testnet, devnet, local or a URL"},
+            {"--ledger-version", "N",
+             "The version to read from the fullnode; by default its latest",
+             .traits = OPTION_NUMBER, .alias = "--network-version"},
+            {"--profile", "NAME",
+             "Take the sender and the fullnode from this profile of .aptos/config.yaml; by default "
+             "from the one named default"}),
+};
+
+const option_group node_options = {
+    "Fullnode",
+    OPTIONS({"--node-api-key", "KEY", "The fullnode's API key; or set NODE_API_KEY",
+             .traits = OPTION_SECRET, .alias = "--api-key"},
+            {"--connection-timeout-secs", "N", "How long one request may take (30)",
+             .traits = OPTION_NUMBER, .alias = "--connection-timeout-s",
+             .max = MAX_TIMEOUT_SECONDS},
+            {"--offline", NULL, "Make no request, and name what the cache lacks",
+             .conflicts = "--no-cache"},
+            {"--no-cache", NULL, "Neither read nor write the cache of the fullnode's replies"}),
+};
+
+const option_group what_if_options = {
+    "What if",
+    OPTIONS({"--gas-schedule", "FILE", "Take the prices from a release's schedule file"},
+            {"--enable-feature", "N", "Turn these feature flags on",
+             .traits = OPTION_LIST | OPTION_NUMBER, .max = MAX_FEATURE},
+            {"--disable-feature", "N", "Turn these feature flags off",
+             .traits = OPTION_LIST | OPTION_NUMBER, .max = MAX_FEATURE},
+            {"--seed", "N", "Decides what 0x1::randomness gives (0)", .traits = OPTION_NUMBER}),
+};
+
+mg_node_options node_options_for(invocation *cli, const char *url) {
+    const char *key = option_text(cli, "--node-api-key");
+    key = key ? key : getenv("NODE_API_KEY");
+    return (mg_node_options){
+        .url = url,
+        .api_key = key && *key ? key : NULL,
+        .has_ledger_version = option_given(cli, "--ledger-version"),
+        .ledger_version = option_number(cli, "--ledger-version", 0),
+        .offline = option_given(cli, "--offline"),
+        .no_cache = option_given(cli, "--no-cache"),
+        .timeout_ms = (uint32_t)option_number(cli, "--connection-timeout-secs", 0) * 1000,
+    };
+}
+
+static bool read_features(invocation *cli, const char *name, const uint32_t **flags,
+                          size_t *count) {
+    const char **values = option_list(cli, name, count);
+    uint32_t *numbers = values ? arena_new(&cli->pool, uint32_t, *count) : NULL;
+    if (!numbers)
+        return error_memory(&cli->error);
+    for (size_t i = 0; i < *count; i++) {
+        uint64_t number = 0;
+        decimal_read_u64(text_bytes(values[i]), &number);
+        numbers[i] = (uint32_t)number;
+    }
+    *flags = numbers;
+    return true;
+}
+
+bool chain_options_of(invocation *cli, mg_chain_options *options) {
+    *options = (mg_chain_options){
+        .gas_schedule_path = option_text(cli, "--gas-schedule"),
+        .seed = option_number(cli, "--seed", 0),
+    };
+    return read_features(cli, "--enable-feature", &options->enable_features,
+                         &options->enable_feature_count) &&
+           read_features(cli, "--disable-feature", &options->disable_features,
+                         &options->disable_feature_count);
+}
+
+bool choose_node(invocation *cli, const char **url) {
+    *url = option_text(cli, option_given(cli, "--url") ? "--url" : "--network");
+    if (*url || option_given(cli, "--builtin"))
+        return true;
+    if (!config_of(cli))
+        return false;
+    const aptos_profile *profile = cli->config->selected;
+    if (profile && profile->rest_url)
+        *url = profile->rest_url;
+    else if (profile && profile->network && !(*url = mg_network_url(profile->network)))
+        return error_set(&cli->error, MG_ERROR_FORMAT,
+                         "%s: the profile '%s' has no rest_url; give --url, or --builtin",
+                         cli->config->path, profile->name);
+    if (*url)
+        print_note(cli, "Reading the state from the fullnode of the profile '%s' in %s",
+                   profile->name, cli->config->path);
+    else if (option_given(cli, "--ledger-version"))
+        return usage_error(cli, "--ledger-version needs --url, --network or a profile");
+    return true;
+}
+
+bool open_ledger(invocation *cli, mg_ledger **ledger) {
+    mg_node_options node = node_options_for(cli, NULL);
+    const char *session = option_text(cli, "--session");
+    *ledger = NULL;
+    if (!session && !option_given(cli, "--genesis") && !choose_node(cli, &node.url))
+        return false;
+    if (!session && !node.url)
+        return true;
+    *ledger = session ? mg_ledger_open_session(session, &node, &cli->error)
+                      : mg_ledger_open_node(&node, &cli->error);
+    return *ledger != NULL;
+}
+
+/* The library refuses a commit that lost a race. Taking turns spares users that error; where the
+ * folder cannot be locked, nothing is lost. */
+static void wait_for_session(workspace *work, const char *folder) {
+    work->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    work->is_locked = work->lock >= 0;
+    if (work->is_locked)
+        flock(work->lock, LOCK_EX);
+}
+
+bool workspace_open_state(invocation *cli, workspace *work) {
+    const char *genesis = option_text(cli, "--genesis");
+    const char *session = option_text(cli, "--session");
+    mg_node_options node = node_options_for(cli, NULL);
+    if (genesis) {
+        work->kind = STATE_GENESIS;
+        work->state = mg_state_open_genesis(genesis, &cli->error);
+    } else if (session) {
+        work->kind = STATE_SESSION;
+        wait_for_session(work, session);
+        work->state = mg_state_open_session(session, &node, &cli->error);
+    } else if (choose_node(cli, &node.url)) {
+        work->kind = node.url ? STATE_NODE : STATE_BUILTIN;
+        work->state =
+            node.url ? mg_state_open_node(&node, &cli->error) : mg_state_open_builtin(&cli->error);
+    }
+    return work->state != NULL;
+}
+
+bool workspace_open(invocation *cli, workspace *work) {
+    mg_chain_options options;
+    if (!chain_options_of(cli, &options) || !workspace_open_state(cli, work))
+        return false;
+    work->chain = mg_chain_open(work->state, &options, &cli->error);
+    return work->chain != NULL;
+}
+
+void workspace_let_others_in(workspace *work) {
+    if (work->is_locked)
+        close(work->lock);
+    work->is_locked = false;
+}
+
+void workspace_close(workspace *work) {
+    if (work->chain)
+        mg_chain_close(work->chain);
+    mg_state_close(work->state);
+    workspace_let_others_in(work);
+    *work = (workspace){0};
+}

@@ -1,0 +1,187 @@
+/* The options that describe a transaction. */
+#include "cli/transact/transact.h"
+
+#include "base/hex.h"
+#include "cli/transact/config.h"
+#include "cli/transact/keys.h"
+#include "cli/words.h"
+
+enum {
+    MICROSECONDS = 1000000
+};
+
+/* In the order of mg_signature_scheme. */
+#define SCHEMES "ed25519|multi-ed25519|single-key|multi-key|keyless|slh-dsa"
+
+const option_group argument_options = {
+    "Arguments",
+    OPTIONS({"--type-args", "TYPE", "Type arguments, such as 0x1::aptos_coin::AptosCoin",
+             .traits = OPTION_LIST},
+            {"--args", "TYPE:VALUE",
+             "Arguments without the signers, such as address:0xb0b, u64:5, string:hi, hex:0xff or "
+             "'u8:[1,2]'",
+             .traits = OPTION_LIST},
+            {"--json-file", "FILE", "Take the function and its arguments from a file instead",
+             .conflicts = "--function-id --type-args --args"}),
+};
+
+const option_group transaction_options = {
+    "Transaction",
+    OPTIONS(
+        {"--sender-account", "ACCOUNT",
+         "An address or a profile's name; by default the profile's account, or " MG_BUILTIN_SENDER,
+         .alias = "--sender"},
+        {"--fund", "OCTAS", "Credit whoever pays for gas first", .traits = OPTION_NUMBER},
+        {"--max-gas", "N", "In gas units; by default what the payer can afford, up to 2,000,000",
+         .traits = OPTION_NUMBER},
+        {"--gas-unit-price", "OCTAS", "The price of a gas unit (100)", .traits = OPTION_NUMBER},
+        {"--expiration-secs", "N", "How long after the chain's time it expires",
+         .traits = OPTION_NUMBER, .max = UINT32_MAX},
+        {"--sequence-number", "N", "By default the sender's next", .traits = OPTION_NUMBER,
+         .conflicts = "--nonce"},
+        {"--replay-protection-type", "seqnum|nonce", "With nonce it is an orderless transaction",
+         .traits = OPTION_CHOICE},
+        {"--nonce", "N", "Make it orderless, with this nonce", .traits = OPTION_NUMBER},
+        {"--secondary-signers", "ACCOUNT", "Further signers, in order", .traits = OPTION_LIST,
+         .alias = "--secondary-signer"},
+        {"--fee-payer", "ACCOUNT", "Who pays for gas in the sender's place"},
+        {"--multisig-address", "ACCOUNT", "Run the payload as this multisig account"},
+        {"--signature-scheme", SCHEMES, "How the sender signs, which sets size and surcharges",
+         .traits = OPTION_CHOICE},
+        {"--encrypted", NULL, "Charge it as an encrypted transaction"},
+        {"--show-changes", NULL, "List the events and the write set in the result"},
+        {"--private-key", "KEY", "Gives the sender's address if nothing else does; never signs",
+         .traits = OPTION_SECRET, .conflicts = "--private-key-file"},
+        {"--private-key-file", "FILE", "The same from a file"},
+        {"--encoding", "hex|bcs|base64", "Of that key (hex)", .traits = OPTION_CHOICE},
+        {"--local", .traits = OPTION_IGNORED}, {"--assume-yes", .traits = OPTION_IGNORED},
+        {"--assume-no", .traits = OPTION_IGNORED}),
+};
+
+mg_transaction *read_call(invocation *cli) {
+    const char **types = option_list(cli, "--type-args", NULL);
+    const char **arguments = option_list(cli, "--args", NULL);
+    if (!types || !arguments || !config_of(cli))
+        return NULL;
+    mg_address_names names = config_names(cli);
+    const char *json = option_text(cli, "--json-file");
+    const char *function = option_text(cli, "--function-id");
+    mg_transaction *call =
+        json ? mg_transaction_from_files(json, NULL, &names, &cli->error)
+             : mg_transaction_call(function, types, arguments, &names, &cli->error);
+    return config_check_names(cli, call);
+}
+
+bool choose_sender(invocation *cli, const workspace *work, const mg_address *fallback,
+                   mg_address *sender) {
+    const char *named = option_text(cli, "--sender-account");
+    if (named)
+        return read_account(cli, "--sender-account", named, sender);
+    if (!config_of(cli))
+        return false;
+    /* On the built-in chain, the account behind a key or a default profile has nothing. */
+    bool is_builtin = work->kind == STATE_BUILTIN;
+    if (!is_builtin &&
+        (option_given(cli, "--private-key") || option_given(cli, "--private-key-file")))
+        return key_option_account(cli, sender);
+    if (cli->config->selected &&
+        (!option_given(cli, "--builtin") || option_given(cli, "--profile")))
+        return profile_account(cli, cli->config->selected, sender);
+    if (fallback) {
+        *sender = *fallback;
+        return true;
+    }
+    if (work->kind == STATE_NODE)
+        return usage_error(cli, "there is no sender: give --sender-account or --profile");
+    return mg_address_parse(MG_BUILTIN_SENDER, sender, &cli->error);
+}
+
+static bool read_role(invocation *cli, const char *name, bool *is_set, mg_address *account) {
+    const char *text = option_text(cli, name);
+    *is_set = *is_set || text;
+    return !text || read_account(cli, name, text, account);
+}
+
+static mg_signature_scheme scheme_named(const char *name) {
+    const char *schemes = SCHEMES;
+    mg_signature_scheme scheme = MG_SIGNATURE_ED25519;
+    for (char word[WORD_SIZE]; next_word(&schemes, "|", word) && strcmp(word, name) != 0;)
+        scheme++;
+    return scheme;
+}
+
+static bool apply_signers(invocation *cli, mg_transaction *transaction) {
+    const char **signers = option_list(cli, "--secondary-signers", NULL);
+    if (!signers)
+        return false;
+    for (; *signers; signers++) {
+        mg_signer signer = {0};
+        if (!read_account(cli, "--secondary-signers", *signers, &signer.address) ||
+            !mg_transaction_add_signer(transaction, signer, &cli->error))
+            return false;
+    }
+    if (option_given(cli, "--signature-scheme"))
+        transaction->sender_scheme = scheme_named(option_text(cli, "--signature-scheme"));
+    transaction->is_encrypted |= option_given(cli, "--encrypted");
+    return read_role(cli, "--fee-payer", &transaction->has_fee_payer,
+                     &transaction->fee_payer.address) &&
+           read_role(cli, "--multisig-address", &transaction->is_multisig,
+                     &transaction->multisig_address);
+}
+
+static bool apply_replay_protection(invocation *cli, const workspace *work,
+                                    mg_transaction *transaction) {
+    const char *type = option_text(cli, "--replay-protection-type");
+    bool wants_nonce = type && strcmp(type, "nonce") == 0;
+    const char *contrary = wants_nonce ? "--sequence-number" : "--nonce";
+    if (type && option_given(cli, contrary))
+        return usage_error(cli, "--replay-protection-type %s cannot be used with %s", type,
+                           contrary);
+    /* The same on every run, yet new with each transaction that a session takes. */
+    if (wants_nonce && !transaction->is_orderless)
+        transaction->nonce = mg_state_describe(work->state).ledger_version + 1;
+    transaction->is_orderless |= wants_nonce || option_given(cli, "--nonce");
+    transaction->nonce = option_number(cli, "--nonce", transaction->nonce);
+    transaction->has_sequence_number |= option_given(cli, "--sequence-number");
+    transaction->sequence_number =
+        option_number(cli, "--sequence-number", transaction->sequence_number);
+    return true;
+}
+
+static bool apply_expiration(invocation *cli, const workspace *work, mg_transaction *transaction) {
+    mg_chain_info chain;
+    if (!option_given(cli, "--expiration-secs"))
+        return true;
+    if (!mg_chain_describe(work->chain, &chain, &cli->error))
+        return false;
+    transaction->expiration =
+        chain.time_microseconds / MICROSECONDS + option_number(cli, "--expiration-secs", 0);
+    return true;
+}
+
+bool apply_transaction_options(invocation *cli, const workspace *work,
+                               mg_transaction *transaction) {
+    if (option_number(cli, "--max-gas", 1) == 0 || option_number(cli, "--expiration-secs", 1) == 0)
+        return usage_error(cli, "--max-gas and --expiration-secs must be at least 1");
+    transaction->max_gas = option_number(cli, "--max-gas", transaction->max_gas);
+    transaction->has_gas_unit_price |= option_given(cli, "--gas-unit-price");
+    transaction->gas_unit_price =
+        option_number(cli, "--gas-unit-price", transaction->gas_unit_price);
+    bool has_sender = !address_equal(&transaction->sender, &(mg_address){{0}}) &&
+                      !option_given(cli, "--sender-account");
+    return (has_sender || choose_sender(cli, work, NULL, &transaction->sender)) &&
+           apply_signers(cli, transaction) && apply_replay_protection(cli, work, transaction) &&
+           apply_expiration(cli, work, transaction);
+}
+
+bool add_assumption(invocation *cli, mg_transaction *transaction, const char *text) {
+    size_t count = transaction->assumption_count;
+    const char **all = arena_new(&cli->pool, const char *, count + 1);
+    if (!all || !text)
+        return error_memory(&cli->error);
+    for (size_t i = 0; i < count; i++)
+        all[i] = transaction->assumptions[i];
+    all[transaction->assumption_count++] = text;
+    transaction->assumptions = all;
+    return true;
+}

@@ -1,0 +1,241 @@
+/* The tables and the call tree of a comparison. */
+#include "profiler/compare/pairing.h"
+
+#include <movegas/diff.h>
+#include <movegas/query.h>
+
+#include <stdlib.h>
+
+typedef struct diff_store {
+    mg_diff diff;
+    arena pool;
+} diff_store;
+
+typedef struct differ {
+    diff_store *store;
+    const paired_node *nodes;
+    size_t node_count;
+    bool failed;
+} differ;
+
+static const char *keep(differ *work, const char *text) {
+    const char *copy = arena_string(&work->store->pool, text);
+    work->failed |= !copy;
+    return copy ? copy : "";
+}
+
+/* The row of the key that has been begun in `rows`, and that ends with this kind and name. */
+static mg_change *row_for(differ *work, keyed_list *rows, const char *kind, const char *name) {
+    key_text(&rows->keys, kind);
+    key_text(&rows->keys, name);
+    bool is_new;
+    mg_change *row = keyed_item(rows, sizeof *row, &is_new);
+    work->failed |= !row;
+    if (row && is_new)
+        *row = (mg_change){keep(work, name), kind, "", "", .is_added = true, .is_removed = true};
+    return row;
+}
+
+static void add_to_row(mg_change *row, const paired_node *node) {
+    if (!row)
+        return;
+    mg_cost_add(&row->before, &node->cost[BEFORE]);
+    mg_cost_add(&row->after, &node->cost[AFTER]);
+    row->is_added &= !node->is_on[BEFORE];
+    row->is_removed &= !node->is_on[AFTER];
+}
+
+static mg_money change_size(const mg_change *row) {
+    return money_size(mg_money_subtract(row->after.net, row->before.net));
+}
+
+static int compare_changes(const void *first, const void *second) {
+    const mg_change *a = first;
+    const mg_change *b = second;
+    int order = mg_money_compare(change_size(b), change_size(a));
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->kind, b->kind);
+    order = order ? order : strcmp(a->place, b->place);
+    order = order ? order : strcmp(a->text, b->text);
+    return order ? order : COMPARE(a->after.gas, b->after.gas);
+}
+
+/* Keeps the rows that changed, and frees the list. */
+static mg_changes close_rows(differ *work, keyed_list *rows) {
+    mg_change *all = rows->items;
+    size_t count = 0;
+    for (size_t i = 0; i < rows->keys.count; i++)
+        if (!costs_equal(&all[i].before, &all[i].after))
+            all[count++] = all[i];
+    sort_items(all, count, sizeof *all, compare_changes);
+    mg_changes table = {arena_copy(&work->store->pool, all, count * sizeof *all), count};
+    work->failed |= !table.rows;
+    keyed_list_free(rows);
+    return table;
+}
+
+/* A charge outside any function stands for itself. */
+static mg_change *function_row(differ *work, keyed_list *rows, uint32_t index) {
+    const cost_node *function = paired_function(work->nodes, index);
+    const cost_node *named = function ? function : work->nodes[index].shown;
+    return row_for(work, rows, NODE_KINDS[named->kind], named->name);
+}
+
+static mg_change *line_row(differ *work, keyed_list *rows, uint32_t index) {
+    uint32_t answering = work->nodes[index].answering_line;
+    key_number(&rows->keys, answering == MG_NONE ? 0 : work->nodes[answering].line_number);
+    if (answering == MG_NONE)
+        return function_row(work, rows, index);
+    const paired_node *line = &work->nodes[answering];
+    mg_change *row =
+        row_for(work, rows, NODE_KINDS[NODE_LINE], work->nodes[line->parent].shown->name);
+    if (row && row->is_removed && index == answering) { /* no later side has named it yet */
+        const char *place = node_place(line->shown, &work->store->pool);
+        work->failed |= !place;
+        row->place = place ? place : "";
+        row->kind = NODE_KINDS[line->shown->kind];
+        row->text = keep(work, line->shown->name);
+    }
+    return row;
+}
+
+static void tabulate_nodes(differ *work) {
+    keyed_list functions = {0};
+    keyed_list lines = {0};
+    keyed_list keys = {0};
+    for (uint32_t i = 0; i < work->node_count; i++) {
+        const paired_node *node = &work->nodes[i];
+        add_to_row(function_row(work, &functions, i), node);
+        add_to_row(line_row(work, &lines, i), node);
+        if (node->shown->kind >= NODE_LOAD)
+            add_to_row(row_for(work, &keys, NODE_KINDS[node->shown->kind], node->shown->name),
+                       node);
+    }
+    work->store->diff.functions = close_rows(work, &functions);
+    work->store->diff.lines = close_rows(work, &lines);
+    work->store->diff.keys = close_rows(work, &keys);
+}
+
+static mg_cost part_of(const mg_cost *cost, mg_category category) {
+    mg_cost part = {0};
+    part.amount[category] = cost->amount[category];
+    part.gas = category < MG_CATEGORY_STORAGE_FEE ? cost->amount[category] : 0;
+    part.net = money_share(cost_gas_worth(cost), part.gas, cost->gas);
+    cost_add_storage_to_net(&part);
+    return part;
+}
+
+static void tabulate_cases(differ *work, const side sides[SIDE_COUNT]) {
+    mg_diff *diff = &work->store->diff;
+    keyed_list cases = {0};
+    keyed_list categories = {0};
+    const char *schedule = NULL;
+    for (int which = 0; which < SIDE_COUNT; which++) {
+        for (size_t i = 0; i < sides[which].count; i++) {
+            const cost_tree *tree = &sides[which].cases[i];
+            paired_node whole = {0};
+            whole.is_on[which] = true;
+            whole.cost[which] = tree->total;
+            add_to_row(row_for(work, &cases, "case", tree->name), &whole);
+            for (mg_category category = 0; category < MG_CATEGORY_COUNT; category++) {
+                whole.cost[which] = part_of(&tree->total, category);
+                whole.is_on[BEFORE] = whole.is_on[AFTER] = true;
+                add_to_row(row_for(work, &categories, "category", mg_category_name(category)),
+                           &whole);
+            }
+            mg_cost_add(which == BEFORE ? &diff->before : &diff->after, &tree->total);
+            *(which == BEFORE ? &diff->transactions_before : &diff->transactions_after) +=
+                tree->transactions;
+            diff->schedules_differ |= schedule && strcmp(schedule, tree->schedule) != 0;
+            schedule = tree->schedule;
+        }
+    }
+    diff->cases = close_rows(work, &cases);
+    diff->categories = close_rows(work, &categories);
+}
+
+/* The common tree without its lines, whose costs go to their functions. */
+static void build_frames(differ *work) {
+    keyed_list frames = {0};
+    uint32_t *frame_of = calloc(work->node_count + 1, sizeof *frame_of);
+    work->failed |= !frame_of;
+    for (uint32_t i = 0; frame_of && i < work->node_count && !work->failed; i++) {
+        const paired_node *node = &work->nodes[i];
+        frame_of[i] = node->parent == MG_NONE ? MG_NONE : frame_of[node->parent];
+        if (!is_line(node->shown->kind)) {
+            key_number(&frames.keys, (uint64_t)frame_of[i] << 32 | node->shown->kind);
+            key_text(&frames.keys, node->shown->name);
+            bool is_new;
+            mg_diff_node *frame = keyed_item(&frames, sizeof *frame, &is_new);
+            if (!frame) {
+                work->failed = true;
+                break;
+            }
+            if (is_new)
+                *frame = (mg_diff_node){frame_of[i], keep(work, node->shown->name),
+                                        .kind = NODE_KINDS[node->shown->kind]};
+            frame_of[i] = (uint32_t)(frame - (mg_diff_node *)frames.items);
+        }
+        mg_diff_node *frame = (mg_diff_node *)frames.items + frame_of[i];
+        mg_cost_add(&frame->before_self, &node->cost[BEFORE]);
+        mg_cost_add(&frame->after_self, &node->cost[AFTER]);
+    }
+    mg_diff *diff = &work->store->diff;
+    diff->node_count = frames.keys.count;
+    diff->nodes =
+        arena_copy(&work->store->pool, frames.items, diff->node_count * sizeof(mg_diff_node));
+    work->failed |= !diff->nodes;
+    free(frame_of);
+    keyed_list_free(&frames);
+}
+
+static side side_of(const mg_baseline *baseline, const char *name) {
+    if (!name)
+        return (side){baseline->cases.items, baseline->cases.keys.count};
+    const cost_tree *tree = baseline_find(baseline, name);
+    return (side){tree, tree != NULL};
+}
+
+mg_diff *mg_diff_baselines(const mg_baseline *before, const mg_baseline *after, const char *name,
+                           mg_error *error) {
+    const side sides[SIDE_COUNT] = {side_of(before, name), side_of(after, name)};
+    if (name && !sides[BEFORE].count && !sides[AFTER].count) {
+        (void)error_set(error, MG_ERROR_NOT_FOUND, "neither side has a case named %s", name);
+        return NULL;
+    }
+    keyed_list nodes = {0};
+    differ work = {.store = calloc(1, sizeof(diff_store))};
+    bool ok = work.store && pair_sides(sides, &nodes);
+    if (ok) {
+        work.nodes = nodes.items;
+        work.node_count = nodes.keys.count;
+        tabulate_cases(&work, sides);
+        tabulate_nodes(&work);
+        build_frames(&work);
+    }
+    keyed_list_free(&nodes);
+    if (ok && !work.failed)
+        return &work.store->diff;
+    mg_diff_free((mg_diff *)work.store);
+    (void)error_memory(error);
+    return NULL;
+}
+
+mg_diff *mg_diff_logs(const mg_gaslog *before, const mg_gaslog *after, mg_error *error) {
+    mg_baseline *first = mg_baseline_new(error);
+    mg_baseline *second = mg_baseline_new(error);
+    mg_diff *diff = NULL;
+    if (first && second && mg_baseline_add(first, NULL, before, error) &&
+        mg_baseline_add(second, NULL, after, error))
+        diff = mg_diff_baselines(first, second, NULL, error);
+    mg_baseline_free(first);
+    mg_baseline_free(second);
+    return diff;
+}
+
+void mg_diff_free(mg_diff *diff) {
+    if (!diff)
+        return;
+    arena_free(&((diff_store *)diff)->pool);
+    free(diff);
+}

@@ -1,0 +1,42 @@
+/* The inside of an mg_merger. Its lists are in the order first met, and index each other so. */
+#ifndef MOVEGAS_PROFILER_LOG_MERGER_H
+#define MOVEGAS_PROFILER_LOG_MERGER_H
+
+#include "profiler/log/log.h"
+
+#include <movegas/merge.h>
+#include <movegas/query.h>
+
+enum {
+    MERGE_MAX_ASSUMPTIONS = 256,
+};
+
+typedef struct merged_path {
+    mg_log_path path;
+    mg_log_instruction *instructions; /* the path's, owned */
+} merged_path;
+
+struct mg_merger {
+    mg_gaslog header; /* of its lists it has only the schedule */
+    keyed_list modules;
+    keyed_list functions;
+    keyed_list paths; /* of merged_path */
+    keyed_list charges;
+    keyed_list headroom;
+    keyed_list labels;
+    char *assumptions[MERGE_MAX_ASSUMPTIONS]; /* sorted */
+    size_t assumption_count;
+    uint32_t *numbers; /* what the log being added calls its modules, functions and paths here */
+    size_t number_capacity;
+    arena pool;
+    bool failed;
+};
+
+/* A number for all that sets a charge apart besides its names and site. */
+static inline uint32_t charge_variety(const mg_log_charge *charge) {
+    return (uint32_t)charge->kind << 12 | (uint32_t)charge->slot_kind << 8 |
+           (uint32_t)charge->write_kind << 4 | (uint32_t)charge->is_absent << 1 |
+           (uint32_t)charge->is_unchanged;
+}
+
+#endif

@@ -1,0 +1,17 @@
+sources += files(
+  'amounts.c',
+  'cbor_reader.c',
+  'charge.c',
+  'check.c',
+  'decode.c',
+  'dictionary.c',
+  'encode.c',
+  'log.c',
+  'merge.c',
+  'merge_result.c',
+  'schema.c',
+  'shared.c',
+  'spool.c',
+  'trace_reader.c',
+  'trace_rows.c',
+)

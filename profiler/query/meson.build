@@ -1,0 +1,8 @@
+sources += files(
+  'advice.c',
+  'listing.c',
+  'names.c',
+  'query.c',
+  'tabulate.c',
+  'top.c',
+)

@@ -1,0 +1,245 @@
+#include "profiler/query/tabulate.h"
+
+#include <stdlib.h>
+
+typedef struct open_row {
+    mg_row row;
+    size_t active_calls;
+    bool has_fixed_place;
+    mg_money costliest; /* the size of the charge that gave it its place */
+    mg_money rank;
+} open_row;
+
+static open_row *row_at(const tabulator *table, uint32_t index) {
+    return (open_row *)table->rows.items + index;
+}
+
+static void set_place(mg_row *row, code_place place) {
+    row->function = place.function;
+    row->line = place.line;
+    row->offset = place.offset;
+}
+
+static void key_place(dictionary *keys, code_place place) {
+    key_bytes(keys, (mg_bytes){(const uint8_t *)&place, sizeof place});
+}
+
+/* NULL if memory runs out. */
+static open_row *find_row(tabulator *table, const row_id *id) {
+    dictionary *keys = &table->rows.keys;
+    key_text(keys, id->kind);
+    key_text(keys, id->name);
+    key_place(keys, id->place);
+    bool is_new;
+    open_row *open = keyed_item(&table->rows, sizeof *open, &is_new);
+    if (open && is_new) {
+        open->row.kind = id->kind;
+        open->row.name = arena_string(&table->query->pool, id->name);
+        open->has_fixed_place = id->place.function != MG_NONE || table->grouping->is_placeless;
+        open->costliest.octas = -1;
+        set_place(&open->row, id->place);
+    }
+    table->failed |= !open || !open->row.name || table->name.failed;
+    return table->failed ? NULL : open;
+}
+
+static void count_runs(tabulator *table, open_row *open, const mg_sample *sample) {
+    const mg_log_path *path = &table->query->log->paths[sample->site.path];
+    bool is_entry = sample->site.offset == MG_OFFSET_ENTRY;
+    if (sample->opcode == MG_OP_CREATE_TY && !sample->is_native && !is_entry)
+        return;
+    key_number(&table->runs.keys, (uint64_t)(open - row_at(table, 0)));
+    key_number(&table->runs.keys, (uint64_t)path->function << 32 | sample->site.offset);
+    bool is_new;
+    uint64_t *runs = keyed_item(&table->runs, sizeof *runs, &is_new);
+    table->failed |= !runs;
+    if (runs && (*runs += is_entry ? path->calls : sample->count) > open->row.count)
+        open->row.count = *runs;
+}
+
+static void count_charge(tabulator *table, open_row *open, const mg_sample *sample) {
+    open->row.count += sample->count;
+    if (sample->category < MG_CATEGORY_STORAGE_FEE)
+        open->row.size += sample->charge->size;
+    mg_money size = money_size(sample->net);
+    if (open->has_fixed_place || mg_money_compare(size, open->costliest) <= 0)
+        return;
+    open->costliest = size;
+    set_place(&open->row, place_of(table->query->log, user_site(table->query, sample->site)));
+}
+
+static bool add_sample(void *user, const mg_sample *sample) {
+    tabulator *table = user;
+    const row_rules *rules = table->grouping;
+    row_id id = {.place = NO_PLACE};
+    buffer_clear(&table->name);
+    open_row *open = rules->sample(table, sample, &id) ? find_row(table, &id) : NULL;
+    if (!open)
+        return !table->failed;
+    mg_cost_add_sample(&open->row.self, sample);
+    if (!open->active_calls)
+        mg_cost_add_sample(&open->row.total, sample);
+    if (sample->charge && (!rules->call || sample->site.path == MG_NONE))
+        count_charge(table, open, sample);
+    else if (!sample->charge && rules->counts_instructions)
+        count_runs(table, open, sample);
+    else if (!sample->charge && !rules->counts_calls)
+        open->row.count += sample->count;
+    return !table->failed;
+}
+
+static void add_samples(tabulator *table, uint32_t path) {
+    const mg_query *query = table->query;
+    if (!table->grouping->sample || !query_keeps(query, path))
+        return;
+    if (path != MG_NONE && !visit_code(query->log, path, add_sample, table))
+        return;
+    uint32_t next = path == MG_NONE ? query->first_outside_charge : query->links[path].first_charge;
+    while (next != MG_NONE &&
+           visit_charge(query->log, &query->log->charges[next], add_sample, table))
+        next = query->next_charge[next];
+}
+
+static bool is_free(const mg_cost *cost) {
+    return !cost->gas && !cost->amount[MG_CATEGORY_STORAGE_FEE] &&
+           !cost->amount[MG_CATEGORY_STORAGE_REFUND];
+}
+
+/* Gives the row of the call, or MG_NONE. */
+static uint32_t enter_path(tabulator *table, uint32_t path) {
+    const row_rules *rules = table->grouping;
+    const mg_path_cost *cost = &table->query->paths[path];
+    row_id id = {.place = NO_PLACE};
+    bool has_row =
+        rules->call && (cost->is_kept || !is_free(&cost->total)) && rules->call(table, path, &id);
+    open_row *open = has_row ? find_row(table, &id) : NULL;
+    if (!open)
+        return MG_NONE;
+    if (open->active_calls++ == 0)
+        mg_cost_add(&open->row.total, &cost->total);
+    if (rules->counts_calls)
+        open->row.count += table->query->log->paths[path].calls;
+    if (rules->takes_callee_self)
+        mg_cost_add(&open->row.self, &cost->self);
+    return (uint32_t)(open - row_at(table, 0));
+}
+
+typedef struct open_call {
+    uint32_t end; /* the position after its subtree */
+    uint32_t row;
+} open_call;
+
+/* Visits the paths at these positions, which rise; with `positions` NULL, at all. */
+static void walk(tabulator *table, const uint32_t *positions, size_t count) {
+    const mg_query *query = table->query;
+    open_call *stack = malloc((count + 1) * sizeof *stack);
+    table->failed |= !stack;
+    size_t depth = 0;
+    for (uint32_t i = 0; stack && i < count && !table->failed; i++) {
+        uint32_t position = positions ? positions[i] : i;
+        for (; depth && stack[depth - 1].end <= position; depth--)
+            row_at(table, stack[depth - 1].row)->active_calls--;
+        uint32_t path = query->path_at[position];
+        uint32_t row = enter_path(table, path);
+        if (row != MG_NONE)
+            stack[depth++] = (open_call){position + query->links[path].size, row};
+        if (!positions || query->log->paths[path].function == table->function)
+            add_samples(table, path);
+    }
+    free(stack);
+}
+
+static int compare_positions(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* Only the function's own paths and the calls that they make, so a listing costs no more. */
+static void walk_function(tabulator *table) {
+    const mg_query *query = table->query;
+    const path_links *links = query->links;
+    buffer positions = {0};
+    uint32_t first = table->function < query->log->function_count
+                         ? query->first_of_function[table->function]
+                         : MG_NONE;
+    for (uint32_t path = first; path != MG_NONE; path = links[path].next_of_function) {
+        buffer_add(&positions, &links[path].position, sizeof(uint32_t));
+        for (uint32_t child = links[path].first_child; child != MG_NONE;
+             child = links[child].next_sibling)
+            if (query->log->paths[child].function != table->function)
+                buffer_add(&positions, &links[child].position, sizeof(uint32_t));
+    }
+    size_t count = positions.size / sizeof(uint32_t);
+    table->failed |= positions.failed;
+    sort_items(positions.data, count, sizeof(uint32_t), compare_positions);
+    walk(table, (const uint32_t *)positions.data, count);
+    buffer_free(&positions);
+}
+
+static mg_money rank_of(const mg_row *row, mg_order order) {
+    const mg_cost *cost = order.by_total ? &row->total : &row->self;
+    switch (order.measure) {
+    case MG_MEASURE_GAS:
+        return money_of_octas(cost->gas);
+    case MG_MEASURE_STORAGE:
+        return money_of_octas(cost->amount[MG_CATEGORY_STORAGE_FEE] -
+                              cost->amount[MG_CATEGORY_STORAGE_REFUND]);
+    case MG_MEASURE_COUNT:
+        return money_of_octas(row->count);
+    default:
+        return cost->net;
+    }
+}
+
+static int compare_rows(const void *first, const void *second) {
+    const mg_row *a = first;
+    const mg_row *b = second;
+    int order = mg_money_compare(((const open_row *)second)->rank, ((const open_row *)first)->rank);
+    order = order ? order : COMPARE(b->self.gas, a->self.gas);
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->kind, b->kind);
+    order = order ? order : COMPARE(a->function, b->function);
+    order = order ? order : COMPARE(a->line, b->line);
+    return order ? order : COMPARE(a->offset, b->offset);
+}
+
+static const mg_table *close_rows(tabulator *table, const mg_order *order) {
+    mg_query *query = table->query;
+    size_t count = table->rows.keys.count;
+    for (uint32_t i = 0; order && i < count; i++)
+        row_at(table, i)->rank = rank_of(&row_at(table, i)->row, *order);
+    if (order)
+        sort_items(table->rows.items, count, sizeof(open_row), compare_rows);
+    mg_table *result = arena_new(&query->pool, mg_table, 1);
+    mg_row *rows = arena_new(&query->pool, mg_row, count);
+    if (!result || !rows)
+        return NULL;
+    *result = (mg_table){.rows = rows, .row_count = count};
+    for (uint32_t i = 0; i < count; i++) {
+        mg_row *row = &rows[i];
+        *row = row_at(table, i)->row;
+        code_place place = {row->function, row->line, row->offset};
+        mg_bytes source = place_source(query->log, place);
+        row->place = place_text(&query->pool, query->log, place);
+        row->text = arena_text(&query->pool, source.data, source.size);
+        if (!row->place || !row->text)
+            return NULL;
+        mg_cost_add(&result->total, &row->self);
+    }
+    return result;
+}
+
+const mg_table *tabulate(tabulator *table, const mg_order *order, mg_error *error) {
+    if (table->grouping->is_about_function) {
+        walk_function(table);
+    } else {
+        add_samples(table, MG_NONE);
+        walk(table, NULL, table->query->log->path_count);
+    }
+    const mg_table *result = table->failed ? NULL : close_rows(table, order);
+    if (!result)
+        (void)error_memory(error);
+    keyed_list_free(&table->rows);
+    keyed_list_free(&table->runs);
+    buffer_free(&table->name);
+    return result;
+}

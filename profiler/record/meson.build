@@ -1,0 +1,5 @@
+sources += files(
+  'recorder.c',
+  'summary.c',
+  'trace_writer.c',
+)

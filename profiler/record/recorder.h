@@ -1,0 +1,64 @@
+/* The inside of an mg_profiler. */
+#ifndef MOVEGAS_PROFILER_RECORD_RECORDER_H
+#define MOVEGAS_PROFILER_RECORD_RECORDER_H
+
+#include "profiler/log/log.h"
+#include "profiler/record/trace_writer.h"
+
+#include <movegas/profiler.h>
+
+/* How the counts that the VM keeps are read. Tests that stand in for the VM put their own here. */
+typedef struct path_counters {
+    size_t (*tally)(const mg_path *path, mg_tally *tallies);
+    uint64_t (*calls)(const mg_path *path);
+    uint64_t (*native_cost)(const mg_path *path);
+} path_counters;
+
+typedef struct pending_charge {
+    mg_log_charge charge; /* first, so that a pointer to it is one to the whole */
+    mg_address address;   /* of its slot */
+    bool is_billed;       /* its storage fee has been reported */
+} pending_charge;
+
+/* The copies in the log's memory that were made last, or NULL. */
+typedef struct last_texts {
+    const char *name;
+    const char *key_type;
+    const char *owner;
+    const char *address;
+    mg_address of_address;
+} last_texts;
+
+struct mg_profiler {
+    trace_writer trace; /* first: its hooks take the profiler for it */
+    bool is_tracing;
+    mg_hooks hooks;
+    path_counters counters;
+    shared_cache cache;
+
+    /* The transaction that is running, or ran last. */
+    mg_gaslog *log; /* NULL once taken, or after a failure */
+    bool is_running;
+    mg_error failure;
+    shared *schedule;
+    const mg_path **paths;
+    size_t path_count;
+    size_t path_capacity;
+    pending_charge *charges;
+    size_t charge_count;
+    size_t charge_capacity;
+    last_texts last;
+    size_t first_unbilled[MG_CHARGE_WRITE + 1]; /* by kind */
+
+    /* Room to work in, kept from one transaction to the next. */
+    dictionary module_keys;
+    dictionary function_keys;
+    mg_tally *tallies;
+    size_t tally_capacity;
+};
+
+/* Gives `log`, which has its header, all that was charged so far, and sums it into its `total`.
+ * The charges' strings stay where they are: in the memory of the profiler's own log. */
+bool summarize(mg_profiler *profiler, mg_gaslog *log, mg_error *error);
+
+#endif

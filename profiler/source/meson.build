@@ -1,0 +1,4 @@
+sources += files(
+  'source_lines.c',
+  'sources.c',
+)

@@ -1,0 +1,18 @@
+sources += files(
+  'advice.c',
+  'batch.c',
+  'batch_tables.c',
+  'compare.c',
+  'display_name.c',
+  'document.c',
+  'figure.c',
+  'files.c',
+  'grid.c',
+  'json.c',
+  'render.c',
+  'sink.c',
+  'steps.c',
+  'tables.c',
+  'totals.c',
+  'view.c',
+)

@@ -1,0 +1,98 @@
+#include "render/core/steps.h"
+
+#include "render/flame/flame.h"
+
+#include <inttypes.h>
+
+/* Deeper rows are indented no further, and show their depth. */
+#define INDENT_LIMIT 64
+
+static source_link link_of_row(const view *v, const mg_trace_row *row) {
+    if (row->kind == MG_ROW_CHARGE)
+        return link_of_site(v, v->log->charges[row->charge].site);
+    if (row->path == MG_NONE || row->kind == MG_ROW_GROUP)
+        return NO_LINK;
+    uint32_t index = v->log->paths[row->path].function;
+    const mg_log_function *function = &v->log->functions[index];
+    if (function->is_native)
+        return NO_LINK;
+    if (row->kind == MG_ROW_FRAME)
+        return (source_link){index, MG_NONE};
+    uint32_t line = mg_function_line(function, row->offset);
+    return (source_link){index, line ? line : row->offset};
+}
+
+/* A call stays if a filter keeps any cost in it. */
+static bool is_kept(const view *v, const mg_trace_row *row) {
+    uint32_t path = row->kind == MG_ROW_CHARGE ? v->log->charges[row->charge].site.path : row->path;
+    if (!v->options.focus && !v->options.ignore)
+        return true;
+    if (row->kind == MG_ROW_GROUP || path == MG_NONE)
+        return row->kind == MG_ROW_GROUP || !v->options.focus;
+    const mg_path_cost *cost = &mg_query_paths(v->query)[path];
+    return cost->is_kept || (row->kind == MG_ROW_FRAME && cost->total.gas > 0);
+}
+
+void walk_trace(view *v, step_visitor *visit, void *user) {
+    mg_trace *trace = mg_trace_open(v->log, view_error(v));
+    mg_trace_row row;
+    while (trace && view_drain(v) && mg_trace_next(trace, &row, &v->error)) {
+        display_name *name =
+            is_kept(v, &row) ? display_name_of(v, row.text, link_of_row(v, &row)) : NULL;
+        if (name)
+            visit(user, &(step_row){row.depth, name, row.cost, 0});
+    }
+    mg_trace_close(trace);
+}
+
+void walk_summary(view *v, step_visitor *visit, void *user) {
+    flame f;
+    display_name *whole = display_name_of(v, "execution & IO", NO_LINK);
+    graph_shape shape = graph_shape_of(v, MG_GRAPH_EXEC_IO);
+    if (graph_build(&f, v, shape)) {
+        for (const frame *one = f.frames; one < f.frames + f.count && view_drain(v); one++)
+            visit(user,
+                  &(step_row){one->depth, one->name ? one->name : whole, one->total, one->count});
+    }
+    flame_free(&f);
+}
+
+static void write_text_row(void *user, const step_row *row) {
+    view *v = user;
+    buffer_format(v->out, "%12" PRIu64 "  ", row->cost);
+    text_repeat(v->out, ' ', 2 * (row->depth < INDENT_LIMIT ? row->depth : INDENT_LIMIT));
+    if (row->depth > INDENT_LIMIT)
+        buffer_format(v->out, "[%u] ", row->depth);
+    buffer_text(v->out, display_name_spellings(v, row->name)[0]);
+    if (row->count > 1)
+        buffer_format(v->out, "  x%" PRIu64, row->count);
+    buffer_byte(v->out, '\n');
+}
+
+static void write_csv_row(void *user, const step_row *row) {
+    view *v = user;
+    buffer_format(v->out, "%u,", row->depth);
+    text_csv(v->out, row->name->name);
+    buffer_format(v->out, ",%" PRIu64 "\n", row->cost);
+}
+
+bool mg_render_trace(const mg_gaslog *log, mg_format format, const mg_render_options *options,
+                     const mg_output *output, mg_error *error) {
+    if (format != MG_FORMAT_TEXT && format != MG_FORMAT_CSV)
+        return error_set(error, MG_ERROR_ARGUMENT, "a trace is written as text or as CSV");
+    view v;
+    if (!view_open(&v, log, options, output, error))
+        return false;
+    bool in_order = log->has_trace && !v.options.invert;
+    if (format == MG_FORMAT_TEXT && !log->has_trace && !v.options.invert)
+        buffer_text(v.out, "This log is a summary, so equal steps are summed. Profile with --trace "
+                           "for each step in order.\n");
+    buffer_text(v.out,
+                format == MG_FORMAT_CSV ? "depth,step,internal_gas\n" : "internal gas  step\n");
+    (in_order ? walk_trace
+              : walk_summary)(&v, format == MG_FORMAT_CSV ? write_csv_row : write_text_row, &v);
+    const char *failure = format == MG_FORMAT_TEXT ? view_failure(&v) : "";
+    if (*failure)
+        buffer_format(v.out, "%s\n", failure);
+    return view_close(&v, error);
+}

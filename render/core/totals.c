@@ -1,0 +1,42 @@
+#include "render/core/totals.h"
+
+const category_style CATEGORIES[MG_CATEGORY_COUNT] = {
+    [MG_CATEGORY_INTRINSIC] = {"Intrinsic", TONE_INTRINSIC},
+    [MG_CATEGORY_DEPENDENCIES] = {"Dependencies", TONE_DEPENDENCY},
+    [MG_CATEGORY_EXECUTION] = {"Execution", TONE_FUNCTION},
+    [MG_CATEGORY_IO_READS] = {"IO reads", TONE_READ},
+    [MG_CATEGORY_IO_WRITES] = {"IO writes", TONE_WRITE},
+    [MG_CATEGORY_STORAGE_FEE] = {"Storage fee", TONE_FEE},
+    [MG_CATEGORY_STORAGE_REFUND] = {"Storage refund", TONE_REFUND},
+};
+
+static bool add_sample(void *user, const mg_sample *sample) {
+    totals *sum = user;
+    mg_cost_add_sample(&sum->of[sample->category], sample);
+    if (sample->charge && sample->category < MG_CATEGORY_STORAGE_FEE)
+        sum->waived += sample->charge->waived;
+    return true;
+}
+
+totals totals_of(view *v) {
+    totals sum = {0};
+    mg_query_samples(v->query, add_sample, &sum);
+    return sum;
+}
+
+static int128 paid(const view *v) {
+    const mg_cost *all = mg_query_total(v->query);
+    return money_millionths(all->net) + octas_millionths(all->amount[MG_CATEGORY_STORAGE_REFUND]);
+}
+
+figure share_of(const view *v, const mg_cost *cost) {
+    if (paid(v) == 0)
+        return figure_share(cost->gas, mg_query_total(v->query)->gas);
+    return figure_share(money_millionths(cost->net), paid(v));
+}
+
+mg_measure measure_of(const view *v) {
+    if (v->options.graph == MG_GRAPH_STORAGE)
+        return MG_MEASURE_STORAGE;
+    return paid(v) == 0 ? MG_MEASURE_GAS : MG_MEASURE_NET;
+}

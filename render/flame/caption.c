@@ -1,0 +1,92 @@
+/* The words that go with a graph and its frames. */
+#include "render/flame/picture.h"
+
+#include "render/core/totals.h"
+
+static void describe_gas(caption *words, view *v) {
+    const mg_cost *cost = mg_query_total(v->query);
+    uint64_t io = cost->amount[MG_CATEGORY_IO_READS] + cost->amount[MG_CATEGORY_IO_WRITES];
+    words->title = "Execution and IO";
+    words->amount = view_gas(v, cost->gas);
+    words->notes[0] =
+        view_format(v, "%s internal units: execution %s, IO %s", figure_count(cost->gas).text,
+                    figure_count(cost->gas - io).text, figure_count(io).text);
+    if (cost->gas == 0)
+        words->empty = "No execution or IO gas was charged.";
+}
+
+static const char *quota_note(view *v) {
+    uint64_t waived = totals_of(v).waived;
+    if (!v->log->free_event_bytes && !v->log->free_write_bytes && !waived)
+        return "";
+    return view_format(
+        v, "Free quota: %s bytes of events, %s bytes of each write. It covered %s octas.",
+        figure_count(v->log->free_event_bytes).text, figure_count(v->log->free_write_bytes).text,
+        figure_count(waived).text);
+}
+
+static void describe_storage(caption *words, view *v) {
+    const mg_cost *cost = mg_query_total(v->query);
+    int128 fee = cost->amount[MG_CATEGORY_STORAGE_FEE];
+    int128 refund = cost->amount[MG_CATEGORY_STORAGE_REFUND];
+    words->title = "Storage";
+    words->amount =
+        view_format(v, "%s octas%s", (refund ? figure_change : figure_count)(fee - refund).text,
+                    refund ? " net" : "");
+    words->notes[0] = view_format(v, "Fee %s, refund %s, net %s%s", figure_count(fee).text,
+                                  figure_count(refund).text, fee > refund ? "+" : "",
+                                  view_money(v, octas_millionths(fee - refund)));
+    words->notes[1] = quota_note(v);
+    if (fee > 0)
+        return;
+    if (v->log->total.amount[MG_CATEGORY_STORAGE_FEE] > 0)
+        words->empty = "No storage fee on these call paths.";
+    else
+        words->empty = v->log->is_merged ? "No storage fee: these transactions paid none."
+                                         : "No storage fee: this transaction paid none.";
+}
+
+caption caption_of(const flame *f) {
+    view *v = f->view;
+    caption words = {"", "", view_subject(v), {"", "", view_filter_note(v), ""}, view_failure(v),
+                     ""};
+    (f->graph == MG_GRAPH_EXEC_IO ? describe_gas : describe_storage)(&words, v);
+    if (f->is_inverted)
+        words.notes[3] = "Inverted: each cost stands above the calls that led to it.";
+    return words;
+}
+
+figure frame_amount(const flame *f, uint32_t at) {
+    const frame *one = &f->frames[at];
+    uint64_t factor = f->view->log->gas_scaling_factor;
+    if (f->is_diff)
+        return one->after == one->before ? (figure){""}
+                                         : figure_change((int128)one->after - one->before);
+    if (f->graph == MG_GRAPH_STORAGE || factor == 0)
+        return figure_count(one->total);
+    return figure_brief(one->total, factor);
+}
+
+const char *frame_figures(const flame *f, uint32_t at) {
+    view *v = f->view;
+    const frame *one = &f->frames[at];
+    bool is_gas = f->graph == MG_GRAPH_EXEC_IO;
+    const char *unit = is_gas ? "internal units" : "octas";
+    const char *place = one->name->is_line ? "" : link_place(v, one->name->link);
+    const char *gas = is_gas && v->log->gas_scaling_factor ? view_gas(v, one->total) : "";
+    buffer *out = view_scratch(v);
+    if (f->is_diff) {
+        buffer_format(out, "%s %s (%s), from %s to %s",
+                      figure_change((int128)one->after - one->before).text, unit,
+                      figure_growth(one->before, one->after).text, figure_count(one->before).text,
+                      figure_count(one->after).text);
+        return view_keep(v);
+    }
+    buffer_format(out, "%s%s%s %s, %s", gas, *gas ? ", " : "", figure_count(one->total).text, unit,
+                  figure_share(one->total, flame_whole(f, at)).text);
+    if (one->count > 1)
+        buffer_format(out, ", %s times", figure_count(one->count).text);
+    if (*place)
+        buffer_format(out, ", at %s", place);
+    return view_keep(v);
+}

@@ -1,0 +1,204 @@
+/* The two flame graphs of a log. */
+#include "base/hex.h"
+#include "render/flame/flame.h"
+
+#include <stdlib.h>
+
+#include <movegas/framework.h>
+
+/* The sides of a storage bill. Each has a call tree of its own; execution has just one. */
+typedef enum side {
+    SIDE_CHARGED,
+    SIDE_REFUNDED,
+    SIDE_WAIVED,
+    SIDE_COUNT,
+} side;
+
+static const struct {
+    const char *heading;
+    tone color;
+} SIDES[SIDE_COUNT] = {
+    {"storage fee", TONE_FEE},
+    {"refund", TONE_REFUND},
+    {"free quota", TONE_WAIVED},
+};
+
+typedef struct builder {
+    flame *flame;
+    view *view;
+    graph_shape shape;
+    uint32_t *path_frames; /* by side and path; FLAME_ROOT until made */
+    uint32_t *unmade;      /* room for a call stack */
+    display_name *opcodes[MG_OPCODE_LIMIT];
+    uint32_t last_charge;
+} builder;
+
+static uint32_t heading(builder *b, uint32_t parent, const char *name, tone color) {
+    return flame_child(b->flame, parent, display_name_of(b->view, name, NO_LINK), color,
+                       ROLE_HEADING);
+}
+
+static uint32_t side_frame(builder *b, side bill) {
+    if (b->shape.graph == MG_GRAPH_EXEC_IO)
+        return FLAME_ROOT;
+    return heading(b, FLAME_ROOT, SIDES[bill].heading, SIDES[bill].color);
+}
+
+static tone function_tone(const builder *b, const mg_log_function *function) {
+    const char *name = function->name;
+    if (b->shape.graph == MG_GRAPH_STORAGE)
+        return TONE_CALLER;
+    if (function->is_native)
+        return TONE_NATIVE;
+    return mg_is_framework_name(name) ? TONE_FRAMEWORK : TONE_FUNCTION;
+}
+
+/* The site's source line under its function's frame, or without source that frame itself. */
+static uint32_t line_frame(builder *b, uint32_t function_frame, mg_log_site site) {
+    uint32_t function = b->view->log->paths[site.path].function;
+    uint32_t line = mg_function_line(&b->view->log->functions[function], site.offset);
+    if (line == 0)
+        return function_frame;
+    tone color = b->shape.graph == MG_GRAPH_STORAGE ? TONE_CALLER : TONE_INSTRUCTION;
+    return flame_child(b->flame, function_frame,
+                       display_name_of_line(b->view, (source_link){function, line}), color,
+                       ROLE_DETAIL);
+}
+
+/* A storage graph is shallow enough to show the line of every call, too. */
+static uint32_t path_frame(builder *b, side bill, uint32_t path) {
+    const mg_gaslog *log = b->view->log;
+    uint32_t *frames = b->path_frames + bill * log->path_count;
+    size_t unmade = 0;
+    for (; path != MG_NONE && frames[path] == FLAME_ROOT; path = log->paths[path].parent)
+        b->unmade[unmade++] = path;
+    uint32_t at = path == MG_NONE ? side_frame(b, bill) : frames[path];
+    while (unmade > 0) {
+        path = b->unmade[--unmade];
+        const mg_log_path *call = &log->paths[path];
+        const mg_log_function *function = &log->functions[call->function];
+        source_link link = {function->is_native ? MG_NONE : call->function, MG_NONE};
+        if (b->shape.graph == MG_GRAPH_STORAGE && call->parent != MG_NONE)
+            at = line_frame(b, at, (mg_log_site){call->parent, call->call_offset});
+        at = flame_child(b->flame, at, display_name_of(b->view, call->name, link),
+                         function_tone(b, function), ROLE_CAUSE);
+        if (b->shape.graph == MG_GRAPH_EXEC_IO)
+            b->flame->frames[at].count += call->calls;
+        frames[path] = at;
+    }
+    return at;
+}
+
+static uint32_t site_frame(builder *b, side bill, mg_log_site site) {
+    return line_frame(b, path_frame(b, bill, site.path), site);
+}
+
+static void add_cost(builder *b, uint32_t at, uint64_t amount, uint64_t count) {
+    b->flame->frames[at].self += amount;
+    b->flame->frames[at].count += count;
+}
+
+static void add_code(builder *b, const mg_sample *sample) {
+    if (sample->is_native) {
+        add_cost(b, path_frame(b, SIDE_CHARGED, sample->site.path), sample->amount, 0);
+        return;
+    }
+    display_name **opcode = &b->opcodes[sample->opcode];
+    if (!*opcode)
+        *opcode = display_name_of(b->view, opcode_name(sample->opcode), NO_LINK);
+    uint32_t line = site_frame(b, SIDE_CHARGED, sample->site);
+    add_cost(b, flame_child(b->flame, line, *opcode, TONE_INSTRUCTION, ROLE_DETAIL), sample->amount,
+             sample->count);
+}
+
+static tone charge_tone(const mg_log_charge *charge) {
+    switch (charge->kind) {
+    case MG_CHARGE_INTRINSIC:
+        return TONE_INTRINSIC;
+    case MG_CHARGE_DEPENDENCY:
+        return TONE_DEPENDENCY;
+    case MG_CHARGE_LOAD:
+        return TONE_READ;
+    default:
+        return TONE_WRITE;
+    }
+}
+
+/* The frame that a charge goes under: the code that caused it, or a heading. */
+static uint32_t charge_parent(builder *b, const mg_log_charge *charge, side bill, tone color) {
+    bool is_storage = b->shape.graph == MG_GRAPH_STORAGE;
+    bool under_code = b->shape.by_path || b->shape.invert || charge->kind == MG_CHARGE_LOAD;
+    if (under_code && charge->site.path != MG_NONE)
+        return is_storage ? site_frame(b, bill, charge->site)
+                          : path_frame(b, bill, charge->site.path);
+    uint32_t at = side_frame(b, bill);
+    if (b->shape.invert || charge->kind == MG_CHARGE_INTRINSIC || charge->kind == MG_CHARGE_LOAD)
+        return at;
+    if (charge->kind == MG_CHARGE_DEPENDENCY)
+        return heading(b, at, "dependencies", color);
+    if (!is_storage)
+        at = heading(b, at, "ledger writes", color);
+    return charge->kind == MG_CHARGE_EVENT ? heading(b, at, "events", color) : at;
+}
+
+static void add_charge(builder *b, const mg_log_charge *charge, side bill, uint64_t amount) {
+    if (amount == 0)
+        return;
+    tone color = b->shape.graph == MG_GRAPH_STORAGE ? SIDES[bill].color : charge_tone(charge);
+    uint32_t parent = charge_parent(b, charge, bill, color);
+    b->last_charge =
+        flame_child(b->flame, parent, display_name_of_charge(b->view, charge), color, ROLE_CAUSE);
+    add_cost(b, b->last_charge, amount, charge->count);
+}
+
+static bool add_sample(void *user, const mg_sample *sample) {
+    builder *b = user;
+    bool is_gas = sample->category < MG_CATEGORY_STORAGE_FEE;
+    const mg_log_charge *charge = sample->charge;
+    if (b->shape.graph == MG_GRAPH_EXEC_IO) {
+        if (!charge)
+            add_code(b, sample);
+        else if (is_gas)
+            add_charge(b, charge, SIDE_CHARGED, sample->amount);
+    } else if (!is_gas) {
+        bool is_fee = sample->category == MG_CATEGORY_STORAGE_FEE;
+        add_charge(b, charge, is_fee ? SIDE_CHARGED : SIDE_REFUNDED, sample->amount);
+    } else if (charge && !b->shape.is_exact) {
+        add_charge(b, charge, SIDE_WAIVED, charge->waived);
+    }
+    return view_ok(b->view);
+}
+
+/* Outside Move code, a run that failed in a gas charge stopped at the last one. */
+static uint32_t stop_frame(builder *b) {
+    const mg_gaslog *log = b->view->log;
+    if (b->shape.graph != MG_GRAPH_EXEC_IO || log->is_merged || !log->failures)
+        return FLAME_ROOT;
+    if (log->stop.path != MG_NONE)
+        return mg_query_paths(b->view->query)[log->stop.path].is_kept
+                   ? site_frame(b, SIDE_CHARGED, log->stop)
+                   : FLAME_ROOT;
+    bool is_whole = mg_query_total(b->view->query)->gas == log->total.gas;
+    bool in_charge = strcmp(log->stop_phase, "io") == 0 || log->path_count == 0;
+    return is_whole && in_charge ? b->last_charge : FLAME_ROOT;
+}
+
+graph_shape graph_shape_of(const view *v, mg_graph graph) {
+    return (graph_shape){graph, v->options.by_path, v->options.invert, false};
+}
+
+bool graph_build(flame *f, view *v, graph_shape shape) {
+    size_t paths = v->log->path_count;
+    uint32_t *room = calloc(paths * (SIDE_COUNT + 1) + 1, sizeof *room);
+    bool ok = flame_init(f, v, shape.graph) && view_need(v, room != NULL);
+    if (ok) {
+        builder b = {f, v, shape, .path_frames = room + paths, .unmade = room};
+        mg_query_samples(v->query, add_sample, &b);
+        f->stop = stop_frame(&b);
+        ok = flame_layout(f);
+    }
+    free(room);
+    if (!ok || !shape.invert)
+        return ok;
+    return flame_invert(f, shape.is_exact ? 0 : f->frames[FLAME_ROOT].total / INVERTED_GRAIN);
+}

@@ -1,0 +1,144 @@
+#include "render/flame/script.h"
+
+#include "render/flame/picture.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define FRAME_TEXT_SIZE 128
+
+void script_open(script_data *data, view *v) {
+    *data = (script_data){v, json_object(), json_array(), 0};
+    json_t *tones = json_array();
+    for (size_t i = 0; i < TONE_COUNT; i++)
+        json_push(v, tones,
+                  json_pack("[os]", json_sprintf("#%06x", TONES[i].color), TONES[i].legend));
+    json_put(v, data->root, "tones", tones);
+    json_put(v, data->root, "scalingFactor", json_amount(v->log->gas_scaling_factor));
+    json_put(v, data->root, "metrics",
+             json_pack("{si si si si si si si}", "pixel", PIXEL, "row", ROW_HEIGHT, "gap",
+                       FRAME_GAP, "narrowest", NARROWEST_FRAME, "advance", LABEL_ADVANCE, "inset",
+                       LABEL_INSET, "baseline", LABEL_BASELINE));
+}
+
+size_t script_text_size(const char *text) {
+    size_t size = 3;
+    for (; *text; text++)
+        size += (uint8_t)*text >= 0x80 || strchr("<>&", *text) ? 6 : strchr("\"\\", *text) ? 2 : 1;
+    return size;
+}
+
+/* Adds text to a display name's entry: "" if it is the same as the text before it. */
+static void push_spelling(script_data *data, json_t *entry, const char *text,
+                          const char *previous) {
+    text = strcmp(text, previous) == 0 ? "" : text;
+    json_push(data->view, entry, json_string(text));
+    data->size += script_text_size(text);
+}
+
+static json_int_t or_minus_one(uint32_t index) {
+    return index == MG_NONE ? -1 : (json_int_t)index;
+}
+
+uint32_t script_name(script_data *data, display_name *name) {
+    view *v = data->view;
+    if (!name)
+        return 0;
+    if (name->exported)
+        return name->exported - 1;
+    json_t *entry =
+        json_pack("[II]", or_minus_one(name->link.function), or_minus_one(name->link.line));
+    const char *previous = display_name_title(v, name);
+    push_spelling(data, entry, name->is_line ? "" : link_place(v, name->link), "");
+    push_spelling(data, entry, previous, "");
+    for (size_t i = 0; i < SPELLING_COUNT; previous = name->spellings[i++])
+        push_spelling(data, entry, display_name_spellings(v, name)[i], previous);
+    json_push(v, data->display_names, entry);
+    data->size += 16;
+    name->exported = (uint32_t)json_array_size(data->display_names);
+    return name->exported - 1;
+}
+
+json_t *script_numbers(script_data *data, buffer *numbers) {
+    json_t *text = numbers->failed ? NULL : json_string(buffer_string(numbers));
+    view_need(data->view, text != NULL);
+    buffer_free(numbers);
+    return text;
+}
+
+static size_t format_frame(script_data *data, const flame *f, uint32_t at,
+                           char text[FRAME_TEXT_SIZE]) {
+    const frame *one = &f->frames[at];
+    int size = snprintf(text, FRAME_TEXT_SIZE, "%u,%u,%u,%" PRIu64 ",%" PRIu64 ",", one->depth,
+                        script_name(data, one->name), one->tone, one->total,
+                        f->is_diff ? one->before : one->count);
+    if (f->is_diff)
+        size += snprintf(text + size, FRAME_TEXT_SIZE - (size_t)size, "%" PRIu64 ",", one->after);
+    return (size_t)size;
+}
+
+typedef struct candidate {
+    uint64_t total;
+    uint32_t frame;
+} candidate;
+
+/* Costliest first; a parent comes before a child that costs the same. */
+static int compare_candidates(const void *left, const void *right) {
+    const candidate *a = left;
+    const candidate *b = right;
+    if (a->total != b->total)
+        return a->total > b->total ? -1 : 1;
+    return a->frame < b->frame ? -1 : 1;
+}
+
+static void choose_frames(script_data *data, const flame *f, size_t budget, bool *is_chosen) {
+    candidate *order = calloc(f->count, sizeof *order);
+    if (!view_need(data->view, order != NULL))
+        return;
+    for (uint32_t i = 1; i < f->count; i++)
+        order[i] = (candidate){f->frames[i].total, i};
+    qsort(order + 1, f->count - 1, sizeof *order, compare_candidates);
+    size_t end = data->size + budget;
+    for (uint32_t i = 1; i < f->count && data->size < end && view_ok(data->view); i++) {
+        char text[FRAME_TEXT_SIZE];
+        size_t size = format_frame(data, f, order[i].frame, text);
+        data->size += size;
+        is_chosen[order[i].frame] = true;
+    }
+    free(order);
+}
+
+json_t *script_graph(script_data *data, const flame *f, size_t budget) {
+    bool *is_chosen = calloc(f->count, sizeof *is_chosen);
+    if (!view_need(data->view, is_chosen != NULL))
+        return NULL;
+    choose_frames(data, f, budget, is_chosen);
+    uint32_t stop = f->stop;
+    while (stop != FLAME_ROOT && !is_chosen[stop])
+        stop = f->frames[stop].parent;
+
+    buffer numbers = {0};
+    json_int_t count = 0;
+    json_int_t stop_index = -1;
+    for (uint32_t i = 1; i < f->count; i++) {
+        char text[FRAME_TEXT_SIZE];
+        if (!is_chosen[i])
+            continue;
+        buffer_add(&numbers, text, format_frame(data, f, i, text));
+        stop_index = i == stop ? count : stop_index;
+        count++;
+    }
+    free(is_chosen);
+    return json_pack("{sb sb so sI sI so}", "isGas", f->graph == MG_GRAPH_EXEC_IO, "isDiff",
+                     f->is_diff, "total", json_amount(f->frames[FLAME_ROOT].total), "stop",
+                     stop_index, "omitted", f->count - 1 - count, "frames",
+                     script_numbers(data, &numbers));
+}
+
+void script_close(script_data *data) {
+    view *v = data->view;
+    json_put(v, data->root, "terms", data->display_names);
+    buffer_text(v->out, "<script id=\"data\" type=\"application/json\">");
+    json_write(v, data->root, JSON_FOR_MARKUP);
+    buffer_text(v->out, "</script>\n");
+}

@@ -1,0 +1,5 @@
+sources += files(
+  'batch_page.c',
+  'page.c',
+  'page_data.c',
+)

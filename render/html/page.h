@@ -1,0 +1,39 @@
+/* The report as one HTML file. A report of another kind adds sections of its own with page_write.
+ *
+ * Each part of the page has a budget in bytes, and past it keeps what costs most, so the page stays
+ * under PAGE_SIZE_LIMIT whatever the log. */
+#ifndef MOVEGAS_RENDER_HTML_PAGE_H
+#define MOVEGAS_RENDER_HTML_PAGE_H
+
+#include "render/core/grid.h"
+#include "render/flame/script.h"
+
+#define PAGE_SIZE_LIMIT (5 * 1000 * 1000)
+
+typedef struct page {
+    view *view;
+    buffer *out;
+    buffer contents; /* links to the sections so far */
+    script_data data;
+    bool in_section;
+} page;
+
+/* Starts a section, and lists it at the top of the page. Both texts are written as they are. */
+void page_section(page *p, const char *anchor, const char *title);
+/* Plain text in an element. `attributes` starts with a space, or is "". */
+void page_element(page *p, const char *tag, const char *attributes, const char *text);
+/* A section that holds one sortable table; none if the table has no rows. */
+void page_table(page *p, const char *anchor, const char *title, grid table);
+
+/* Writes the whole page. `add_sections`, unless NULL, is called after the summary. */
+void page_write(view *v, void (*add_sections)(page *, void *user), void *user);
+
+/* The sections that the page's script draws. */
+void page_graphs(page *p);
+void page_source(page *p);
+void page_trace(page *p);
+
+/* The bytes that sections may still take. */
+size_t page_room(const page *p);
+
+#endif

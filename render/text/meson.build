@@ -1,0 +1,9 @@
+sources += files(
+  'diff.c',
+  'gate.c',
+  'listing.c',
+  'markdown.c',
+  'reprice.c',
+  'terminal.c',
+  'tests.c',
+)

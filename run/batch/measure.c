@@ -1,0 +1,177 @@
+/* Running one transaction in every way that the batch asks for. */
+#include "run/batch/worker.h"
+
+#include "base/file.h"
+#include "base/hex.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    HASH_BYTES_IN_NAME = 4
+};
+
+/* One run. Without a log it has no cost, and `cause` says why. */
+typedef struct attempt {
+    mg_result *result;
+    mg_gaslog *log;
+    mg_error cause;
+} attempt;
+
+/* `hooks` may be NULL. */
+static mg_result *run_with(const worker *w, const subject *what, mg_chain *chain,
+                           const mg_hooks *hooks, bool keep, mg_error *error) {
+    if (hooks && !mg_chain_attach(chain, hooks, error))
+        return NULL;
+    mg_run_options options = {.keep = keep, .fund = w->plan->options->fund};
+    mg_result *result = what->recorded ? mg_case_run(what->recorded, chain, error)
+                                       : mg_chain_run(chain, what->transaction, &options, error);
+    if (hooks)
+        mg_chain_detach(chain, hooks->user);
+    return result;
+}
+
+/* Whether the cause lies with the machine or the network, and not with the transaction. */
+static bool is_accident(const mg_error *cause) {
+    return cause->code == MG_ERROR_MEMORY || cause->code == MG_ERROR_IO;
+}
+
+/* False after an accident. */
+static bool profile(const worker *w, const subject *what, mg_chain *chain, mg_profiler *profiler,
+                    bool keep, attempt *run, mg_error *error) {
+    run->result = run_with(w, what, chain, mg_profiler_hooks(profiler), keep, &run->cause);
+    if (run->result && run->result->discarded)
+        error_fill(&run->cause, MG_ERROR_ARGUMENT, "the chain would discard it: %s",
+                   run->result->vm_status);
+    else if (run->result)
+        run->log = mg_profiler_take(profiler, &run->cause);
+    return run->log || !is_accident(&run->cause) || error_copy(error, &run->cause);
+}
+
+static void attempt_free(attempt *run) {
+    mg_result_free(run->result);
+    mg_gaslog_free(run->log);
+}
+
+bool rehearse(worker *w, const subject *what, mg_error *error) {
+    mg_result *result = run_with(w, what, what->chains->plain, NULL, true, error);
+    mg_result_free(result);
+    return result != NULL;
+}
+
+static bool time_steps(worker *w, const task *t, const subject *what, mg_error *error) {
+    mg_chain *chain = what->chains->what_if ? what->chains->what_if : what->chains->plain;
+    mg_hooks hooks = timer_hooks(w->timer);
+    for (int run = 0; run < 2; run++) {
+        mg_error cause;
+        timer_start(w->timer, t->entry.number, run > 0);
+        mg_result *result = run_with(w, what, chain, &hooks, false, &cause);
+        mg_result_free(result);
+        if (!result)
+            return !is_accident(&cause) || error_copy(error, &cause);
+    }
+    return timer_finish(w->timer, error);
+}
+
+/* Frees the comparison. */
+static bool note_differences(buffer *note, mg_comparison *comparison) {
+    if (!comparison)
+        return false;
+    for (size_t i = 0; !comparison->equal && i < comparison->difference_count; i++)
+        buffer_format(note, "%s%s", i ? "; " : "", comparison->differences[i]);
+    if (!comparison->equal && note->size == 0)
+        buffer_text(note, "the outcomes differ");
+    mg_comparison_free(comparison);
+    return true;
+}
+
+static bool save_trace(const worker *w, task *t, const subject *what, mg_error *error) {
+    const mg_case_info *info = mg_case_describe(what->recorded);
+    char digits[2 * HASH_BYTES_IN_NAME + 1];
+    char name[64];
+    snprintf(name, sizeof name, "mismatch-%" PRIu64 "-%s.gaslog", info->version,
+             hex_format((mg_bytes){info->hash, HASH_BYTES_IN_NAME}, digits));
+    char *path = path_join(w->plan->options->folder, name, error);
+    mg_profiler *tracer =
+        path ? mg_profiler_new(&(mg_profiler_options){.trace = true}, error) : NULL;
+    attempt run = {0};
+    bool ok = tracer && profile(w, what, what->chains->plain, tracer, false, &run, error) &&
+              (!run.log || mg_gaslog_write(run.log, path, error));
+    if (ok && run.log) {
+        buffer note = {0};
+        buffer_format(&note, "(trace in %s) %s", name, buffer_string(&t->mismatch));
+        buffer_free(&t->mismatch);
+        t->mismatch = note;
+    }
+    attempt_free(&run);
+    mg_profiler_free(tracer);
+    free(path);
+    return ok;
+}
+
+static bool check_record(const worker *w, task *t, const subject *what, const attempt *plain,
+                         mg_error *error) {
+    const mg_batch_options *options = w->plan->options;
+    if (!what->recorded || !plain->result || options->skip_comparison)
+        return true;
+    t->is_checked = true;
+    return note_differences(&t->mismatch, mg_case_compare(what->recorded, plain->result, error)) &&
+           (t->mismatch.size == 0 || !options->folder || save_trace(w, t, what, error));
+}
+
+static bool compare(task *t, const subject *what, const attempt *before, const attempt *after,
+                    mg_error *error) {
+    if (before->log && after->log)
+        return note_differences(&t->change, mg_compare_effects(what->transaction, before->result,
+                                                               after->result, error));
+    if (before->log)
+        buffer_format(&t->change, "it no longer runs: %s", after->cause.message);
+    else if (after->log)
+        buffer_format(&t->change, "it did not run before: %s", before->cause.message);
+    return true;
+}
+
+bool count_log(worker *w, task *t, mg_gaslog *log, const mg_gaslog *before, mg_error *error) {
+    t->outcome = TASK_RAN;
+    t->entry.cost = sums_of_log(log);
+    t->cost = log->total;
+    t->gas_unit_price = log->gas_unit_price;
+    if (before)
+        t->before = sums_of_log(before);
+    FILL(t->entry.hash, log->hash);
+    FILL(t->entry.sender, log->sender);
+    FILL(t->entry.note, log->vm_status);
+    bool ok = merge_into(&w->sum.costs, log, error) &&
+              (!before || merge_into(&w->sum.before, before, error)) &&
+              (log->has_trace || stats_offer_log(&w->sum.stats, &t->entry, log, error));
+    if (w->plan->options->baseline)
+        t->log = log;
+    else
+        mg_gaslog_free(log);
+    return ok;
+}
+
+/* The plain run comes last, since in a sequential batch it moves the state on. */
+bool measure(worker *w, task *t, const subject *what, mg_error *error) {
+    const chain_pair *chains = what->chains;
+    bool keep = w->plan->options->sequential;
+    attempt plain = {0};
+    attempt what_if = {0};
+    attempt *shown = chains->what_if ? &what_if : &plain;
+    bool ok = (!w->timer || time_steps(w, t, what, error)) &&
+              (!chains->what_if ||
+               profile(w, what, chains->what_if, w->profiler, false, &what_if, error)) &&
+              profile(w, what, chains->plain, w->profiler, keep, &plain, error) &&
+              check_record(w, t, what, &plain, error) &&
+              (!chains->what_if || compare(t, what, &plain, &what_if, error)) &&
+              (plain.log || error_copy(error, &plain.cause)) &&
+              (shown->log || error_copy(error, &shown->cause));
+    if (ok) {
+        mg_gaslog *log = shown->log;
+        shown->log = NULL;
+        ok = count_log(w, t, log, plain.log, error);
+    }
+    attempt_free(&plain);
+    attempt_free(&what_if);
+    return ok;
+}

@@ -1,0 +1,276 @@
+/* From an entry to something that can run. */
+#include "run/batch/worker.h"
+
+#include "base/hex.h"
+#include "base/json.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_ID_SIZE = 80, /* a version or a hash */
+};
+
+/* --- Chains --- */
+
+/* Over the worker's fork, or with `recorded` over that case's state. */
+static bool open_chains(worker *w, chain_pair *chains, mg_case *recorded, mg_error *error) {
+    const mg_chain_options *what_if = &w->plan->options->what_if;
+    const mg_chain_options plain = {.seed = what_if->seed};
+    chains->plain = recorded ? mg_case_open_chain(recorded, &plain, error)
+                             : mg_chain_open(w->fork, &plain, error);
+    if (!chains->plain || !w->plan->is_comparison)
+        return chains->plain != NULL;
+    chains->what_if = recorded ? mg_case_open_chain(recorded, what_if, error)
+                               : mg_chain_open(w->fork, what_if, error);
+    return chains->what_if != NULL;
+}
+
+static void close_chains(chain_pair *chains) {
+    mg_chain_close(chains->plain);
+    mg_chain_close(chains->what_if);
+    *chains = (chain_pair){0};
+}
+
+bool worker_open(worker *w, const plan *shared, mg_error *error) {
+    w->plan = shared;
+    w->profiler = mg_profiler_new(NULL, error);
+    if (w->profiler && shared->options->calibrate)
+        w->timer = timer_new(&w->sum.stats, error);
+    if (w->profiler && (w->timer || !shared->options->calibrate))
+        w->fork = mg_state_fork(shared->state, error);
+    return w->fork && open_chains(w, &w->for_objects, NULL, error);
+}
+
+void worker_close(worker *w) {
+    close_chains(&w->for_objects);
+    close_chains(&w->for_versions);
+    mg_state_close(w->fork);
+    mg_profiler_free(w->profiler);
+    timer_free(w->timer);
+    sum_clear(&w->sum);
+}
+
+/* --- Kinds of entry. Each returns false, with the error, if the entry has no cost to count. --- */
+
+/* Leaves the outcome TASK_FILTERED if the entry function is not wanted. */
+static bool is_wanted(const worker *w, task *t, const char *function) {
+    FILL_NAME(t->entry.function, function);
+    bool keeps = filter_keeps(&w->plan->filter, t->entry.function);
+    if (!keeps)
+        t->outcome = TASK_FILTERED;
+    return keeps;
+}
+
+static bool describe(const worker *w, task *t, const mg_transaction *transaction, bool *wanted,
+                     mg_error *error) {
+    char *name = mg_transaction_name(transaction, error);
+    if (!name)
+        return false;
+    mg_address_format(&transaction->sender, t->entry.sender);
+    *wanted = is_wanted(w, t, name);
+    mg_free(name);
+    return true;
+}
+
+/* Moving the chains keeps the code that they have verified. */
+static bool move_chains(worker *w, chain_pair *chains, mg_case *recorded, mg_error *error) {
+    mg_state *state = mg_case_describe(recorded)->state;
+    bool ok = chains->plain
+                  ? mg_chain_set_state(chains->plain, state, error) &&
+                        (!chains->what_if || mg_chain_set_state(chains->what_if, state, error))
+                  : open_chains(w, chains, recorded, error);
+    if (!ok)
+        close_chains(chains);
+    return ok;
+}
+
+/* Frees the case. */
+static bool run_case(worker *w, task *t, mg_case *recorded, chain_pair *chains, mg_error *error) {
+    if (!recorded)
+        return false;
+    const mg_case_info *info = mg_case_describe(recorded);
+    t->entry.version = info->version;
+    bool wanted = false;
+    bool ok = describe(w, t, info->transaction, &wanted, error) &&
+              (!wanted || (move_chains(w, chains, recorded, error) &&
+                           measure(w, t, &(subject){info->transaction, recorded, chains}, error)));
+    if (chains != &w->for_versions)
+        close_chains(chains);
+    mg_case_free(recorded);
+    return ok;
+}
+
+static bool run_version(worker *w, task *t, mg_error *error) {
+    mg_case *found = NULL;
+    t->entry.version = t->item.version;
+    return mg_ledger_fetch(w->plan->options->ledger, t->item.version, &found, error) &&
+           (!found || run_case(w, t, found, &w->for_versions, error));
+}
+
+static bool run_id(worker *w, task *t, const char *id, mg_error *error) {
+    mg_ledger *ledger = w->plan->options->ledger;
+    if (!t->is_counted)
+        return true;
+    if (!ledger)
+        return error_set(error, MG_ERROR_ARGUMENT,
+                         "a version or a hash needs a fullnode or a session to look it up in");
+    return run_case(w, t, mg_ledger_find(ledger, id, error), &w->for_versions, error);
+}
+
+static bool run_log(worker *w, task *t, mg_error *error) {
+    mg_gaslog *log = mg_gaslog_read(t->item.input, error);
+    if (!log)
+        return false;
+    const char *obstacle = NULL;
+    if (log->is_merged || log->is_partial || log->discarded)
+        obstacle = "it is not the log of one kept transaction; `merge` adds up merged logs";
+    else if (w->plan->is_comparison)
+        obstacle = "a log cannot be run again on other code or prices: give a saved case";
+    if (!obstacle && is_wanted(w, t, log->function))
+        return count_log(w, t, log, NULL, error);
+    mg_gaslog_free(log);
+    return !obstacle || error_set(error, MG_ERROR_ARGUMENT, "%s", obstacle);
+}
+
+static void apply_defaults(const plan *shared, mg_transaction *transaction) {
+    const mg_batch_options *options = shared->options;
+    if (address_equal(&transaction->sender, &(mg_address){{0}}))
+        transaction->sender = shared->sender;
+    if (transaction->max_gas == 0)
+        transaction->max_gas = options->max_gas;
+    if (!transaction->has_gas_unit_price && options->has_gas_unit_price) {
+        transaction->has_gas_unit_price = true;
+        transaction->gas_unit_price = options->gas_unit_price;
+    }
+}
+
+static bool run_object(worker *w, task *t, mg_error *error) {
+    mg_transaction *transaction =
+        mg_transaction_from_json(buffer_bytes(&t->item.text), (mg_bytes){0}, w->plan->names, error);
+    if (!transaction)
+        return false;
+    apply_defaults(w->plan, transaction);
+    subject what = {transaction, NULL, &w->for_objects};
+    bool wanted = false;
+    bool ok = describe(w, t, transaction, &wanted, error);
+    if (ok && wanted && t->is_counted)
+        ok = measure(w, t, &what, error);
+    else if (ok && w->plan->options->sequential)
+        ok = rehearse(w, &what, error);
+    mg_transaction_free(transaction);
+    return ok;
+}
+
+static bool read_label(task *t, const json_t *root, mg_error *error) {
+    const json_t *label = json_object_get(root, "label");
+    if (json_is_string(label))
+        buffer_text(&t->label, json_string_value(label));
+    else if (json_is_integer(label))
+        buffer_format(&t->label, "%" JSON_INTEGER_FORMAT, json_integer_value(label));
+    else if (label && !json_is_null(label))
+        return error_set(error, MG_ERROR_FORMAT, "\"label\" must be a string");
+    return true;
+}
+
+static bool is_bare_id(const char *text, size_t size) {
+    size_t prefix = strncmp(text, "0x", 2) == 0 ? 2 : 0;
+    size_t digits = strspn(text + prefix, "0123456789abcdefABCDEF");
+    return prefix + digits == size &&
+           (digits == 2 * (size_t)MG_HASH_SIZE || prefix || strspn(text, "0123456789") == size);
+}
+
+/* The value that names a committed transaction, or NULL if the entry describes a new one. */
+static const json_t *id_in(const json_t *root) {
+    if (!json_is_object(root))
+        return json_is_string(root) || json_is_integer(root) ? root : NULL;
+    const char *const members[] = {"version", "hash"};
+    for (size_t i = 0; i < COUNT_OF(members) && !json_object_get(root, "function_id"); i++) {
+        const json_t *id = json_object_get(root, members[i]);
+        if (json_is_string(id) || json_is_integer(id))
+            return id;
+    }
+    return NULL;
+}
+
+static bool run_json(worker *w, task *t, mg_error *error) {
+    const char *text = buffer_string(&t->item.text);
+    if (!buffer_check(&t->item.text, error))
+        return false;
+    if (is_bare_id(text, t->item.text.size))
+        return run_id(w, t, text, error);
+    /* Most entries need not be parsed twice. */
+    if (strstr(text, "\"function_id\"") && !strstr(text, "\"label\"") && !strchr(text, '\\'))
+        return run_object(w, t, error);
+    json_t *root = json_parse(buffer_bytes(&t->item.text), error);
+    bool ok = root && read_label(t, root, error);
+    const json_t *id = ok ? id_in(root) : NULL;
+    char digits[MAX_ID_SIZE];
+    snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(id));
+    FILL(t->entry.label, buffer_string(&t->label));
+    ok = ok && (id ? run_id(w, t, json_is_string(id) ? json_string_value(id) : digits, error)
+                   : run_object(w, t, error));
+    json_decref(root);
+    return ok;
+}
+
+static bool run_item(worker *w, task *t, mg_error *error) {
+    if (t->item.kind == ITEM_JSON)
+        return run_json(w, t, error);
+    if (!t->is_counted)
+        return true;
+    if (t->item.kind == ITEM_VERSION)
+        return run_version(w, t, error);
+    if (t->item.kind == ITEM_UNREADABLE)
+        return error_set(error, MG_ERROR_FORMAT, "%s", buffer_string(&t->item.text));
+    const char *slash = strrchr(t->item.input, '/');
+    buffer_text(&t->label, slash ? slash + 1 : t->item.input);
+    FILL(t->entry.label, buffer_string(&t->label));
+    if (t->item.kind == ITEM_LOG_FILE)
+        return run_log(w, t, error);
+    /* A saved case brings options of its own, so it cannot share chains. */
+    return run_case(w, t, mg_case_open(t->item.input, error), &(chain_pair){0}, error);
+}
+
+/* --- The outcome --- */
+
+/* An entry's own first line is not the input's. */
+static void note_error(task *t, const char *message) {
+    static const char START[] = "not valid JSON at line 1, ";
+    if (strncmp(message, START, strlen(START)) == 0)
+        buffer_format(&t->error, "not valid JSON at %s", message + strlen(START));
+    else
+        buffer_text(&t->error, message);
+    t->outcome = TASK_ERROR;
+}
+
+/* Counting these as the entry's fault would leave holes that no resumed run fills. */
+static bool stops_the_batch(const task *t, const mg_error *cause) {
+    bool is_file = t->item.kind == ITEM_CASE_FILE || t->item.kind == ITEM_LOG_FILE;
+    return cause->code == MG_ERROR_MEMORY || t->outcome == TASK_RAN ||
+           (cause->code == MG_ERROR_IO && (!is_file || t->mismatch.size > 0));
+}
+
+bool worker_run(worker *w, task *t, mg_error *error) {
+    buffer *texts[] = {&t->label, &t->error, &t->mismatch, &t->change, &t->row};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        buffer_clear(texts[i]);
+    t->outcome = TASK_PASSED_OVER;
+    t->entry = (mg_batch_entry){.number = t->item.end.entries};
+    t->before = (mg_batch_sums){0};
+    t->is_checked = false;
+
+    if (!run_item(w, t, error)) {
+        if (stops_the_batch(t, error))
+            return error_context(error, "entry %" PRIu64, t->entry.number);
+        if (t->outcome != TASK_FILTERED)
+            note_error(t, error->message);
+    }
+    if (!t->is_counted)
+        t->outcome = TASK_PASSED_OVER;
+    if (t->outcome >= TASK_ERROR && w->plan->options->rows_path)
+        row_format(w->plan->rows, t);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (!buffer_check(texts[i], error))
+            return false;
+    return true;
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'case.c',
+  'case_file.c',
+  'compare.c',
+  'ledger.c',
+)

@@ -1,0 +1,255 @@
+/* What the addresses, paths and constant expressions in an attribute stand for. */
+#include "base/number.h"
+#include "run/test/declarations.h"
+
+#include "base/decimal.h"
+#include "base/hex.h"
+
+enum {
+    MAX_NAME_SIZE = 255,
+    MAX_EXPRESSION_DEPTH = 128,
+    MAX_EXPRESSION_STEPS = 1 << 14,
+};
+
+static size_t length_of(ap_span span) {
+    return (size_t)(span.end - span.at);
+}
+
+/* --- Numbers and addresses --- */
+
+/* A literal of up to 256 bits, which may end in its type. */
+static bool read_number(const ap_token *token, mg_address *number) {
+    bool is_hex = token->size > 2 && token->text[0] == '0' && token->text[1] == 'x';
+    int base = is_hex ? 16 : 10;
+    *number = (mg_address){0};
+    if (!is_decimal_digit((uint8_t)token->text[0]))
+        return false;
+    for (uint32_t i = is_hex ? 2 : 0; i < token->size && token->text[i] != 'u'; i++) {
+        if (token->text[i] == '_')
+            continue;
+        int carry = hex_digit(token->text[i]);
+        if (carry < 0 || carry >= base)
+            return false;
+        for (size_t at = MG_ADDRESS_SIZE; at-- > 0; carry >>= 8) {
+            carry += number->bytes[at] * base;
+            number->bytes[at] = (uint8_t)carry;
+        }
+        if (carry)
+            return false;
+    }
+    return true;
+}
+
+static bool read_address(const declaration_index *index, const ap_token *token,
+                         mg_address *address) {
+    const mg_package_info *info = mg_package_describe(index->package);
+    for (size_t i = 0; i < info->address_count; i++) {
+        if (ap_token_is(token, info->addresses[i].name)) {
+            *address = info->addresses[i].address;
+            return true;
+        }
+    }
+    return read_number(token, address);
+}
+
+bool ap_resolve_address(const declaration_index *index, ap_span value, mg_address *address) {
+    return ap_accept(&value, "@") && length_of(value) == 1 &&
+           read_address(index, value.at, address);
+}
+
+/* --- Paths --- */
+
+/* A module that is not in the build gets a unit of its name alone. */
+static const mg_package_unit *module_at(declaration_index *index, const ap_token *owner,
+                                        const ap_token *name) {
+    mg_package_unit missing = {0};
+    if (name->size > MAX_NAME_SIZE || !read_address(index, owner, &missing.address))
+        return NULL;
+    missing.name = arena_text(index->pool, name->text, name->size);
+    const mg_package_unit *unit = NULL;
+    if (missing.name &&
+        mg_package_find_module(index->package, &missing.address, missing.name, &unit, NULL) &&
+        !unit)
+        unit = arena_copy(index->pool, &missing, sizeof missing);
+    index->out_of_memory |= !unit;
+    return unit;
+}
+
+/* Whether `NAME` or `NAME as ALIAS` brings in this name. */
+static bool brings_in(ap_span entry, const ap_token *own_name, const ap_token *wanted) {
+    bool is_renamed = length_of(entry) == 3 && ap_token_is(entry.at + 1, "as");
+    return (is_renamed || length_of(entry) == 1) &&
+           bytes_equal(ap_token_text(is_renamed ? entry.at + 2 : own_name), ap_token_text(wanted));
+}
+
+/* Looks through `use A::m;`, `use A::m::x;` and `use A::m::{Self, x};`, each with or without `as`.
+ * With `member` NULL it looks for a module, and otherwise for a member of one. */
+static const mg_package_unit *find_import(declaration_index *index,
+                                          const module_declarations *within, const ap_token *wanted,
+                                          const ap_token **member) {
+    for (const ap_item *item = within->items; item; item = item->next) {
+        if (item->kind != AP_ITEM_USE || length_of(item->rest) < 3)
+            continue;
+        const ap_token *owner = item->rest.at;
+        const ap_token *module = owner + 2;
+        ap_span list = {module + 1, item->rest.end};
+        if (!ap_accept(&list, "::")) {
+            if (!member && brings_in((ap_span){module, list.end}, module, wanted))
+                return module_at(index, owner, module);
+            continue;
+        }
+        if (list.at < list.end && ap_token_is(list.at, "{"))
+            list = ap_step_over(&list);
+        while (list.at < list.end) {
+            ap_span entry = ap_split(&list, ",");
+            bool is_module = length_of(entry) > 0 && ap_token_is(entry.at, "Self");
+            if (is_module != !member || !brings_in(entry, is_module ? module : entry.at, wanted))
+                continue;
+            if (member)
+                *member = entry.at;
+            return module_at(index, owner, module);
+        }
+    }
+    return NULL;
+}
+
+const mg_package_unit *ap_resolve_module(declaration_index *index,
+                                         const module_declarations *within, ap_span path) {
+    if (length_of(path) == 3)
+        return module_at(index, path.at, path.at + 2);
+    if (length_of(path) != 1)
+        return NULL;
+    return ap_token_is(path.at, "Self") ? within->unit : find_import(index, within, path.at, NULL);
+}
+
+const mg_package_unit *ap_resolve_member(declaration_index *index,
+                                         const module_declarations *within, ap_span path,
+                                         const ap_token **name) {
+    if (length_of(path) % 2 == 0)
+        return NULL;
+    *name = path.end - 1;
+    if (length_of(path) > 1)
+        return ap_resolve_module(index, within, (ap_span){path.at, path.end - 2});
+    const mg_package_unit *imported = find_import(index, within, path.at, name);
+    return imported ? imported : within->unit;
+}
+
+/* --- Expressions --- */
+
+typedef struct evaluation {
+    declaration_index *index;
+    unsigned depth;
+    unsigned steps;
+    bool failed;
+} evaluation;
+
+static uint128 evaluate_all(evaluation *e, const module_declarations *within, ap_span expression);
+
+static uint128 fail(evaluation *e) {
+    e->failed = true;
+    return 0;
+}
+
+static uint128 evaluate_item(evaluation *e, const module_declarations *within,
+                             const ap_item *constant) {
+    ap_span definition = constant->rest;
+    ap_split(&definition, "=");
+    return evaluate_all(e, within, definition);
+}
+
+static uint128 evaluate_path(evaluation *e, const module_declarations *within, ap_span path) {
+    mg_address number;
+    if (length_of(path) == 1 && read_number(path.at, &number)) {
+        uint128 value = 0;
+        for (size_t i = 0; i < MG_ADDRESS_SIZE; i++)
+            value = value >> 120 ? fail(e) : value << 8 | number.bytes[i];
+        return value;
+    }
+    const ap_token *name;
+    const mg_package_unit *unit = ap_resolve_member(e->index, within, path, &name);
+    const module_declarations *home = unit ? declarations_of(e->index, unit) : NULL;
+    const ap_item *constant =
+        home ? ap_find_item(home, AP_ITEM_CONSTANT, ap_token_text(name)) : NULL;
+    return constant ? evaluate_item(e, home, constant) : fail(e);
+}
+
+static uint128 evaluate_operand(evaluation *e, const module_declarations *within, ap_span *in) {
+    if (in->at == in->end || ++e->steps > MAX_EXPRESSION_STEPS)
+        return fail(e);
+    if (ap_token_is(in->at, "(") || ap_token_is(in->at, "{"))
+        return evaluate_all(e, within, ap_step_over(in));
+    ap_span path = {in->at++, NULL};
+    while (length_of(*in) >= 2 && ap_accept(in, "::"))
+        in->at++;
+    path.end = in->at;
+    return evaluate_path(e, within, path);
+}
+
+/* 0 for what is no operator. */
+static unsigned precedence_of(const ap_token *token) {
+    static const struct {
+        const char *text;
+        unsigned precedence;
+    } operators[] = {{"|", 1}, {"^", 2}, {"&", 3}, {"<<", 4}, {">>", 4},
+                     {"+", 5}, {"-", 5}, {"*", 6}, {"/", 6},  {"%", 6}};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (ap_token_is(token, operators[i].text))
+            return operators[i].precedence;
+    return 0;
+}
+
+/* The compiler has refused whatever overflows, apart from bits that a shift drops. */
+static uint128 apply(evaluation *e, char symbol, uint128 left, uint128 right) {
+    switch (symbol) {
+    case '|':
+        return left | right;
+    case '^':
+        return left ^ right;
+    case '&':
+        return left & right;
+    case '<':
+        return right < 128 ? left << right : fail(e);
+    case '>':
+        return right < 128 ? left >> right : fail(e);
+    case '+':
+        return left + right;
+    case '-':
+        return left - right;
+    case '*':
+        return left * right;
+    default:
+        return right == 0 ? fail(e) : symbol == '/' ? left / right : left % right;
+    }
+}
+
+static uint128 evaluate_above(evaluation *e, const module_declarations *within, ap_span *in,
+                              unsigned floor) {
+    uint128 value = evaluate_operand(e, within, in);
+    while (!e->failed && in->at < in->end && precedence_of(in->at) > floor) {
+        const ap_token *symbol = in->at++;
+        uint128 right = evaluate_above(e, within, in, precedence_of(symbol));
+        value = apply(e, symbol->text[0], value, right);
+    }
+    return value;
+}
+
+static uint128 evaluate_all(evaluation *e, const module_declarations *within, ap_span expression) {
+    if (e->depth == MAX_EXPRESSION_DEPTH)
+        return fail(e);
+    e->depth++;
+    uint128 value = evaluate_above(e, within, &expression, 0);
+    e->depth--;
+    bool is_cast = length_of(expression) == 2 && ap_token_is(expression.at, "as");
+    return is_cast || expression.at == expression.end ? value : fail(e);
+}
+
+static bool conclude(const evaluation *e, uint128 result, uint64_t *value) {
+    *value = (uint64_t)result;
+    return !e->failed && result <= UINT64_MAX;
+}
+
+bool ap_evaluate(declaration_index *index, const module_declarations *within, ap_span expression,
+                 uint64_t *value) {
+    evaluation e = {.index = index};
+    return conclude(&e, evaluate_all(&e, within, expression), value);
+}

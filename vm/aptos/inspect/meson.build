@@ -1,0 +1,1 @@
+# Reading the chain by type.
