@@ -77,6 +77,24 @@ MG_API bool mg_chain_attach(mg_chain *chain, const mg_hooks *hooks, mg_error *er
 /* Detaches all hooks that have this `user`. */
 MG_API void mg_chain_detach(mg_chain *chain, const void *user);
 
+/* --- Cancelling --- */
+
+/* A request to stop, which any number of chains may watch. Unlike other handles, it may be used
+ * from several threads at once, and all but _new and _free may be called from a signal handler. */
+typedef struct mg_cancel mg_cancel;
+
+MG_API mg_cancel *mg_cancel_new(mg_error *error);
+MG_API void mg_cancel_free(mg_cancel *cancel);
+/* A run that watches it stops within milliseconds, or once its present native function or read of
+ * the state returns. It commits nothing, and fails with MG_ERROR_LIMIT and MG_CAUSE_CANCELLED. So
+ * does every later run, until mg_cancel_reset. The chain stays usable. */
+MG_API void mg_cancel_request(mg_cancel *cancel);
+MG_API void mg_cancel_reset(mg_cancel *cancel);
+/* False for NULL. */
+MG_API bool mg_cancel_is_requested(const mg_cancel *cancel);
+/* `cancel` is borrowed until the chain is closed or watches another; NULL watches none. */
+MG_API void mg_chain_set_cancel(mg_chain *chain, const mg_cancel *cancel);
+
 /* --- Results --- */
 
 /* As the chain's 0x1::transaction_fee::FeeStatement. */
@@ -171,6 +189,19 @@ typedef struct mg_run_options {
     bool has_index;
     uint32_t index;
 } mg_run_options;
+
+/* What the option `replay` does about keys. Each takes the transaction's other fields as they are.
+ */
+typedef enum mg_replay_mode {
+    MG_REPLAY_AS_COMMITTED, /* each signer's key must be its account's; the default */
+    MG_REPLAY_ANY_KEY,      /* no key is checked, so anyone can act as any account */
+    /* As a fullnode's simulation: a key that is given is checked, but a signer may give none, and
+     * the fee payer may be 0x0. */
+    MG_REPLAY_AS_SIMULATED,
+} mg_replay_mode;
+
+/* It holds for all later runs of the chain. */
+MG_API void mg_chain_set_replay_mode(mg_chain *chain, mg_replay_mode mode);
 
 /* Runs a transaction from prologue to epilogue. `options` may be NULL. A transaction that aborts or
  * runs out of gas has a result. NULL means that it could not run: the error names the cause, such

@@ -167,6 +167,20 @@ static void a_replay_checks_keys_and_keeps_a_faulty_call(void **state) {
     assert_string_equal(result->vm_status, "INVALID_AUTH_KEY");
     assert_true(result->discarded && result->gas_used == 0 && result->write_count == 0);
     mg_result_free(result);
+
+    mg_chain_set_replay_mode(chain, MG_REPLAY_AS_SIMULATED);
+    result = test_run_balanced(chain, decoded, replay, NULL);
+    assert_int_equal(result->status_code, MG_STATUS_INVALID_AUTH_KEY);
+    mg_result_free(result);
+    call->sender_scheme = MG_SIGNATURE_NONE;
+    result = test_run_balanced(chain, call, replay, NULL);
+    assert_int_equal(result->status_code, MG_STATUS_FUNCTION_RESOLUTION_FAILURE);
+    mg_result_free(result);
+
+    mg_chain_set_replay_mode(chain, MG_REPLAY_ANY_KEY);
+    result = test_run_balanced(chain, decoded, replay, NULL);
+    assert_int_equal(result->status_code, MG_STATUS_FUNCTION_RESOLUTION_FAILURE);
+    mg_result_free(result);
     mg_transaction_free(decoded);
     mg_free(bytes);
     mg_transaction_free(call);

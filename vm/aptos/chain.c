@@ -152,6 +152,14 @@ bool mg_chain_rollback(mg_chain *chain, mg_snapshot snapshot, mg_error *error) {
     return mg_state_rollback(chain->state, snapshot, error);
 }
 
+void mg_chain_set_cancel(mg_chain *chain, const mg_cancel *cancel) {
+    chain->cancel = cancel;
+}
+
+void mg_chain_set_replay_mode(mg_chain *chain, mg_replay_mode mode) {
+    chain->replay_mode = mode;
+}
+
 bool mg_chain_attach(mg_chain *chain, const mg_hooks *hooks, mg_error *error) {
     if (chain->hook_count == MG_MAX_HOOKS)
         return error_set(error, MG_ERROR_LIMIT, "at most %d sets of hooks can be attached",

@@ -91,6 +91,7 @@ typedef struct ap_run {
     bool is_governance;
     bool max_gas_is_balance; /* it was left unset, and is all that the payer can afford */
     bool skips_payment;
+    bool is_simulation; /* as the prologue and the epilogue are told */
     bool creates_account;
     bool is_genesis;
     bool began; /* the hooks have been told */
@@ -139,6 +140,8 @@ struct mg_chain {
     ap_known_module *served;
     mg_hooks hooks[MG_MAX_HOOKS];
     size_t hook_count;
+    const mg_cancel *cancel;
+    mg_replay_mode replay_mode;
 
     ap_run run;
     mv_failure failure;

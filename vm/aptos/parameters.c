@@ -190,9 +190,11 @@ void ap_prepare_transaction(mg_chain *chain) {
     if (mg_state_describe(chain->state).remote)
         prefetch(chain);
     /* As a fullnode's simulation does for a fee payer who is not known yet. */
-    run->skips_payment = !run->options.replay && transaction->has_fee_payer &&
+    bool as_fullnode = run->options.replay && chain->replay_mode == MG_REPLAY_AS_SIMULATED;
+    run->skips_payment = (as_fullnode || !run->options.replay) && transaction->has_fee_payer &&
                          address_equal(payer_of(transaction), &nobody) &&
                          ap_has_feature(chain, AP_FEATURE_SIMULATION_ENHANCEMENT);
+    run->is_simulation = as_fullnode || run->skips_payment;
     if (run->skips_payment)
         ap_assume(&chain->context, "the fee payer is 0x0, so nobody pays the fee");
     if (run->options.fund > 0)

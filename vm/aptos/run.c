@@ -2,6 +2,7 @@
 #include "vm/aptos/chain.h"
 
 #include "vm/aptos/status.h"
+#include "vm/move/cancel.h"
 
 /* --- Memory --- */
 
@@ -58,8 +59,11 @@ bool ap_attempt(mg_chain *chain, ap_step *step) {
 bool ap_begin_run(mg_chain *chain, bool observed, mg_error *error) {
     arena_reset(&chain->run_pool);
     chain->run = (ap_run){.phase = ""};
+    if (mg_cancel_is_requested(chain->cancel))
+        return mv_report_cancelled(error);
     if (!ap_environment_refresh(chain, error))
         return false;
+    chain->context.vm->cancel = chain->cancel;
     const ap_notes *standing = &chain->environment.assumptions;
     ap_notes *notes = &chain->assumptions;
     if (!ARRAY_RESERVE(notes->lines, notes->capacity, standing->count))

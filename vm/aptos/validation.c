@@ -26,18 +26,18 @@ static generation generation_of(const mg_chain *chain) {
 
 /* --- Arguments --- */
 
-/* A simulation shows the prologue the key that the account has, so that any sender passes. */
+/* Where keys are not checked, the prologue is shown the one that the account has. */
 static void write_key(mg_chain *chain, buffer *out, const mg_address *account,
                       const ap_proof *proof) {
-    bool replay = chain->run.options.replay;
-    bool has_key = proof->kind != AP_PROOF_ABSTRACTED && !(replay && proof->kind == AP_PROOF_NONE);
+    bool checks = chain->run.options.replay && chain->replay_mode != MG_REPLAY_ANY_KEY;
+    bool has_key = proof->kind != AP_PROOF_ABSTRACTED && !(checks && proof->kind == AP_PROOF_NONE);
     if (generation_of(chain) >= UNIFIED)
         buffer_byte(out, has_key);
     else if (!has_key)
         bcs_write_uleb(out, 0);
     if (!has_key)
         return;
-    bcs_write_bytes(out, replay && proof->kind == AP_PROOF_KEY
+    bcs_write_bytes(out, checks && proof->kind == AP_PROOF_KEY
                              ? (mg_bytes){proof->authentication_key, MG_HASH_SIZE}
                              : ap_read_account(chain, account).authentication_key);
 }
@@ -108,7 +108,7 @@ static void call_separate_prologue(mg_chain *chain) {
     if (form == 0)
         bcs_write_bytes(out, chain->context.script_hash);
     if (is_extended)
-        buffer_byte(out, chain->run.skips_payment);
+        buffer_byte(out, chain->run.is_simulation);
     call(chain, names[form][is_extended], out);
 }
 
@@ -135,7 +135,7 @@ static void call_prologue(mg_chain *chain) {
     write_replay_protector(chain, out);
     write_secondary_signers(chain, out);
     write_parameters(transaction, out);
-    buffer_byte(out, chain->run.skips_payment);
+    buffer_byte(out, chain->run.is_simulation);
     if (form == VERSIONED)
         buffer_byte(out, 0); /* no request for higher limits */
     call(chain, names[form][transaction->has_fee_payer], out);
@@ -257,7 +257,7 @@ static void call_epilogue(mg_chain *chain) {
     bcs_write_u64(out, transaction->max_gas);
     bcs_write_u64(out, transaction->max_gas - fees->total_charge_gas_units);
     if (form >= EXTENDED)
-        buffer_byte(out, chain->run.skips_payment);
+        buffer_byte(out, chain->run.is_simulation);
     if (form >= UNIFIED_2)
         buffer_byte(out, transaction->is_orderless);
     call(chain, names[form][transaction->has_fee_payer], out);

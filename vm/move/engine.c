@@ -169,6 +169,7 @@ mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error) 
     if (vm) {
         vm->config = *config;
         vm->host = *host;
+        vm->fuel_ration = mv_fuel_ration(&config->prices);
         vm->stack = malloc((size_t)MV_MAX_STACK_BYTES + MV_STACK_SLACK);
         /* One for the chain's own call, and one that is pushed only to overflow. */
         vm->frames = malloc((MV_MAX_CALLERS + 3) * sizeof *vm->frames);

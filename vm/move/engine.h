@@ -75,12 +75,14 @@ struct mv_vm {
     bool observed; /* metered, with a hook attached */
     const mg_hooks *hooks;
     size_t hook_count;
+    const struct mg_cancel *cancel; /* may be NULL */
 
     /* The rest is private to vm/move. */
     mv_meter meter;
     mv_meter parked_meter; /* while metering is off */
     int64_t fuel;          /* execution gas that can be spent before the meter needs a look */
     int64_t fuel_issued;
+    uint64_t fuel_ration; /* how much is issued at a time */
 
     struct mv_guard *guard;
     arena names; /* holds binaries */

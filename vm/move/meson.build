@@ -2,6 +2,7 @@ sources += files(
   'binary.c',
   'call.c',
   'call_tree.c',
+  'cancel.c',
   'cell.c',
   'engine.c',
   'failure.c',

@@ -1,7 +1,10 @@
-/* Execution gas is spent from `fuel`: as much as the balance and the execution limit both allow.
- * The interpreter keeps that one number, and the meter is brought up to date when someone looks. */
+/* Execution gas is spent from `fuel`, which is issued in rations as far as the balance and the
+ * execution limit both allow. The interpreter keeps that one number, and the meter is brought up to
+ * date when someone reads it. Between two rations the VM checks whether the run was cancelled. */
 #include "vm/move/meter.h"
 
+#include "base/number.h"
+#include "vm/move/cancel.h"
 #include "vm/move/observe.h"
 
 #include <inttypes.h>
@@ -106,13 +109,20 @@ static mv_meter *hand_in_fuel(mv_vm *vm) {
     return &vm->meter;
 }
 
-void mv_refuel(mv_vm *vm) {
+uint64_t mv_fuel_ration(const mv_prices *prices) {
+    enum {
+        ROUNDS_PER_RATION = 1 << 18
+    };
+    uint64_t ration = mv_gas_of_rounds(prices, ROUNDS_PER_RATION);
+    return ration ? ration : MAX_FUEL;
+}
+
+void mv_refuel(mv_vm *vm, uint64_t needed) {
     const mv_meter *meter = hand_in_fuel(vm);
     uint64_t ceiling = execution_ceiling(meter);
     uint64_t fuel = meter->execution < ceiling ? ceiling - meter->execution : 0;
-    if (fuel > meter->balance)
-        fuel = meter->balance;
-    vm->fuel = vm->fuel_issued = (int64_t)(fuel < MAX_FUEL ? fuel : MAX_FUEL);
+    fuel = smaller(smaller(fuel, meter->balance), gas_add(needed, vm->fuel_ration));
+    vm->fuel = vm->fuel_issued = (int64_t)smaller(fuel, MAX_FUEL);
 }
 
 mv_meter *mv_meter_of(mv_vm *vm) {
@@ -148,7 +158,9 @@ static mv_receipt take(mv_vm *vm, uint64_t cost, uint64_t *used, uint64_t limit,
     *used += receipt.taken;
     if (!receipt.status && *used > limit)
         receipt.status = past_limit;
-    mv_refuel(vm);
+    if (!receipt.status && mg_cancel_is_requested(vm->cancel))
+        receipt.status = MG_STATUS_EXECUTION_LIMIT_REACHED; /* mv_fail_charge tells them apart */
+    mv_refuel(vm, 0);
     return receipt;
 }
 
@@ -165,6 +177,8 @@ void mv_fail_charge(mv_vm *vm, mg_status status) {
     if (status != MG_STATUS_EXECUTION_LIMIT_REACHED ||
         vm->meter.execution > vm->meter.max_execution)
         mv_fail(vm, status);
+    if (vm->meter.execution <= vm->meter.endless_after)
+        mv_refuse_cancelled(vm);
     mv_refuse(vm, MG_ERROR_LIMIT,
               "%s does not seem to end: it has spent the price of %" PRIu64 " jumps",
               vm->metered ? "the code" : "the chain's own code, which pays no gas,",

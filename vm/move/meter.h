@@ -83,8 +83,11 @@ void mv_charge_dependency(mv_vm *vm, const mg_address *address, const char *name
 void mv_use_memory(mv_vm *vm, uint64_t units);
 void mv_release_memory(mv_vm *vm, uint64_t units);
 
-/* For the interpreter: hands in what is left of `vm->fuel`, and issues all that may be spent. */
-void mv_refuel(mv_vm *vm);
+/* The gas of about a millisecond of running. */
+uint64_t mv_fuel_ration(const mv_prices *prices);
+/* For the interpreter: hands in what is left of `vm->fuel`, and issues `needed` and one ration
+ * more, or all that may be spent if that is less. */
+void mv_refuel(mv_vm *vm, uint64_t needed);
 /* `units`, cut to a size that is past any quota and still safe to add up. */
 int64_t mv_memory_step(uint64_t units);
 /* Records a new peak, or fails past the quota. */

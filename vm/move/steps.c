@@ -1,5 +1,6 @@
-/* Charging steps one at a time, and making a block that stops midway look as if its steps had been.
- */
+/* Charges steps one at a time. When a block that was paid for at once stops midway, this refunds
+ * the steps that did not run, and reports the others singly. */
+#include "vm/move/cancel.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
 
@@ -59,7 +60,9 @@ static void remove_trap(mv_vm *vm) {
 }
 
 void mv_enter_short(mv_vm *vm, const mv_op *enter) {
-    mv_refuel(vm);
+    if (mg_cancel_is_requested(vm->cancel))
+        mv_refuse_cancelled(vm);
+    mv_refuel(vm, enter->k);
     if ((int64_t)enter->k > vm->fuel)
         set_trap(vm, enter);
     vm->fuel -= (int64_t)enter->k;
