@@ -101,6 +101,7 @@ struct invocation {
     mg_error error;
     bool is_usage_error; /* exit with 2, not 1 */
     bool failed;         /* set it to exit with 1 after printing a result, as a failed gate does */
+    int exit_status;     /* if not 0, what to exit with after a result: a child command's status */
 
     arena pool;                  /* for whatever lasts as long as the command */
     struct aptos_config *config; /* read on first use: see config.h */

@@ -21,6 +21,10 @@ static const struct remedy {
     {MG_CAUSE_NO_LATEST_VERSION, NULL, "Give --ledger-version, or run once without --offline"},
     {MG_CAUSE_DAMAGED_CACHE, NULL, "`movegas cache clear` removes it"},
     {MG_CAUSE_NO_SESSION, NULL, "Make one with `movegas session init`"},
+    {MG_CAUSE_APTOS_SESSION, NULL,
+     "Copy it into a session of movegas: `movegas session init NEW_DIR --session DIR`"},
+    {MG_CAUSE_NODE_UNTRUSTED, NULL,
+     "Install ca-certificates, or name the authority with SSL_CERT_FILE"},
     {MG_CAUSE_NO_TRACE, NULL, "Profile with --trace"},
     {MG_CAUSE_TOO_MANY_FRAMES, NULL, "Narrow it with --focus"},
 };

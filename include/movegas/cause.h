@@ -26,6 +26,8 @@ typedef enum mg_cause {
     MG_CAUSE_NO_TRACE,        /* the gas log is a summary */
     MG_CAUSE_TOO_MANY_FRAMES, /* the graph is too large to draw without a filter */
     MG_CAUSE_CANCELLED,       /* the caller cancelled the run */
+    MG_CAUSE_APTOS_SESSION,   /* the folder holds a session of the Aptos CLI */
+    MG_CAUSE_NODE_UNTRUSTED,  /* the fullnode's TLS certificate could not be verified */
 } mg_cause;
 
 /* The cause of an error that the library filled. */
