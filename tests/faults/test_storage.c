@@ -232,7 +232,7 @@ static void a_session_is_made_whole_or_can_be_made_again(void **state) {
         const char *folder = test_path(parent, "0");
         mg_state *session = mg_state_open_session(folder, NULL, &error);
         if (!session) {
-            assert_contains(error.message, "session init");
+            assert_int_equal(mg_error_cause(&error), MG_CAUSE_NO_SESSION);
             assert_ok(mg_session_create(folder, small_state, &error), error);
             assert_ok(session = mg_state_open_session(folder, NULL, &error), error);
         }

@@ -85,7 +85,7 @@ static void sums_by_category_and_in_money(void **state) {
     assert_false(mg_gaslog_parameter(log, "txn.c", &value));
     mg_error error;
     assert_null(mg_trace_open(log, &error));
-    assert_contains(error.message, "--trace");
+    assert_int_equal(mg_error_cause(&error), MG_CAUSE_NO_TRACE);
     mg_gaslog_free(log);
 }
 

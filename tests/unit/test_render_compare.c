@@ -46,7 +46,7 @@ static void a_diff_has_signed_changes_by_category_function_line_and_key(void **s
     assert_contains(render_error.message, "a diff is written as text, markdown, json, svg");
     assert_false(
         mg_render_diff(diff, MG_FORMAT_TEXT, &(mg_render_options){.focus = "sum"}, TO_MEMORY));
-    assert_contains(render_error.message, "--focus");
+    assert_contains(render_error.message, "cannot be filtered");
     mg_diff_free(diff);
 }
 
