@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -166,6 +167,32 @@ bool file_write(const char *path, mg_bytes content, mg_error *error) {
         return false;
     file_add(&writer, content.data, content.size);
     return file_commit(&writer, error);
+}
+
+int file_open_locked(const char *path, bool *is_taken, mg_error *error) {
+    *is_taken = false;
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    struct stat status;
+    if (file < 0) {
+        error_fill_system(error, errno, "cannot write %s", path);
+    } else if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+               flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        error_fill(error, MG_ERROR_IO, "another run is writing %s: give each a file of its own",
+                   path);
+        *is_taken = true;
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+bool file_check_spared(const char *input, const char *output, mg_error *error) {
+    struct stat from;
+    struct stat to;
+    bool is_same = input && output && stat(input, &from) == 0 && stat(output, &to) == 0 &&
+                   S_ISREG(to.st_mode) && from.st_dev == to.st_dev && from.st_ino == to.st_ino;
+    return !is_same ||
+           error_set(error, MG_ERROR_ARGUMENT, "%s is an input, and would be overwritten", output);
 }
 
 bool file_exists(const char *path) {

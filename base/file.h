@@ -33,6 +33,15 @@ void file_abandon(file_writer *writer);
 /* Waits until what was written to the stream is on the disk. On a failure `errno` says why. */
 bool file_sync(FILE *stream);
 
+/* Opens a file for appending, makes it if need be, and locks it until it is closed. It gives the
+ * descriptor, or -1; `*is_taken` then tells whether another holds the lock. A device, a pipe and a
+ * file system without locks are opened without one. */
+int file_open_locked(const char *path, bool *is_taken, mg_error *error);
+
+/* Fails with MG_ERROR_ARGUMENT if writing to `output` would replace the file `input`, however the
+ * two are spelt or linked. Either may be NULL. */
+bool file_check_spared(const char *input, const char *output, mg_error *error);
+
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
 /* Makes the folder and its missing parents. */

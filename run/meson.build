@@ -1,5 +1,8 @@
 sources += files(
+  'histogram.c',
   'measure.c',
+  'sorted.c',
+  'thread_pool.c',
 )
 
 subdir('publish')

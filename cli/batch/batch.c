@@ -72,10 +72,7 @@ static void on_problem(void *user, const mg_batch_problem *problem) {
 /* Sources are matched by bytecode, so the old code never gets the local build's. */
 static bool on_log(void *user, mg_gaslog *log, mg_error *error) {
     batch_job *job = user;
-    bool ok = profiling_annotate(job->cli, log, job->work.state);
-    if (!ok && error != &job->cli->error)
-        *error = job->cli->error;
-    return ok;
+    return annotate_batch_log(job->cli, log, job->work.state, error);
 }
 
 /* --- Options --- */
@@ -122,7 +119,6 @@ static bool read_inputs(invocation *cli, mg_batch_options *options) {
 
 static bool read_options(batch_job *job) {
     invocation *cli = job->cli;
-    const char *rows = option_text(cli, "--rows");
     mg_batch_options *options = &job->options;
     *options = (mg_batch_options){
         .modules = option_list(cli, "--module", NULL),
@@ -137,8 +133,7 @@ static bool read_options(batch_job *job) {
         .names = &job->names,
         .jobs = (uint32_t)option_number(cli, "--jobs", 0),
         .folder = output_folder(cli),
-        .rows_path =
-            rows ? rows : arena_format(&cli->pool, "%s/batch.rows.jsonl", output_folder(cli)),
+        .rows_path = rows_path_of(cli),
         .metrics_path = option_text(cli, "--metrics"),
         .resume = option_given(cli, "--resume"),
         .user = job,
@@ -201,7 +196,10 @@ static mg_junit_case outcome_of(const char *name, const mg_batch_list *problems,
 static json_t *judge(batch_job *job, const mg_batch_stats *stats, json_t *out) {
     invocation *cli = job->cli;
     mg_junit_case outcomes[3] = {outcome_of("every entry runs", &stats->errors, stats)};
-    gate_input gate = {"movegas batch", job->options.baseline, NULL, outcomes, 1};
+    gate_input gate = {.suite = "movegas batch",
+                       .now = job->options.baseline,
+                       .outcomes = outcomes,
+                       .outcome_count = 1};
     if (stats->checked)
         outcomes[gate.outcome_count++] =
             outcome_of("replays match the chain", &stats->mismatches, stats);

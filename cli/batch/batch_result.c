@@ -1,12 +1,38 @@
 #include "cli/batch/batch_result.h"
 
 #include "cli/report/display.h"
+#include "cli/transact/profiling.h"
 
 #include <unistd.h>
+
+const char *rows_path_of(invocation *cli) {
+    const char *path = option_text(cli, "--rows");
+    if (!path && !(path = arena_format(&cli->pool, "%s/batch.rows.jsonl", output_folder(cli))))
+        (void)error_memory(&cli->error);
+    return path;
+}
+
+bool annotate_batch_log(invocation *cli, mg_gaslog *log, mg_state *state, mg_error *error) {
+    return profiling_annotate(cli, log, state) || error_copy(error, &cli->error);
+}
+
+/* The list of failures also has the set-up lines that failed, which are in no sum. */
+uint64_t count_failed_setup(const mg_batch_stats *stats) {
+    return excess(stats->failures.total, stats->sums.failures);
+}
+
+/* The list of changes also has the transactions that are in no sum. */
+static uint64_t count_left_out(const mg_batch_stats *stats) {
+    uint64_t summed = 0;
+    for (size_t i = 0; i < stats->function_count; i++)
+        summed += stats->functions[i].changed;
+    return excess(stats->changes.total, summed);
+}
 
 static json_t *with_counts(json_t *out, const mg_batch_stats *stats) {
     out = json_with(out, "errors", json_amount(stats->errors.total));
     out = json_with(out, "filtered", json_amount(stats->filtered));
+    out = json_with(out, "setup_failures", json_amount(count_failed_setup(stats)));
     out = json_with(out, "checked", json_amount(stats->checked));
     out = json_with(out, "mismatches", json_amount(stats->mismatches.total));
     out = json_with(out, "complete", json_boolean(!stats->unfinished && !stats->shard_count));
@@ -16,6 +42,7 @@ static json_t *with_counts(json_t *out, const mg_batch_stats *stats) {
                       (stats->sums.octas_charged - stats->sums.octas_refunded);
     out = json_with(out, "gas_used_before", json_amount(stats->before.gas_used));
     out = json_with(out, "saving_octas", json_integer((json_int_t)saving));
+    out = json_with(out, "left_out_of_saving", json_amount(count_left_out(stats)));
     return json_with(out, "changed", json_amount(stats->changes.total));
 }
 

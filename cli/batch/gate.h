@@ -18,6 +18,10 @@ typedef struct gate_input {
     const char *incomplete;        /* why `now` must not become the baseline; or NULL */
     const mg_junit_case *outcomes; /* the command's own, which go before the gate's */
     size_t outcome_count;
+    /* Why the code that ran is not that of today's sources; or NULL. It fails the gate. */
+    const char *stale;
+    /* If not NULL, only the tests whose names contain this ran. The others are not "removed". */
+    const char *filter;
 } gate_input;
 
 /* Writes or checks the baseline, prints the verdict on standard error, and writes the JUnit file. A

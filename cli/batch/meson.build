@@ -1,6 +1,7 @@
 cli_sources += files(
   'batch.c',
   'batch_result.c',
+  'collection.c',
   'diff.c',
   'gate.c',
   'merge.c',

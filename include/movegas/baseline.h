@@ -25,6 +25,10 @@ MG_API void mg_baseline_free(mg_baseline *baseline);
  * `name` NULL the case is named after the log's function. After a failure, only free it. */
 MG_API bool mg_baseline_add(mg_baseline *baseline, const char *name, const mg_gaslog *log,
                             mg_error *error);
+/* The same in a few microseconds and a few hundred bytes, for thousands of cases. It keeps only
+ * what a baseline's file holds, and takes no notice of the log's sources. */
+MG_API bool mg_baseline_add_summary(mg_baseline *baseline, const char *name, const mg_gaslog *log,
+                                    mg_error *error);
 MG_API size_t mg_baseline_case_count(const mg_baseline *baseline);
 
 /* Reads a baseline's file. A missing one is MG_ERROR_NOT_FOUND. */

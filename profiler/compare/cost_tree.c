@@ -236,6 +236,11 @@ static void note_schedule(tree_builder *work) {
     (void)stpcpy(kept, is_mixed ? MIXED_SCHEDULES : fingerprint);
 }
 
+bool mg_baseline_add_summary(mg_baseline *baseline, const char *name, const mg_gaslog *log,
+                             mg_error *error) {
+    return mg_baseline_add(baseline, name, log, error);
+}
+
 bool mg_baseline_add(mg_baseline *baseline, const char *name, const mg_gaslog *log,
                      mg_error *error) {
     tree_builder work = {.baseline = baseline, .log = log, .last_path = MG_NONE};

@@ -11,6 +11,8 @@ enum {
     HASH_BYTES_IN_NAME = 4
 };
 
+#define SETUP_NOTE "set-up that the filter leaves out"
+
 /* One run. Without a log it has no cost, and `cause` says why. */
 typedef struct attempt {
     mg_result *result;
@@ -53,10 +55,21 @@ static void attempt_free(attempt *run) {
     mg_gaslog_free(run->log);
 }
 
-bool rehearse(worker *w, const subject *what, mg_error *error) {
+bool run_as_setup(worker *w, task *t, const subject *what, mg_error *error) {
     mg_result *result = run_with(w, what, what->chains->plain, NULL, true, error);
+    if (!result) {
+        t->outcome = TASK_ERROR;
+        return error_context(error, SETUP_NOTE);
+    }
+    if (!result->success) {
+        buffer note = {0};
+        buffer_format(&note, SETUP_NOTE ": %s", result->vm_status);
+        FILL(t->entry.note, note.failed ? SETUP_NOTE : buffer_string(&note));
+        buffer_free(&note);
+        t->outcome = TASK_SETUP_FAILED;
+    }
     mg_result_free(result);
-    return result != NULL;
+    return true;
 }
 
 static bool time_steps(worker *w, const task *t, const subject *what, mg_error *error) {
@@ -121,9 +134,15 @@ static bool check_record(const worker *w, task *t, const subject *what, const at
 
 static bool compare(task *t, const subject *what, const attempt *before, const attempt *after,
                     mg_error *error) {
-    if (before->log && after->log)
-        return note_differences(&t->change, mg_compare_effects(what->transaction, before->result,
-                                                               after->result, error));
+    if (before->log && after->log) {
+        mg_comparison *found =
+            mg_compare_effects(what->transaction, before->result, after->result, error);
+        if (found && !found->status_equal) {
+            t->outcome = TASK_OTHER_STATUS;
+            buffer_text(&t->change, "left out of the saving: ");
+        }
+        return note_differences(&t->change, found);
+    }
     if (before->log)
         buffer_format(&t->change, "it no longer runs: %s", after->cause.message);
     else if (after->log)
@@ -132,18 +151,10 @@ static bool compare(task *t, const subject *what, const attempt *before, const a
 }
 
 bool count_log(worker *w, task *t, mg_gaslog *log, const mg_gaslog *before, mg_error *error) {
-    t->outcome = TASK_RAN;
-    t->entry.cost = sums_of_log(log);
-    t->cost = log->total;
-    t->gas_unit_price = log->gas_unit_price;
-    if (before)
-        t->before = sums_of_log(before);
-    FILL(t->entry.hash, log->hash);
-    FILL(t->entry.sender, log->sender);
-    FILL(t->entry.note, log->vm_status);
-    bool ok = merge_into(&w->sum.costs, log, error) &&
-              (!before || merge_into(&w->sum.before, before, error)) &&
-              (log->has_trace || stats_offer_log(&w->sum.stats, &t->entry, log, error));
+    task_note_log(t, log, before);
+    if (t->outcome != TASK_OTHER_STATUS)
+        t->outcome = TASK_RAN;
+    bool ok = t->outcome != TASK_RAN || sum_add_log(&w->sum, &t->entry, log, before, error);
     if (w->plan->options->baseline)
         t->log = log;
     else

@@ -29,9 +29,16 @@ static bool begin_cell(row_writer *w, const char *name, bool has_value) {
     return has_value && !w->is_header;
 }
 
+/* A row has a dozen numbers, and printf would take most of its time. */
 static void put_number(row_writer *w, const char *name, uint64_t number, bool has_value) {
-    if (begin_cell(w, name, has_value))
-        buffer_format(w->out, "%" PRIu64, number);
+    if (!begin_cell(w, name, has_value))
+        return;
+    char digits[sizeof "18446744073709551615"];
+    char *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    buffer_add(w->out, first, (size_t)(digits + sizeof digits - first));
 }
 
 static void put_flag(row_writer *w, const char *name, bool flag, bool has_value) {
@@ -39,13 +46,26 @@ static void put_flag(row_writer *w, const char *name, bool flag, bool has_value)
         buffer_text(w->out, flag ? "true" : "false");
 }
 
+/* Whether JSON has the text as it is, between quotes. */
+static bool needs_no_escape(const char *text) {
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++)
+        if (*at < ' ' || *at > '~' || *at == '"' || *at == '\\')
+            return false;
+    return true;
+}
+
 static void put_text(row_writer *w, const char *name, const char *text) {
     if (!begin_cell(w, name, text[0]))
         return;
-    if (w->is_csv)
+    if (w->is_csv) {
         text_csv(w->out, text);
-    else
+    } else if (needs_no_escape(text)) {
+        buffer_byte(w->out, '"');
+        buffer_text(w->out, text);
+        buffer_byte(w->out, '"');
+    } else {
         json_to_buffer(w->out, json_text(text), JSON_ENSURE_ASCII);
+    }
 }
 
 static const char *text_of(buffer *text) {
@@ -58,7 +78,7 @@ static void put_comparison(row_writer *w, task *t, bool ran) {
                       (after->octas_charged - after->octas_refunded);
     put_number(w, "gas_used_before", t->before.gas_used, ran);
     put_number(w, "internal_gas_before", t->before.internal_gas, ran);
-    if (begin_cell(w, "saving_octas", ran))
+    if (begin_cell(w, "saving_octas", t->outcome == TASK_RAN))
         buffer_format(w->out, "%" PRId64, (int64_t)saving);
     put_flag(w, "changed", t->change.size > 0, true);
     put_text(w, "changes", text_of(&t->change));
@@ -66,7 +86,7 @@ static void put_comparison(row_writer *w, task *t, bool ran) {
 
 static void put_row(row_writer *w, task *t, bool is_comparison) {
     const mg_batch_entry *entry = &t->entry;
-    bool ran = t->outcome == TASK_RAN;
+    bool ran = t->outcome >= TASK_OTHER_STATUS;
     put_number(w, "entry", entry->number, true);
     put_number(w, "line", t->item.line, t->item.line > 0);
     put_number(w, "version", entry->version, entry->version > 0);
@@ -75,7 +95,7 @@ static void put_row(row_writer *w, task *t, bool is_comparison) {
     put_text(w, "sender", entry->sender);
     put_text(w, "hash", entry->hash);
     put_flag(w, "success", ran && entry->cost.failures == 0, true);
-    put_text(w, "vm_status", ran ? entry->note : "");
+    put_text(w, "vm_status", t->outcome == TASK_ERROR ? "" : entry->note);
     put_number(w, "gas_used", entry->cost.gas_used, ran);
     put_number(w, "gas_unit_price", t->gas_unit_price, ran);
     put_number(w, "octas_charged", entry->cost.octas_charged, ran);
@@ -116,7 +136,13 @@ bool rows_open(rows_file *rows, const char *path, rows_layout layout, uint64_t s
                mg_error *error) {
     if (!folder_make_for(path, error))
         return false;
-    *rows = (rows_file){path, fopen(path, "abe"), size};
+    bool is_taken;
+    int file = file_open_locked(path, &is_taken, error);
+    if (file < 0)
+        return false;
+    *rows = (rows_file){path, fdopen(file, "ab"), size};
+    if (!rows->stream)
+        close(file);
     struct stat status;
     if (!rows->stream || fstat(fileno(rows->stream), &status) != 0)
         return cannot_write(rows, error);

@@ -22,7 +22,8 @@ typedef struct rows_file {
     uint64_t size;
 } rows_file;
 
-/* Keeps the first `size` bytes: rows that were written after a checkpoint are to come again. */
+/* Fails if another run is writing the file. Keeps the first `size` bytes: rows that were written
+ * after a checkpoint are to come again. */
 bool rows_open(rows_file *rows, const char *path, rows_layout layout, uint64_t size,
                mg_error *error);
 bool rows_add(rows_file *rows, mg_bytes row, mg_error *error);

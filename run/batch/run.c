@@ -1,20 +1,19 @@
-/* The caller's thread: it reads entries, hands them to the crew, and counts them in order. */
+/* The caller's thread: it reads entries, hands them to the workers, and counts them in order. */
 #include "base/file.h"
 #include "base/hex.h"
-#include "run/batch/cases.h"
 #include "run/batch/checkpoint.h"
-#include "run/batch/crew.h"
+#include "run/batch/collector.h"
 #include "run/batch/metrics.h"
+#include "run/batch/queue.h"
 #include "run/batch/state_copy.h"
+#include "run/thread_pool.h"
 
 #include <movegas/query.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum {
@@ -32,18 +31,14 @@ typedef struct batch {
     mg_state *own_state;
     mg_address_names names;
     pthread_mutex_t names_lock;
-    int folder_lock;
     const char *checkpoint_path;
 
     source *source;
     source_status reading;
     position read;
-    crew *crew;
-    rows_file rows;
+    queue *queue;
 
-    mg_batch_merger sum;
-    mg_cost cost;
-    case_sums cases;
+    mg_collector collector;
     bookmark resumed;   /* where this run took over */
     bookmark mark;      /* how far it has counted */
     bool has_caught_up; /* it has read the input up to `resumed` */
@@ -100,24 +95,18 @@ static bool make_plan(batch *b, mg_error *error) {
     return filter_read(&b->plan.filter, options, &b->pool, error);
 }
 
-/* Where the file system has no locks, the batch goes on without. */
-static bool claim_folder(batch *b, mg_error *error) {
-    const char *folder = b->options->folder;
-    b->checkpoint_path = arena_format(&b->pool, "%s/batch.checkpoint", folder);
-    if (!b->checkpoint_path)
-        return error_memory(error);
-    if (!folder_make(folder, error))
+static bool begin_collecting(batch *b, mg_error *error) {
+    const mg_batch_options *options = b->options;
+    mg_collector_options chosen = {.folder = options->folder,
+                                   .baseline = options->baseline,
+                                   .user = options->user,
+                                   .annotate = options->annotate};
+    if (!collector_begin(&b->collector, &chosen, error))
         return false;
-    const char *lock = arena_format(&b->pool, "%s/.batch.lock", folder);
-    if (!lock)
-        return error_memory(error);
-    b->folder_lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (b->folder_lock < 0)
-        return error_system(error, errno, "cannot write in %s", folder);
-    if (flock(b->folder_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return error_set(error, MG_ERROR_IO,
-                         "another batch is writing to %s: give each a folder of its own", folder);
-    return true;
+    b->collector.is_by_version = !options->inputs;
+    if (options->folder)
+        b->checkpoint_path = arena_format(&b->pool, "%s/batch.checkpoint", options->folder);
+    return !options->folder || b->checkpoint_path || error_memory(error);
 }
 
 static bool take_over(batch *b, mg_error *error) {
@@ -126,17 +115,17 @@ static bool take_over(batch *b, mg_error *error) {
                error_system(error, errno, "cannot remove %s", b->checkpoint_path);
     if (!file_exists(b->checkpoint_path))
         return true;
-    mg_gaslog *so_far = checkpoint_read(b->checkpoint_path, &b->sum, &b->mark, error)
-                            ? mg_merger_result(b->sum.costs, error)
+    mg_gaslog *so_far = checkpoint_read(b->checkpoint_path, &b->collector.sum, &b->mark, error)
+                            ? mg_merger_result(b->collector.sum.costs, error)
                             : NULL;
     if (so_far)
-        b->cost = so_far->total;
+        b->collector.cost = so_far->total;
     mg_gaslog_free(so_far);
     return so_far != NULL;
 }
 
 static size_t job_count(const mg_batch_options *options) {
-    size_t jobs = options->jobs ? options->jobs : usable_cores();
+    size_t jobs = options->jobs ? options->jobs : processor_count();
     return options->sequential ? 1 : jobs < MG_BATCH_MAX_JOBS ? jobs : MG_BATCH_MAX_JOBS;
 }
 
@@ -144,7 +133,7 @@ static size_t job_count(const mg_batch_options *options) {
 static bool open_batch(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
     if (!check_options(options, error) || !(b->source = source_open(options, error)) ||
-        !make_plan(b, error) || !(b->crew = crew_open(&b->plan, job_count(options), error)) ||
+        !make_plan(b, error) || !(b->queue = queue_open(&b->plan, job_count(options), error)) ||
         !bookmark_start(&b->mark, &b->plan, error))
         return false;
     const char *outputs[] = {options->rows_path, options->metrics_path};
@@ -152,24 +141,19 @@ static bool open_batch(batch *b, mg_error *error) {
         if (source_reads(b->source, outputs[i]))
             return error_set(error, MG_ERROR_ARGUMENT,
                              "%s is an input of the batch, and would be overwritten", outputs[i]);
-    if (options->folder && (!claim_folder(b, error) || !take_over(b, error)))
+    if (!begin_collecting(b, error) || (options->folder && !take_over(b, error)))
         return false;
     b->resumed = b->mark;
-    b->sum.is_batch = true;
-    return (!b->plan.is_comparison || merge_into(&b->sum.before, NULL, error)) &&
-           (!options->rows_path ||
-            rows_open(&b->rows, options->rows_path, b->plan.rows, b->mark.rows_size, error));
+    return (!b->plan.is_comparison || merge_into(&b->collector.sum.before, NULL, error)) &&
+           (!options->rows_path || rows_open(&b->collector.rows, options->rows_path, b->plan.rows,
+                                             b->mark.rows_size, error));
 }
 
 static void close_batch(batch *b) {
-    crew_close(b->crew);
-    rows_close(&b->rows);
+    queue_close(b->queue);
+    collector_end(&b->collector);
     source_close(b->source);
-    cases_free(&b->cases);
-    sum_clear(&b->sum);
     mg_state_close(b->own_state);
-    if (b->folder_lock >= 0)
-        close(b->folder_lock);
     pthread_mutex_destroy(&b->names_lock);
     arena_free(&b->pool);
 }
@@ -191,8 +175,9 @@ static bool check_same_input(const batch *b, mg_error *error) {
 static bool feed(batch *b, mg_error *error) {
     size_t skips = 0;
     task *next;
-    while (b->reading != SOURCE_END && skips < SKIPS_AT_A_TIME && (next = crew_vacancy(b->crew))) {
-        int wait_ms = crew_is_empty(b->crew) && skips == 0 ? PROGRESS_MS : 0;
+    while (b->reading != SOURCE_END && skips < SKIPS_AT_A_TIME &&
+           (next = queue_vacancy(b->queue))) {
+        int wait_ms = queue_is_empty(b->queue) && skips == 0 ? PROGRESS_MS : 0;
         b->reading = source_next(b->source, &next->item, wait_ms, error);
         if (b->reading == SOURCE_ITEM)
             b->read = next->item.end;
@@ -206,7 +191,7 @@ static bool feed(batch *b, mg_error *error) {
             b->first_fraction = b->read.fraction;
         next->is_counted = next->item.is_mine && b->read.entries > b->resumed.entries;
         if (next->is_counted || b->options->sequential)
-            crew_submit(b->crew);
+            queue_submit(b->queue);
         else
             skips++;
     }
@@ -215,51 +200,34 @@ static bool feed(batch *b, mg_error *error) {
 
 /* --- Counting --- */
 
-/* `list` may be NULL. */
-static bool report(batch *b, const task *t, mg_batch_problem_kind kind, mg_batch_list *list,
-                   const char *message, mg_error *error) {
+static void report(const batch *b, const task *t, mg_batch_problem_kind kind, const char *message) {
     mg_batch_problem problem = {kind, t->item.input, t->item.line, t->entry.version, message};
-    if (b->options->problem)
+    if (b->options->problem && message[0])
         b->options->problem(b->options->user, &problem);
-    return !list || stats_list(&b->sum.stats, list, &t->entry, message, error);
 }
 
-static bool report_text(batch *b, const task *t, mg_batch_problem_kind kind, mg_batch_list *list,
-                        buffer *text, mg_error *error) {
-    if (text->size == 0)
-        return true;
-    const char *message = buffer_string(text);
-    return buffer_check(text, error) && report(b, t, kind, list, message, error);
-}
-
-static bool count_cost(batch *b, const task *t, mg_error *error) {
-    mg_cost_add(&b->cost, &t->cost);
-    return stats_count(&b->sum.stats, &t->entry, &t->before, t->change.size > 0,
-                       !b->options->inputs, error) &&
-           (!t->log || cases_add(&b->cases, t, error)) &&
-           (t->entry.cost.failures == 0 ||
-            report(b, t, MG_BATCH_FAILURE, NULL, t->entry.note, error));
+static void report_text(const batch *b, const task *t, mg_batch_problem_kind kind, buffer *text) {
+    if (text->size)
+        report(b, t, kind, buffer_string(text));
 }
 
 static bool count_task(batch *b, task *t, mg_error *error) {
-    mg_batch_stats *stats = &b->sum.stats;
     b->progress.fraction = t->item.end.fraction;
     if (!t->is_counted)
         return true;
     b->mark.entries = t->item.end.entries;
     b->mark.checksum = t->item.end.checksum;
     b->progress.entries++;
-    stats->filtered += t->outcome == TASK_FILTERED;
-    stats->checked += t->is_checked;
-    return (t->outcome != TASK_RAN || count_cost(b, t, error)) &&
-           report_text(b, t, MG_BATCH_ERROR, &stats->errors, &t->error, error) &&
-           report_text(b, t, MG_BATCH_MISMATCH, &stats->mismatches, &t->mismatch, error) &&
-           report_text(b, t, MG_BATCH_CHANGE, &stats->changes, &t->change, error) &&
-           rows_add(&b->rows, buffer_bytes(&t->row), error);
+    if (t->outcome == TASK_SETUP_FAILED || (t->outcome == TASK_RAN && t->entry.cost.failures))
+        report(b, t, MG_BATCH_FAILURE, t->entry.note);
+    report_text(b, t, MG_BATCH_ERROR, &t->error);
+    report_text(b, t, MG_BATCH_MISMATCH, &t->mismatch);
+    report_text(b, t, MG_BATCH_CHANGE, &t->change);
+    return collector_count(&b->collector, t, t->log, error);
 }
 
 static bool collect(batch *b, mg_error *error) {
-    for (task *t; (t = crew_oldest(b->crew)); crew_release(b->crew))
+    for (task *t; (t = queue_oldest(b->queue)); queue_release(b->queue))
         if (!count_task(b, t, error))
             return false;
     return true;
@@ -268,20 +236,22 @@ static bool collect(batch *b, mg_error *error) {
 /* --- What happens from time to time --- */
 
 static bool save_checkpoint(batch *b, mg_error *error) {
-    if (!crew_gather(b->crew, &b->sum, error) || !collect(b, error) || !rows_sync(&b->rows, error))
+    if (!queue_gather(b->queue, &b->collector.sum, error) || !collect(b, error) ||
+        !rows_sync(&b->collector.rows, error))
         return false;
-    b->mark.rows_size = b->rows.size;
+    b->mark.rows_size = b->collector.rows.size;
     /* Read as a log, a checkpoint is that of a batch which has not ended. */
-    b->sum.stats.unfinished = 1;
-    bool ok = !b->checkpoint_path || checkpoint_write(b->checkpoint_path, &b->sum, &b->mark, error);
-    b->sum.stats.unfinished = 0;
+    b->collector.sum.stats.unfinished = 1;
+    bool ok = !b->checkpoint_path ||
+              checkpoint_write(b->checkpoint_path, &b->collector.sum, &b->mark, error);
+    b->collector.sum.stats.unfinished = 0;
     return ok;
 }
 
 static const mg_batch_progress *progress_at(batch *b, uint64_t now) {
     mg_batch_progress *progress = &b->progress;
     double gained = progress->fraction - b->first_fraction;
-    progress->stats = &b->sum.stats;
+    progress->stats = &b->collector.sum.stats;
     progress->seconds = (double)(now - b->start) / 1e9;
     progress->seconds_left = progress->fraction >= 0 && gained > 0
                                  ? progress->seconds * (1 - progress->fraction) / gained
@@ -306,7 +276,7 @@ static bool keep_time(batch *b, mg_error *error) {
     if (options->progress && is_due(&b->next_progress, now, PROGRESS_MS))
         b->is_stopped = !options->progress(options->user, progress_at(b, now));
     if (options->metrics_path && is_due(&b->next_metrics, now, METRICS_MS) &&
-        !metrics_write(options, progress_at(b, now), &b->cost, true, error))
+        !metrics_write(options, progress_at(b, now), &b->collector.cost, true, error))
         return false;
     if (!b->checkpoint_path || now < b->next_checkpoint)
         return true;
@@ -319,17 +289,17 @@ static bool keep_time(batch *b, mg_error *error) {
 /* --- The run --- */
 
 static bool is_finished(const batch *b) {
-    return b->reading == SOURCE_END && crew_is_empty(b->crew);
+    return b->reading == SOURCE_END && queue_is_empty(b->queue);
 }
 
 static bool run_entries(batch *b, mg_error *error) {
     b->start = clock_now();
     b->progress.fraction = -1;
-    b->sum.stats.unfinished = 0;
+    b->collector.sum.stats.unfinished = 0;
     b->has_caught_up = b->resumed.entries == 0;
     is_due(&b->next_checkpoint, b->start, checkpoint_period(b->options));
     while (!is_finished(b) && !b->is_stopped)
-        if (!feed(b, error) || !crew_wait(b->crew, PROGRESS_MS, error) || !collect(b, error) ||
+        if (!feed(b, error) || !queue_wait(b->queue, PROGRESS_MS, error) || !collect(b, error) ||
             !keep_time(b, error))
             return false;
     return save_checkpoint(b, error);
@@ -339,18 +309,18 @@ static mg_gaslog *finish(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
     mg_batch_shard shard = shard_of(options);
     shard.batch = checksum_number(source_identity(b->source), b->mark.settings);
-    b->sum.stats.unfinished = !is_finished(b);
+    b->collector.sum.stats.unfinished = !is_finished(b);
     if (is_finished(b))
         b->progress.fraction = 1;
-    bool ok = stats_add_shard(&b->sum.stats, shard, error) &&
-              cases_finish(&b->cases, options, error) &&
-              (!options->metrics_path ||
-               metrics_write(options, progress_at(b, clock_now()), &b->cost, false, error));
-    return ok ? sum_result(&b->sum, options, error) : NULL;
+    bool ok = stats_add_shard(&b->collector.sum.stats, shard, error) &&
+              (!options->metrics_path || metrics_write(options, progress_at(b, clock_now()),
+                                                       &b->collector.cost, false, error));
+    return ok ? mg_collector_result(&b->collector, error) : NULL;
 }
 
 mg_gaslog *mg_batch_run(const mg_batch_options *options, mg_error *error) {
-    batch b = {.options = options, .names_lock = PTHREAD_MUTEX_INITIALIZER, .folder_lock = -1};
+    batch b = {
+        .options = options, .names_lock = PTHREAD_MUTEX_INITIALIZER, .collector.folder_lock = -1};
     mg_error unwanted;
     error = error ? error : &unwanted;
     mg_gaslog *log = open_batch(&b, error) && run_entries(&b, error) ? finish(&b, error) : NULL;

@@ -1,8 +1,8 @@
 #include "run/batch/stats.h"
 
 #include "base/utf8.h"
-#include "run/batch/distribution.h"
-#include "run/batch/sorted.h"
+#include "run/histogram.h"
+#include "run/sorted.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -130,8 +130,8 @@ static bool add_function(mg_batch_stats *stats, const mg_batch_function *more, m
     sums_add(&sum->sums, &more->sums);
     sums_add(&sum->before, &more->before);
     sum->changed += more->changed;
-    return (distribution_add(&sum->gas_used, &more->gas_used) &&
-            distribution_add(&sum->octas_charged, &more->octas_charged)) ||
+    return (histogram_add(&sum->gas_used, HISTOGRAM_BOUNDED, &more->gas_used) &&
+            histogram_add(&sum->octas_charged, HISTOGRAM_BOUNDED, &more->octas_charged)) ||
            error_memory(error);
 }
 
@@ -261,8 +261,9 @@ bool stats_count(mg_batch_stats *stats, const mg_batch_entry *entry, const mg_ba
     sums_add(&function->before, before);
     function->changed += is_changed;
     mg_batch_period period = {is_by_version ? entry->version : entry->number, entry->cost};
-    return (distribution_count(&function->gas_used, entry->cost.gas_used) &&
-            distribution_count(&function->octas_charged, entry->cost.octas_charged) &&
+    return (histogram_count(&function->gas_used, HISTOGRAM_BOUNDED, entry->cost.gas_used) &&
+            histogram_count(&function->octas_charged, HISTOGRAM_BOUNDED,
+                            entry->cost.octas_charged) &&
             add_period(stats, period, is_by_version) && list_one(stats, &stats->costliest, entry) &&
             (entry->cost.failures == 0 || list_one(stats, &stats->failures, entry))) ||
            error_memory(error);
@@ -305,8 +306,8 @@ bool stats_are_sound(const mg_batch_stats *stats) {
              (i == 0 || stats->periods[i - 1].start < stats->periods[i].start);
     for (size_t i = 0; ok && i < stats->function_count; i++) {
         const mg_batch_function *function = &stats->functions[i];
-        ok = distribution_is_sound(&function->gas_used) &&
-             distribution_is_sound(&function->octas_charged) && function->gas_used.count > 0 &&
+        ok = histogram_is_sound(&function->gas_used) &&
+             histogram_is_sound(&function->octas_charged) && function->gas_used.count > 0 &&
              function->gas_used.count == function->sums.transactions &&
              (i == 0 || order_function(function->worst->function, function - 1) > 0);
     }
@@ -321,8 +322,8 @@ bool stats_are_sound(const mg_batch_stats *stats) {
 void stats_clear(mg_batch_stats *stats) {
     for (size_t i = 0; i < stats->function_count; i++) {
         free(stats->functions[i].worst);
-        free(stats->functions[i].gas_used.buckets);
-        free(stats->functions[i].octas_charged.buckets);
+        histogram_clear(&stats->functions[i].gas_used);
+        histogram_clear(&stats->functions[i].octas_charged);
     }
     for (size_t i = 0; i < stats->worst_count; i++)
         free((void *)stats->worst[i].log.data);

@@ -8,6 +8,21 @@ bool merge_into(mg_merger **merger, const mg_gaslog *log, mg_error *error) {
     return *merger && (!log || mg_merger_add(*merger, log, error));
 }
 
+bool check_is_one_transaction(const mg_gaslog *log, mg_error *error) {
+    return !(log->is_merged || log->is_partial || log->discarded) ||
+           error_set(error, MG_ERROR_ARGUMENT, "it is not the log of one kept transaction, but %s",
+                     log->is_merged    ? "a sum of logs, which can only be merged"
+                     : log->is_partial ? "a snapshot of a running one"
+                                       : "of one that the chain would discard");
+}
+
+bool sum_add_log(mg_batch_merger *sum, const mg_batch_entry *entry, const mg_gaslog *log,
+                 const mg_gaslog *before, mg_error *error) {
+    return merge_into(&sum->costs, log, error) &&
+           (!before || merge_into(&sum->before, before, error)) &&
+           (log->has_trace || stats_offer_log(&sum->stats, entry, log, error));
+}
+
 static bool merge_merger(mg_merger **sum, mg_merger *part, mg_error *error) {
     if (!part)
         return true;
@@ -32,11 +47,12 @@ void sum_clear(mg_batch_merger *sum) {
     *sum = (mg_batch_merger){0};
 }
 
-bool annotate_log(const mg_batch_options *options, mg_gaslog *log, mg_error *error) {
+static bool annotate_log(const mg_collector_options *options, mg_gaslog *log, mg_error *error) {
     return !options || !options->annotate || options->annotate(options->user, log, error);
 }
 
-static bool annotate_worst(const mg_batch_options *options, mg_batch_worst *worst,
+/* Gives `worst` a log of its own, which is an annotated copy of the one that it had. */
+static bool annotate_worst(const mg_collector_options *options, mg_batch_worst *worst,
                            mg_error *error) {
     mg_gaslog *log = mg_gaslog_decode(worst->log, error);
     uint8_t *data = NULL;
@@ -44,14 +60,11 @@ static bool annotate_worst(const mg_batch_options *options, mg_batch_worst *wors
     bool ok =
         log && annotate_log(options, log, error) && mg_gaslog_encode(log, &data, &size, error);
     mg_gaslog_free(log);
-    if (ok) {
-        free((void *)worst->log.data);
-        worst->log = (mg_bytes){data, size};
-    }
+    worst->log = (mg_bytes){data, size};
     return ok;
 }
 
-static bool attach_before(mg_gaslog *log, mg_merger *merger, const mg_batch_options *options,
+static bool attach_before(mg_gaslog *log, mg_merger *merger, const mg_collector_options *options,
                           mg_error *error) {
     mg_gaslog *before = mg_merger_result(merger, error);
     uint8_t *data = NULL;
@@ -64,20 +77,34 @@ static bool attach_before(mg_gaslog *log, mg_merger *merger, const mg_batch_opti
     return ok;
 }
 
-static bool attach_stats(mg_gaslog *log, mg_batch_stats *stats, const mg_batch_options *options,
-                         mg_error *error) {
-    for (size_t i = 0; options && i < stats->worst_count; i++)
-        if (!annotate_worst(options, &stats->worst[i], error))
-            return false;
+/* The statistics keep their logs as they were, since more may be added to them. */
+static bool attach_stats(mg_gaslog *log, const mg_batch_stats *stats,
+                         const mg_collector_options *options, mg_error *error) {
+    mg_batch_stats shown = *stats;
+    mg_batch_worst *copies = NULL;
+    size_t copy_count = 0;
+    bool ok = true;
+    if (options && options->annotate) {
+        shown.worst = copies = calloc(MG_BATCH_WORST_LOGS, sizeof *copies);
+        ok = copies || error_memory(error);
+    }
+    for (; ok && copies && copy_count < stats->worst_count; copy_count++) {
+        copies[copy_count] = stats->worst[copy_count];
+        ok = annotate_worst(options, &copies[copy_count], error);
+    }
     buffer data = {0};
-    stats_encode(stats, &data);
-    bool ok = buffer_check(&data, error) &&
-              mg_gaslog_attach(log, STATS_ATTACHMENT, buffer_bytes(&data), error);
+    if (ok)
+        stats_encode(&shown, &data);
+    ok = ok && buffer_check(&data, error) &&
+         mg_gaslog_attach(log, STATS_ATTACHMENT, buffer_bytes(&data), error);
     buffer_free(&data);
+    for (size_t i = 0; i < copy_count; i++)
+        mg_free((void *)copies[i].log.data);
+    free(copies);
     return ok;
 }
 
-mg_gaslog *sum_result(mg_batch_merger *sum, const mg_batch_options *options, mg_error *error) {
+mg_gaslog *sum_result(mg_batch_merger *sum, const mg_collector_options *options, mg_error *error) {
     mg_gaslog *log =
         merge_into(&sum->costs, NULL, error) ? mg_merger_result(sum->costs, error) : NULL;
     if (log && annotate_log(options, log, error) &&

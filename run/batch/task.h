@@ -4,17 +4,19 @@
 
 #include "run/batch/source.h"
 
+/* Those from TASK_ERROR on have a row. */
 typedef enum task_outcome {
     TASK_PASSED_OVER, /* another shard's, counted earlier, or one of the chain's own versions */
     TASK_FILTERED,
     TASK_ERROR,
+    TASK_SETUP_FAILED, /* filtered out of a sequential batch, it ran for its changes and failed */
+    TASK_OTHER_STATUS, /* it ends in another way with the what-if, so neither cost is summed */
     TASK_RAN,
 } task_outcome;
 
 typedef struct task {
     item item;
     bool is_counted; /* else it runs only for what it does to a sequential batch's state */
-    bool is_done;
 
     task_outcome outcome;
     mg_batch_entry entry;
@@ -27,5 +29,14 @@ typedef struct task {
     buffer row;
     mg_gaslog *log; /* kept only for a baseline */
 } task;
+
+/* Forgets the last outcome. The entry's number is that of `item`. */
+void task_begin(task *t);
+/* Copies the log's figures. `before` is the run without the what-if, or NULL. */
+void task_note_log(task *t, const mg_gaslog *log, const mg_gaslog *before);
+/* False if memory ran out for one of its texts. */
+bool task_check(const task *t, mg_error *error);
+/* Frees its log, and its buffers of more than `kept_size` bytes. */
+void task_trim(task *t, size_t kept_size);
 
 #endif

@@ -1,7 +1,7 @@
 #include "run/batch/timer.h"
 
-#include "run/batch/sorted.h"
 #include "run/batch/stats.h"
+#include "run/sorted.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Sums of wall times, and what follows from them. */
-#include "run/batch/sorted.h"
 #include "run/batch/stats.h"
+#include "run/sorted.h"
 
 #include <math.h>
 

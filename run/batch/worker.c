@@ -121,15 +121,14 @@ static bool run_log(worker *w, task *t, mg_error *error) {
     mg_gaslog *log = mg_gaslog_read(t->item.input, error);
     if (!log)
         return false;
-    const char *obstacle = NULL;
-    if (log->is_merged || log->is_partial || log->discarded)
-        obstacle = "it is not the log of one kept transaction; `merge` adds up merged logs";
-    else if (w->plan->is_comparison)
-        obstacle = "a log cannot be run again on other code or prices: give a saved case";
-    if (!obstacle && is_wanted(w, t, log->function))
+    bool ok = check_is_one_transaction(log, error) &&
+              (!w->plan->is_comparison ||
+               error_set(error, MG_ERROR_ARGUMENT,
+                         "a log cannot be run again on other code or prices: give a saved case"));
+    if (ok && is_wanted(w, t, log->function))
         return count_log(w, t, log, NULL, error);
     mg_gaslog_free(log);
-    return !obstacle || error_set(error, MG_ERROR_ARGUMENT, "%s", obstacle);
+    return ok;
 }
 
 static void apply_defaults(const plan *shared, mg_transaction *transaction) {
@@ -156,7 +155,7 @@ static bool run_object(worker *w, task *t, mg_error *error) {
     if (ok && wanted && t->is_counted)
         ok = measure(w, t, &what, error);
     else if (ok && w->plan->options->sequential)
-        ok = rehearse(w, &what, error);
+        ok = run_as_setup(w, t, &what, error);
     mg_transaction_free(transaction);
     return ok;
 }
@@ -251,14 +250,7 @@ static bool stops_the_batch(const task *t, const mg_error *cause) {
 }
 
 bool worker_run(worker *w, task *t, mg_error *error) {
-    buffer *texts[] = {&t->label, &t->error, &t->mismatch, &t->change, &t->row};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        buffer_clear(texts[i]);
-    t->outcome = TASK_PASSED_OVER;
-    t->entry = (mg_batch_entry){.number = t->item.end.entries};
-    t->before = (mg_batch_sums){0};
-    t->is_checked = false;
-
+    task_begin(t);
     if (!run_item(w, t, error)) {
         if (stops_the_batch(t, error))
             return error_context(error, "entry %" PRIu64, t->entry.number);
@@ -269,8 +261,5 @@ bool worker_run(worker *w, task *t, mg_error *error) {
         t->outcome = TASK_PASSED_OVER;
     if (t->outcome >= TASK_ERROR && w->plan->options->rows_path)
         row_format(w->plan->rows, t);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (!buffer_check(texts[i], error))
-            return false;
-    return true;
+    return task_check(t, error);
 }

@@ -54,8 +54,8 @@ typedef struct subject {
 
 /* Runs, checks and compares it. False, with the error, if it has no cost to count. */
 bool measure(worker *w, task *t, const subject *what, mg_error *error);
-/* Runs it only for its changes to the fork. */
-bool rehearse(worker *w, const subject *what, mg_error *error);
+/* Runs it only for its changes to the fork. A failure becomes the task's outcome. */
+bool run_as_setup(worker *w, task *t, const subject *what, mg_error *error);
 /* Counts a log in the worker's sum, and takes it over. `before` is borrowed, and may be NULL. */
 bool count_log(worker *w, task *t, mg_gaslog *log, const mg_gaslog *before, mg_error *error);
 

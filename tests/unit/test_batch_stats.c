@@ -1,7 +1,7 @@
 /* A batch's statistics: their accuracy, that they add up in any order, and their stored form. */
-#include "run/batch/distribution.h"
 #include "run/batch/splitter.h"
 #include "run/batch/sum.h"
+#include "run/histogram.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -27,7 +27,7 @@ static void percentiles_are_within_their_stated_error(void **unused) {
         size_t count = 1 + test_random_below(&random, VALUES);
         for (size_t i = 0; i < count; i++) {
             values[i] = test_random_below(&random, UINT64_C(2) << test_random_below(&random, bits));
-            assert_true(distribution_count(&all, values[i]));
+            assert_true(histogram_count(&all, HISTOGRAM_BOUNDED, values[i]));
         }
         qsort(values, count, sizeof *values, order_numbers);
         for (unsigned percent = 0; percent <= 100; percent++) {
@@ -36,7 +36,7 @@ static void percentiles_are_within_their_stated_error(void **unused) {
             assert_in_range(mg_distribution_percentile(&all, percent), exact - slack,
                             exact + slack);
         }
-        assert_true(distribution_is_sound(&all));
+        assert_true(histogram_is_sound(&all));
         free(all.buckets);
     }
 }
@@ -46,7 +46,7 @@ static void the_deviation_of_large_close_values_is_exact(void **unused) {
     const uint64_t offsets[] = {2, 4, 4, 4, 5, 5, 7, 9};
     mg_distribution all = {0};
     for (size_t i = 0; i < COUNT_OF(offsets); i++)
-        assert_true(distribution_count(&all, (UINT64_C(1) << 55) + offsets[i]));
+        assert_true(histogram_count(&all, HISTOGRAM_BOUNDED, (UINT64_C(1) << 55) + offsets[i]));
     assert_true(mg_distribution_deviation(&all) == 2);
     free(all.buckets);
 }

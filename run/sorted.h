@@ -1,7 +1,7 @@
 /* Sorted arrays from malloc, for lists that are searched often and seldom grow. `items` is the
  * address of the array's pointer. */
-#ifndef MOVEGAS_RUN_BATCH_SORTED_H
-#define MOVEGAS_RUN_BATCH_SORTED_H
+#ifndef MOVEGAS_RUN_SORTED_H
+#define MOVEGAS_RUN_SORTED_H
 
 #include "base/buffer.h"
 #include "base/sort.h"

@@ -1,4 +1,4 @@
-#include "run/batch/sorted.h"
+#include "run/sorted.h"
 
 #include <stdlib.h>
 
