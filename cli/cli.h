@@ -102,6 +102,7 @@ struct invocation {
     bool is_usage_error; /* exit with 2, not 1 */
     bool failed;         /* set it to exit with 1 after printing a result, as a failed gate does */
     int exit_status;     /* if not 0, what to exit with after a result: a child command's status */
+    bool has_printed; /* the command has written its own output, so print_result prints nothing */
 
     arena pool;                  /* for whatever lasts as long as the command */
     struct aptos_config *config; /* read on first use: see config.h */

@@ -53,6 +53,10 @@ static bool print_document(const invocation *cli, const char *name, json_t *valu
 }
 
 bool print_result(invocation *cli, json_t *result) {
+    if (cli->has_printed) {
+        json_decref(result);
+        return true;
+    }
     return print_document(cli, "Result", result) || error_memory(&cli->error);
 }
 
