@@ -66,8 +66,7 @@ static void start_algebra(uint64_t gas_version) {
 /* Element 0 is the generator of G1. */
 static void start_curves(uint64_t gas_version) {
     start_algebra(gas_version);
-    if (strstr(rig_call(OP("one", BLS("G1")), ""), "lacks the blst library"))
-        test_skip("this build lacks blst");
+    EXPECT(OP("one", BLS("G1")), "", hex_u64(0), 400);
 }
 
 static void prime_fields_wrap_around(void **state) {
@@ -101,7 +100,7 @@ static void orders_are_free(void **state) {
     assert_memory_equal(order, "bc041175f55da544c7625f8c", 24); /* 572 bytes */
 }
 
-static void what_is_not_there_aborts_or_is_refused(void **state) {
+static void what_is_not_there_aborts(void **state) {
     (void)state;
     start_algebra(54);
     EXPECT(OP("one", BN("Fq")), "", hex_u64(0), 380);
@@ -110,7 +109,6 @@ static void what_is_not_there_aborts_or_is_refused(void **state) {
     EXPECT(OP("one", "u64"), "", "abort 0xc0001", 0);
     EXPECT(OP("double", BN("Fq")), hex_u64(0), "abort 0xc0001", 0);
     EXPECT(OP("serialize", BN("Fr") "," BLS("FormatFrLsb")), hex_u64(0), "abort 0xc0001", 0);
-    assert_contains(rig_call(OP("one", BN("G1")), ""), OP("one", BN("G1")));
     rig_set_feature(AP_FEATURE_BN254_STRUCTURES, false);
     EXPECT(OP("one", BN("G1")), "", "abort 0xc0001", 0);
 }
@@ -258,7 +256,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(prime_fields_wrap_around),
         RIG_TEST(orders_are_free),
-        RIG_TEST(what_is_not_there_aborts_or_is_refused),
+        RIG_TEST(what_is_not_there_aborts),
         RIG_TEST(elements_may_take_a_megabyte),
         RIG_TEST(points_are_written_and_checked),
         RIG_TEST(stray_bits_in_a_point_were_once_overlooked),

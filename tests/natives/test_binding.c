@@ -33,12 +33,11 @@ static void other_types_are_refused(void **state) {
 static void refusals_name_the_native(void **state) {
     (void)state;
     rig_start(54);
-    rig_module("0x1::ristretto255_bulletproofs", "native fun verify_range_proof_internal(): bool");
+    rig_module("0x7::native_position", "native fun native_set_position()");
     rig_module("0x1::hash", "native fun md5(): u8");
     rig_module("0x2::hash", "native fun sha2_256(vector<u8>): vector<u8>");
-    const char *outcome =
-        rig_call("0x1::ristretto255_bulletproofs::verify_range_proof_internal", "");
-    assert_contains(outcome, "verify_range_proof_internal: it has no library");
+    const char *outcome = rig_call("0x7::native_position::native_set_position", "");
+    assert_contains(outcome, "native_set_position: neither its price");
     assert_contains(rig_call("0x1::hash::md5", ""), "0x1::hash::md5");
     assert_contains(rig_call("0x2::hash::sha2_256", "00"), "0x2::hash::sha2_256");
 }

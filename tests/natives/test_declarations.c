@@ -63,9 +63,7 @@ static void bind_one(mv_vm *vm, framework *all, const mv_module *module, uint32_
     if (!function->native)
         FAIL("%s::%s is unknown", module->id.name, handle->name);
     all->declared++;
-    /* This one module is refused only by a build without blst. */
-    bool optional = strcmp(module->id.name, "bls12381") == 0 && !ap_bls12381_module.natives;
-    if (!((const ap_binding *)function->native_data)->native && !optional)
+    if (!((const ap_binding *)function->native_data)->native)
         all->refused = JOIN(all->refused, module->id.name, "::", handle->name, " ");
 }
 
@@ -78,10 +76,7 @@ static void bind_all(mv_vm *vm, void *user) {
 }
 
 static void check_framework(framework *all, size_t declared, size_t refused) {
-    static const char known[] = "ristretto255_bulletproofs::verify_range_proof_internal "
-                                "ristretto255_bulletproofs::verify_batch_range_proof_internal "
-                                "confidential_range_proofs::verify_batch_range_proof_internal "
-                                "native_position::native_set_position "
+    static const char known[] = "native_position::native_set_position "
                                 "native_position::native_delete_position randomness::is_safe_call ";
     all->refused = "";
     bool bound = mv_protect(rig_vm(), bind_all, all);
@@ -101,10 +96,10 @@ static void genesis_files_declare_nothing_unknown(void **state) {
         size_t declared;
         size_t refused;
     } files[] = {
-        {"devnet-2024-02.blob", 132, 1}, {"devnet-2024-03.blob", 135, 2},
-        {"devnet-2024-09.blob", 153, 1}, {"devnet-2025-02.blob", 161, 1},
-        {"devnet-2025-10.blob", 163, 2}, {"devnet-2026-03.blob", 166, 3},
-        {"devnet-2026-04.blob", 166, 3}, {"devnet-2026-07.blob", 168, 5},
+        {"devnet-2024-02.blob", 132, 0}, {"devnet-2024-03.blob", 135, 1},
+        {"devnet-2024-09.blob", 153, 0}, {"devnet-2025-02.blob", 161, 0},
+        {"devnet-2025-10.blob", 163, 0}, {"devnet-2026-03.blob", 166, 0},
+        {"devnet-2026-04.blob", 166, 0}, {"devnet-2026-07.blob", 168, 2},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         mg_error error;
@@ -136,7 +131,7 @@ static void the_built_in_framework_declares_nothing_unknown(void **state) {
         buffer_free(&bytecode);
     }
     json_decref(modules);
-    check_framework(&all, 165, 2);
+    check_framework(&all, 165, 0);
 }
 
 int main(void) {

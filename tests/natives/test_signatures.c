@@ -126,8 +126,6 @@ static void start_bls(void) {
                "native fun verify_proof_of_possession_internal(" BYTES ", " BYTES "): bool\n"
                "native fun verify_aggregate_signature_internal(" BYTES ", vector<B>, vector<" BYTES
                ">): bool");
-    if (strstr(rig_call(BLS "validate_pubkey_internal", "00"), "lacks the blst library"))
-        test_skip("this build lacks blst");
 }
 
 static void bls_checks_keys_and_proofs(void **state) {

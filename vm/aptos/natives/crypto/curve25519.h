@@ -1,18 +1,14 @@
-/* What ed25519, multi_ed25519 and ristretto255 share. */
+/* What ed25519 and multi_ed25519 share. */
 #ifndef MOVEGAS_APTOS_NATIVES_CURVE25519_H
 #define MOVEGAS_APTOS_NATIVES_CURVE25519_H
 
+#include "vm/aptos/natives/crypto/ristretto_group.h"
 #include "vm/aptos/natives/support.h"
 
 enum {
-    AP_POINT_SIZE = 32,
-    AP_SCALAR_SIZE = 32,
     AP_SEED_SIZE = 32,
     AP_SIGNATURE_SIZE = AP_POINT_SIZE + AP_SCALAR_SIZE,
 };
-
-/* Whether it is below the order of the group. */
-bool ap_scalar_is_canonical(const uint8_t scalar[AP_SCALAR_SIZE]);
 
 /* Whether a key decodes at all. Like the chain, this accepts an unreduced coordinate. */
 bool ap_ed25519_is_point(const uint8_t key[AP_POINT_SIZE]);

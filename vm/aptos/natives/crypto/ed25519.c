@@ -9,14 +9,6 @@ enum {
 
 static const uint8_t identity[AP_POINT_SIZE] = {1};
 
-bool ap_scalar_is_canonical(const uint8_t scalar[AP_SCALAR_SIZE]) {
-    uint8_t wide[crypto_core_ed25519_NONREDUCEDSCALARBYTES] = {0};
-    uint8_t reduced[AP_SCALAR_SIZE];
-    memcpy(wide, scalar, AP_SCALAR_SIZE);
-    crypto_core_ed25519_scalar_reduce(reduced, wide);
-    return memcmp(reduced, scalar, AP_SCALAR_SIZE) == 0;
-}
-
 /* libsodium's own test of a point is stricter; its addition asks only for a point of the curve. */
 bool ap_ed25519_is_point(const uint8_t key[AP_POINT_SIZE]) {
     uint8_t sum[AP_POINT_SIZE];

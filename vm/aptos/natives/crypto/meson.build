@@ -1,20 +1,28 @@
 sources += files(
-  'arithmetic_bls12_381.c',
-  'arithmetic_prime.c',
+  'arithmetic.c',
   'bls12381.c',
+  'bulletproofs.c',
   'crypto_algebra.c',
   'ed25519.c',
   'multi_ed25519.c',
+  'pairing/curve.c',
+  'pairing/field.c',
+  'pairing/fq12.c',
+  'pairing/hash_to_curve.c',
+  'pairing/pairing.c',
+  'pairing/point.c',
+  'pairing/point_bytes.c',
+  'range_proof/protocol.c',
+  'range_proof/prove.c',
+  'range_proof/transcript.c',
+  'range_proof/verify.c',
   'ristretto255.c',
+  'ristretto_group.c',
   'secp256k1.c',
   'structures.c',
-  'without_blst.c',
 )
 
-blst = dependency('blst', required: get_option('blst'), include_type: 'system')
-configure_file(output: 'config.h', configuration: {'HAS_BLST': blst.found().to_int()})
 libraries += [
-  blst,
   dependency('gmp'),
   dependency('libsecp256k1'),
   dependency('libsodium', version: '>= 1.0.18'),

@@ -1,5 +1,5 @@
-/* 0x1::ristretto255. A point is kept in its one encoding, in which the identity is all zeros. */
-#include "vm/aptos/natives/crypto/curve25519.h"
+/* 0x1::ristretto255. Move code holds points by handle, and scalars as bytes. */
+#include "vm/aptos/natives/crypto/ristretto255.h"
 
 #include <sodium.h>
 
@@ -9,12 +9,6 @@ enum {
     WIDE_SIZE = 64,
 };
 
-#define POINT "&{u64}"
-
-typedef struct point {
-    uint8_t bytes[AP_POINT_SIZE];
-} point;
-
 /* --- Scalars --- */
 
 static const uint8_t *sized(const mv_call *call, mg_bytes bytes, size_t size) {
@@ -23,25 +17,24 @@ static const uint8_t *sized(const mv_call *call, mg_bytes bytes, size_t size) {
     return bytes.data;
 }
 
-static const uint8_t *checked_scalar(const mv_call *call, mg_bytes bytes) {
-    if (!ap_scalar_is_canonical(sized(call, bytes, AP_SCALAR_SIZE)))
+ap_scalar ap_checked_scalar(const mv_call *call, mg_bytes bytes) {
+    ap_scalar scalar;
+    memcpy(scalar.bytes, sized(call, bytes, AP_SCALAR_SIZE), AP_SCALAR_SIZE);
+    if (!ap_scalar_is_canonical(scalar.bytes))
         ap_broken_invariant(call);
-    return bytes.data;
+    return scalar;
 }
 
-static const uint8_t *scalar_arg(const mv_call *call, uint32_t index) {
-    return checked_scalar(call, mv_arg_bytes(call, index));
+static ap_scalar scalar_arg(const mv_call *call, uint32_t index) {
+    return ap_checked_scalar(call, mv_arg_bytes(call, index));
 }
 
-/* The result, as a zero scalar to be filled. */
-static uint8_t *scalar_result(const mv_call *call) {
-    return mv_extend(call->vm, mv_primitive(call->vm, MV_U8), mv_result(call, 0), AP_SCALAR_SIZE);
+static void return_scalar(const mv_call *call, ap_scalar scalar) {
+    mv_return_bytes(call, 0, (mg_bytes){scalar.bytes, AP_SCALAR_SIZE});
 }
 
 static void return_reduced(const mv_call *call, const void *number, size_t size) {
-    uint8_t wide[WIDE_SIZE] = {0};
-    memcpy(wide, number, size);
-    crypto_core_ristretto255_scalar_reduce(scalar_result(call), wide);
+    return_scalar(call, ap_scalar_reduce(number, size));
 }
 
 /* Charges for hashing the argument, on top of `base`. */
@@ -88,31 +81,28 @@ static void scalar_from_sha512(mv_call *call) {
 
 static void scalar_add(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_SCALAR_ADD);
-    crypto_core_ristretto255_scalar_add(scalar_result(call), scalar_arg(call, 0),
-                                        scalar_arg(call, 1));
+    return_scalar(call, ap_scalar_add(scalar_arg(call, 0), scalar_arg(call, 1)));
 }
 
 static void scalar_sub(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_SCALAR_SUB);
-    crypto_core_ristretto255_scalar_sub(scalar_result(call), scalar_arg(call, 0),
-                                        scalar_arg(call, 1));
+    return_scalar(call, ap_scalar_subtract(scalar_arg(call, 0), scalar_arg(call, 1)));
 }
 
 static void scalar_mul(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_SCALAR_MUL);
-    crypto_core_ristretto255_scalar_mul(scalar_result(call), scalar_arg(call, 0),
-                                        scalar_arg(call, 1));
+    return_scalar(call, ap_scalar_multiply(scalar_arg(call, 0), scalar_arg(call, 1)));
 }
 
 static void scalar_neg(mv_call *call) {
-    const uint8_t *scalar = scalar_arg(call, 0);
+    ap_scalar scalar = scalar_arg(call, 0);
     AP_CHARGE(call, RISTRETTO255_SCALAR_NEG);
-    crypto_core_ristretto255_scalar_negate(scalar_result(call), scalar);
+    return_scalar(call, ap_scalar_subtract(ap_scalar_of(0), scalar));
 }
 
 static void scalar_invert(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_SCALAR_INVERT);
-    crypto_core_ristretto255_scalar_invert(scalar_result(call), scalar_arg(call, 0)); /* 0 for 0 */
+    return_scalar(call, ap_scalar_invert(scalar_arg(call, 0)));
 }
 
 static void random_scalar(mv_call *call) {
@@ -123,15 +113,15 @@ static void random_scalar(mv_call *call) {
 
 /* --- Points --- */
 
-static point *point_of(const mv_call *call, const void *handle) {
+static ap_ristretto *point_of(const mv_call *call, const void *handle) {
     return ap_handle_item(call, &ap_state(call)->points, *(const uint64_t *)handle);
 }
 
-static point *point_arg(const mv_call *call, uint32_t index) {
+ap_ristretto *ap_ristretto_arg(const mv_call *call, uint32_t index) {
     return point_of(call, mv_arg_value(call, index));
 }
 
-static void return_point(const mv_call *call, point made) {
+static void return_point(const mv_call *call, ap_ristretto made) {
     ap_handles *points = &ap_state(call)->points;
     if (points->count >= MAX_POINTS)
         mv_abort(call->vm, TOO_MANY_POINTS);
@@ -139,52 +129,31 @@ static void return_point(const mv_call *call, point made) {
 }
 
 /* If the last argument says so, the result takes the place of the first. */
-static void return_or_assign(const mv_call *call, point made) {
+static void return_or_assign(const mv_call *call, ap_ristretto made) {
     if (mv_arg_u64(call, call->function->parameters.count - 1)) {
-        *point_arg(call, 0) = made;
+        *ap_ristretto_arg(call, 0) = made;
         mv_return_u64(call, 0, *(const uint64_t *)mv_arg_value(call, 0));
     } else {
         return_point(call, made);
     }
 }
 
-static point sum(point a, point b) {
-    point result = {0};
-    crypto_core_ristretto255_add(result.bytes, a.bytes, b.bytes);
-    return result;
-}
-
-static point difference(point a, point b) {
-    point result = {0};
-    crypto_core_ristretto255_sub(result.bytes, a.bytes, b.bytes);
-    return result;
-}
-
-/* A NULL `base` is the group's generator. libsodium reports the identity as a failure. */
-static point times(const uint8_t *scalar, const point *base) {
-    point result;
-    int status = base ? crypto_scalarmult_ristretto255(result.bytes, scalar, base->bytes)
-                      : crypto_scalarmult_ristretto255_base(result.bytes, scalar);
-    return status == 0 ? result : (point){0};
-}
-
-static bool decompress(mv_call *call, point *decoded) {
+static bool decompress(mv_call *call, ap_ristretto *decoded) {
     AP_CHARGE(call, RISTRETTO255_POINT_DECOMPRESS);
     mg_bytes bytes = mv_arg_bytes(call, 0);
-    /* libsodium before 1.0.19 overlooks the highest bit. */
-    if (bytes.size != AP_POINT_SIZE || bytes.data[AP_POINT_SIZE - 1] >= 0x80)
+    if (bytes.size != AP_POINT_SIZE)
         return false;
     memcpy(decoded->bytes, bytes.data, AP_POINT_SIZE);
-    return crypto_core_ristretto255_is_valid_point(decoded->bytes) == 1;
+    return ap_ristretto_is_valid(*decoded);
 }
 
 static void point_is_canonical(mv_call *call) {
-    point decoded;
+    ap_ristretto decoded;
     mv_return_u64(call, 0, decompress(call, &decoded));
 }
 
 static void point_decompress(mv_call *call) {
-    point decoded;
+    ap_ristretto decoded;
     mv_return_u64(call, 0, UINT64_MAX);
     if (decompress(call, &decoded)) {
         return_point(call, decoded);
@@ -194,21 +163,21 @@ static void point_decompress(mv_call *call) {
 
 static void point_compress(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_COMPRESS);
-    mv_return_bytes(call, 0, (mg_bytes){point_arg(call, 0)->bytes, AP_POINT_SIZE});
+    mv_return_bytes(call, 0, (mg_bytes){ap_ristretto_arg(call, 0)->bytes, AP_POINT_SIZE});
 }
 
 static void point_identity(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_IDENTITY);
-    return_point(call, (point){0});
+    return_point(call, (ap_ristretto){0});
 }
 
 static void point_clone(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_CLONE);
-    return_point(call, *point_arg(call, 0));
+    return_point(call, *ap_ristretto_arg(call, 0));
 }
 
 static void return_mapped(const mv_call *call, const uint8_t uniform[WIDE_SIZE]) {
-    point made;
+    ap_ristretto made;
     crypto_core_ristretto255_from_hash(made.bytes, uniform);
     return_point(call, made);
 }
@@ -226,44 +195,50 @@ static void point_from_sha512(mv_call *call) {
 
 static void point_equals(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_EQUALS);
-    mv_return_u64(call, 0, memcmp(point_arg(call, 0), point_arg(call, 1), sizeof(point)) == 0);
+    mv_return_u64(
+        call, 0,
+        memcmp(ap_ristretto_arg(call, 0), ap_ristretto_arg(call, 1), sizeof(ap_ristretto)) == 0);
 }
 
 static void point_add(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_ADD);
-    return_or_assign(call, sum(*point_arg(call, 0), *point_arg(call, 1)));
+    return_or_assign(call,
+                     ap_ristretto_add(*ap_ristretto_arg(call, 0), *ap_ristretto_arg(call, 1)));
 }
 
 static void point_sub(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_SUB);
-    return_or_assign(call, difference(*point_arg(call, 0), *point_arg(call, 1)));
+    return_or_assign(call,
+                     ap_ristretto_subtract(*ap_ristretto_arg(call, 0), *ap_ristretto_arg(call, 1)));
 }
 
 static void point_neg(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_NEG);
-    return_or_assign(call, difference((point){0}, *point_arg(call, 0)));
+    return_or_assign(call, ap_ristretto_subtract((ap_ristretto){0}, *ap_ristretto_arg(call, 0)));
 }
 
 static void point_mul(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_MUL);
-    return_or_assign(call, times(scalar_arg(call, 1), point_arg(call, 0)));
+    return_or_assign(call, ap_ristretto_multiply(scalar_arg(call, 1), *ap_ristretto_arg(call, 0)));
 }
 
 static void basepoint_mul(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_BASEPOINT_MUL);
-    return_point(call, times(scalar_arg(call, 0), NULL));
+    return_point(call, ap_ristretto_multiply_base(scalar_arg(call, 0)));
 }
 
 static void basepoint_double_mul(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_BASEPOINT_DOUBLE_MUL);
-    return_point(call, sum(times(scalar_arg(call, 0), point_arg(call, 1)),
-                           times(scalar_arg(call, 2), NULL)));
+    return_point(call, ap_ristretto_add(
+                           ap_ristretto_multiply(scalar_arg(call, 0), *ap_ristretto_arg(call, 1)),
+                           ap_ristretto_multiply_base(scalar_arg(call, 2))));
 }
 
 static void double_scalar_mul(mv_call *call) {
     AP_CHARGE(call, RISTRETTO255_POINT_DOUBLE_MUL);
-    return_point(call, sum(times(scalar_arg(call, 2), point_arg(call, 0)),
-                           times(scalar_arg(call, 3), point_arg(call, 1))));
+    return_point(call, ap_ristretto_add(
+                           ap_ristretto_multiply(scalar_arg(call, 2), *ap_ristretto_arg(call, 0)),
+                           ap_ristretto_multiply(scalar_arg(call, 3), *ap_ristretto_arg(call, 1))));
 }
 
 static void multi_scalar_mul(mv_call *call) {
@@ -277,10 +252,11 @@ static void multi_scalar_mul(mv_call *call) {
     uint64_t logarithm = 63 - (uint64_t)__builtin_clzll(count + 1);
     ap_charge(call, gas_linear(gas_times(per_term, count), AP_PRICE(call, RISTRETTO255_POINT_MUL),
                                count / logarithm));
-    point total = {0};
+    ap_ristretto total = {0};
     for (size_t i = 0; i < count; i++)
-        total = sum(total, times(checked_scalar(call, ap_bytes_item(scalars, i)),
-                                 point_of(call, points->items + i * sizeof(uint64_t))));
+        total = ap_ristretto_add(
+            total, ap_ristretto_multiply(ap_checked_scalar(call, ap_bytes_item(scalars, i)),
+                                         *point_of(call, points->items + i * sizeof(uint64_t))));
     return_point(call, total);
 }
 
@@ -298,18 +274,21 @@ static const ap_native natives[] = {
     {"scalar_invert_internal", "[u8] -> [u8]", scalar_invert},
     {"point_is_canonical_internal", "[u8] -> bool", point_is_canonical},
     {"point_decompress_internal", "[u8] -> u64, bool", point_decompress},
-    {"point_compress_internal", POINT " -> [u8]", point_compress},
+    {"point_compress_internal", AP_RISTRETTO_REFERENCE " -> [u8]", point_compress},
     {"point_identity_internal", "-> u64", point_identity},
     {"point_clone_internal", "u64 -> u64", point_clone},
     {"new_point_from_64_uniform_bytes_internal", "[u8] -> u64", point_from_64_bytes},
     {"new_point_from_sha512_internal", "[u8] -> u64", point_from_sha512},
-    {"point_equals", POINT ", " POINT " -> bool", point_equals},
-    {"point_add_internal", POINT ", " POINT ", bool -> u64", point_add},
-    {"point_sub_internal", POINT ", " POINT ", bool -> u64", point_sub},
-    {"point_neg_internal", POINT ", bool -> u64", point_neg},
-    {"point_mul_internal", POINT ", [u8], bool -> u64", point_mul},
+    {"point_equals", AP_RISTRETTO_REFERENCE ", " AP_RISTRETTO_REFERENCE " -> bool", point_equals},
+    {"point_add_internal", AP_RISTRETTO_REFERENCE ", " AP_RISTRETTO_REFERENCE ", bool -> u64",
+     point_add},
+    {"point_sub_internal", AP_RISTRETTO_REFERENCE ", " AP_RISTRETTO_REFERENCE ", bool -> u64",
+     point_sub},
+    {"point_neg_internal", AP_RISTRETTO_REFERENCE ", bool -> u64", point_neg},
+    {"point_mul_internal", AP_RISTRETTO_REFERENCE ", [u8], bool -> u64", point_mul},
     {"basepoint_mul_internal", "[u8] -> u64", basepoint_mul},
-    {"basepoint_double_mul_internal", "[u8], " POINT ", [u8] -> u64", basepoint_double_mul},
+    {"basepoint_double_mul_internal", "[u8], " AP_RISTRETTO_REFERENCE ", [u8] -> u64",
+     basepoint_double_mul},
     {"double_scalar_mul_internal", "u64, u64, [u8], [u8] -> u64", double_scalar_mul},
     {"multi_scalar_mul_internal", "<2> &[{u64}], &[{[u8]}] -> u64", multi_scalar_mul},
     {0},

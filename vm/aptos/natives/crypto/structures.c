@@ -23,57 +23,58 @@
     PRICE(HASH, H2C_##g##_XMD_SHA256_SSWU_BASE),                                                   \
         PRICE(HASH_PER_BYTE, H2C_##g##_XMD_SHA256_SSWU_PER_MSG_BYTE)
 
-#define NUMBER_FORMATS(field)                                                                      \
-    {"Format" field "Lsb", .size = AP_FIELD_SIZE}, {                                               \
-        "Format" field "Msb", AP_FIELD_SIZE, .big_endian = true                                    \
-    }
+#define TARGET_PRICES(curve)                                                                       \
+    PRICE(ZERO, curve##_FQ12_ONE), PRICE(ONE, curve##_FQ12_CLONE), PRICE(EQ, curve##_FQ12_EQ),     \
+        PRICE(ADD, curve##_FQ12_MUL), PRICE(SUB, curve##_FQ12_DIV), PRICE(NEG, curve##_FQ12_INV),  \
+        PRICE(DOUBLE, curve##_FQ12_SQUARE), PRICE(SCALAR_MUL, curve##_FQ12_POW_U256),              \
+        PRICE(READ, curve##_FQ12_DESER), PRICE(WRITE, curve##_FQ12_SERIALIZE),                     \
+        PRICE(PAIRING, curve##_PAIRING), PRICE(MULTI_PAIRING, curve##_MULTI_PAIRING_BASE),         \
+        PRICE(MULTI_PAIRING_PER_PAIR, curve##_MULTI_PAIRING_PER_PAIR)
 
-#define POINT_FORMATS(group, bytes)                                                                \
-    {"Format" group "Uncompr", .size = (size_t)2 * (bytes)}, {                                     \
-        "Format" group "Compr", bytes, .compressed = true                                          \
-    }
+#define PRIME_FIELD(title, of, modulus)                                                            \
+    .name = (title), .arithmetic = &ap_prime_field, .domain = {&(of), &(of).modulus},              \
+    .memory = 32,                                                                                  \
+    .formats = {{"Format" title "Lsb", .size = 32},                                                \
+                {"Format" title "Msb", 32, .big_endian = true}}
 
-static const ap_arithmetic bn254_curves = {
-    .refusal = "it has no library for the curves and pairing of BN254",
-};
+#define EXTENSION_FIELD(of, bytes)                                                                 \
+    .name = "Fq12", .arithmetic = &ap_extension_field, .domain = {&(of), &(of).q},                 \
+    .memory = (bytes), .formats = {{"FormatFq12LscLsb", .size = (bytes)}}
+
+/* `bytes` is the size of a coordinate. The chain keeps three for each point. */
+#define CURVE_GROUP(title, of, member, bytes)                                                      \
+    .name = (title), .arithmetic = &ap_curve_group, .domain = {&(of), &(of).r, &(of).member},      \
+    .memory = (size_t)3 * (bytes),                                                                 \
+    .formats = {{"Format" title "Uncompr", .size = (size_t)2 * (bytes)},                           \
+                {"Format" title "Compr", (bytes), .compressed = true}}
+
+#define TARGET_GROUP(of, bytes)                                                                    \
+    .name = "Gt", .arithmetic = &ap_target_group, .domain = {&(of), &(of).r}, .memory = (bytes),   \
+    .formats = {{"FormatGt", .size = (bytes)}}
 
 static const ap_structure structures[] = {
-    {BLS12_381_MODULE, .name = "Fr", .arithmetic = &ap_bls12_381_fr, .order = &ap_bls12_381_r,
-     .order_power = 1, .formats = {NUMBER_FORMATS("Fr")},
+    {BLS12_381_MODULE, PRIME_FIELD("Fr", ap_bls12_381, r),
      .prices = {FIELD_PRICES(BLS12_381_FR, BLS12_381_FR_ONE)}},
-    {BLS12_381_MODULE, .name = "Fq12", .arithmetic = &ap_bls12_381_fq12, .order = &ap_bls12_381_q,
-     .order_power = 12, .formats = {{"FormatFq12LscLsb", .size = 576}},
+    {BLS12_381_MODULE, EXTENSION_FIELD(ap_bls12_381, 576),
      .prices = {FIELD_PRICES(BLS12_381_FQ12, BLS12_381_FQ12_ONE)}},
-    {BLS12_381_MODULE, .name = "G1", .arithmetic = &ap_bls12_381_g1, .order = &ap_bls12_381_r,
-     .order_power = 1, .formats = {POINT_FORMATS("G1", 48)}, .hash_suite = "HashG1XmdSha256SswuRo",
+    {BLS12_381_MODULE, CURVE_GROUP("G1", ap_bls12_381, g1, 48),
+     .hash_suite = "HashG1XmdSha256SswuRo",
      .prices = {CURVE_PRICES(BLS12_381_G1), HASH_PRICES(BLS12381G1)}},
-    {BLS12_381_MODULE, .name = "G2", .arithmetic = &ap_bls12_381_g2, .order = &ap_bls12_381_r,
-     .order_power = 1, .formats = {POINT_FORMATS("G2", 96)}, .hash_suite = "HashG2XmdSha256SswuRo",
+    {BLS12_381_MODULE, CURVE_GROUP("G2", ap_bls12_381, g2, 96),
+     .hash_suite = "HashG2XmdSha256SswuRo",
      .prices = {CURVE_PRICES(BLS12_381_G2), HASH_PRICES(BLS12381G2)}},
-    {BLS12_381_MODULE, .name = "Gt", .arithmetic = &ap_bls12_381_gt, .order = &ap_bls12_381_r,
-     .order_power = 1, .formats = {{"FormatGt", .size = 576}},
-     .prices = {PRICE(ZERO, BLS12_381_FQ12_ONE), PRICE(ONE, BLS12_381_FQ12_CLONE),
-                PRICE(EQ, BLS12_381_FQ12_EQ), PRICE(ADD, BLS12_381_FQ12_MUL),
-                PRICE(SUB, BLS12_381_FQ12_DIV), PRICE(NEG, BLS12_381_FQ12_INV),
-                PRICE(DOUBLE, BLS12_381_FQ12_SQUARE), PRICE(SCALAR_MUL, BLS12_381_FQ12_POW_U256),
-                PRICE(READ, BLS12_381_FQ12_DESER), PRICE(WRITE, BLS12_381_FQ12_SERIALIZE),
-                PRICE(PAIRING, BLS12_381_PAIRING),
-                PRICE(MULTI_PAIRING, BLS12_381_MULTI_PAIRING_BASE),
-                PRICE(MULTI_PAIRING_PER_PAIR, BLS12_381_MULTI_PAIRING_PER_PAIR)}},
+    {BLS12_381_MODULE, TARGET_GROUP(ap_bls12_381, 576), .prices = {TARGET_PRICES(BLS12_381)}},
 
     /* The chain takes the price of this field's one from the other curve. */
-    {BN254_MODULE, .name = "Fr", .arithmetic = &ap_bn254_fr, .order = &ap_bn254_r, .order_power = 1,
-     .formats = {NUMBER_FORMATS("Fr")}, .prices = {FIELD_PRICES(BN254_FR, BLS12_381_FR_ONE)}},
-    {BN254_MODULE, .name = "Fq", .arithmetic = &ap_bn254_fq, .order = &ap_bn254_q, .order_power = 1,
-     .formats = {NUMBER_FORMATS("Fq")}, .prices = {FIELD_PRICES(BN254_FQ, BN254_FQ_ONE)}},
-    {BN254_MODULE, .name = "Fq12", .arithmetic = &bn254_curves, .order = &ap_bn254_q,
-     .order_power = 12},
-    {BN254_MODULE, .name = "G1", .arithmetic = &bn254_curves, .order = &ap_bn254_r,
-     .order_power = 1},
-    {BN254_MODULE, .name = "G2", .arithmetic = &bn254_curves, .order = &ap_bn254_r,
-     .order_power = 1},
-    {BN254_MODULE, .name = "Gt", .arithmetic = &bn254_curves, .order = &ap_bn254_r,
-     .order_power = 1},
+    {BN254_MODULE, PRIME_FIELD("Fr", ap_bn254, r),
+     .prices = {FIELD_PRICES(BN254_FR, BLS12_381_FR_ONE)}},
+    {BN254_MODULE, PRIME_FIELD("Fq", ap_bn254, q),
+     .prices = {FIELD_PRICES(BN254_FQ, BN254_FQ_ONE)}},
+    {BN254_MODULE, EXTENSION_FIELD(ap_bn254, 384),
+     .prices = {FIELD_PRICES(BN254_FQ12, BN254_FQ12_ONE)}},
+    {BN254_MODULE, CURVE_GROUP("G1", ap_bn254, g1, 32), .prices = {CURVE_PRICES(BN254_G1)}},
+    {BN254_MODULE, CURVE_GROUP("G2", ap_bn254, g2, 64), .prices = {CURVE_PRICES(BN254_G2)}},
+    {BN254_MODULE, TARGET_GROUP(ap_bn254, 384), .prices = {TARGET_PRICES(BN254)}},
 };
 
 bool ap_is_marker(const mv_type *type, const ap_structure *beside, const char *name) {

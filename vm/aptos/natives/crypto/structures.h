@@ -45,8 +45,8 @@ typedef struct ap_structure {
     ap_feature feature;
     const char *name;
     const ap_arithmetic *arithmetic;
-    const ap_prime *order;
-    unsigned order_power;
+    ap_domain domain;
+    size_t memory; /* what an element counts towards the chain's limit */
     ap_format formats[2];
     const char *hash_suite;
     /* 0, which is no price of algebra, where it lacks the operation. */
