@@ -26,8 +26,8 @@ typedef enum mg_payload_kind {
 typedef struct mg_argument {
     mg_bytes value;   /* in BCS */
     const char *type; /* as its author gave it, "vector<u64>"; NULL if the bytes came untyped */
-    /* For a struct or enum, JSON text that stands for `value` until the transaction runs on a
-     * chain, whose modules give the fields. Otherwise NULL. */
+    /* For a struct, an enum or an argument without a type, JSON text that stands for `value` until
+     * the transaction runs on a chain, whose modules give the fields and types. Otherwise NULL. */
     const char *json;
 } mg_argument;
 
@@ -103,6 +103,17 @@ typedef struct mg_address_names {
     void *user;
 } mg_address_names;
 
+/* How a value is written in JSON when its type is known. */
+typedef enum mg_notation {
+    /* As people write it. A number may be bare or in quotes, and may be 0x10, 1e3 or 1_000. An
+     * object is its address. An option is null, its value, or a list of at most one. A vector<u8>
+     * is a list, hex after "0x", or else text. What a fullnode writes is read too. */
+    MG_NOTATION_LOOSE,
+    /* As a fullnode takes it: numbers from 64 bits on are in quotes and the others bare, a
+     * vector<u8> is hex, and an option is {"vec": ...}. */
+    MG_NOTATION_NODE,
+} mg_notation;
+
 /* Every function that returns a transaction hands it to the caller, who frees it here. NULL is
  * ignored. */
 MG_API void mg_transaction_free(mg_transaction *transaction);
@@ -122,14 +133,28 @@ MG_API mg_transaction *mg_transaction_script(mg_bytes bytecode, const char *cons
 /* From the text of a --json-file: {"function_id": ..., "type_args": [...], "args": [...]}. With
  * `script` not empty it runs that script, and needs no function_id. The optional members `sender`,
  * `max_gas`, `gas_unit_price`, `sequence_number`, `nonce`, `secondary_signers`, `fee_payer` and
- * `multisig_address` set those fields; any other is ignored. */
+ * `multisig_address` set those fields; any other is ignored. The other JSON forms of
+ * mg_transaction_parse are taken too. */
 MG_API mg_transaction *mg_transaction_from_json(mg_bytes json, mg_bytes script,
                                                 const mg_address_names *names, mg_error *error);
 
 /* As above, from files. Either path may be NULL, but not both: `script_path` names a compiled
- * script, and without `json_path` it has no arguments. */
+ * script, and without `json_path` it has no arguments. `json_path` alone may hold any form of
+ * mg_transaction_parse. */
 MG_API mg_transaction *mg_transaction_from_files(const char *json_path, const char *script_path,
                                                  const mg_address_names *names, mg_error *error);
+
+/* Reads a transaction in any of these forms:
+ *  - a --json-file;
+ *  - the REST API's JSON of a payload, a view request, a submission or a committed transaction;
+ *  - the TypeScript SDK's {"function", "typeArguments", "functionArguments"};
+ *  - a signed or raw transaction in BCS: binary, or hex that is bare or in JSON's quotes.
+ * Of a "signature" in JSON, only who signs and by what scheme is kept. With MG_NOTATION_LOOSE the
+ * transaction is meant to be simulated on any state, so the chain fills in the sequence number, the
+ * expiry and the chain id of the last three forms. MG_NOTATION_NODE keeps them, and is as strict
+ * about arguments as a fullnode. */
+MG_API mg_transaction *mg_transaction_parse(mg_bytes input, mg_notation notation,
+                                            const mg_address_names *names, mg_error *error);
 
 /* These append to a transaction that one of the functions above made. */
 MG_API bool mg_transaction_add_type_argument(mg_transaction *transaction, const char *type,
@@ -138,8 +163,31 @@ MG_API bool mg_transaction_add_argument(mg_transaction *transaction, const char 
                                         const mg_address_names *names, mg_error *error);
 MG_API bool mg_transaction_add_bcs_argument(mg_transaction *transaction, mg_bytes value,
                                             mg_error *error);
+/* An argument in JSON, such as `5`, `"0x1"` or `[1, 2]`, which takes its type from the function's
+ * signature when the transaction runs, or in mg_inspect_bind. All such arguments of a transaction
+ * have the notation that was given last. */
+MG_API bool mg_transaction_add_json_argument(mg_transaction *transaction, const char *json,
+                                             mg_notation notation, const mg_address_names *names,
+                                             mg_error *error);
 MG_API bool mg_transaction_add_signer(mg_transaction *transaction, mg_signer signer,
                                       mg_error *error);
+
+/* Adds a sentence, which is copied, to its assumptions. */
+MG_API bool mg_transaction_assume(mg_transaction *transaction, const char *assumption,
+                                  mg_error *error);
+
+/* What entitles the payer to higher limits. */
+typedef enum mg_stake_role {
+    MG_STAKE_OWNER,     /* it owns a stake pool */
+    MG_STAKE_VOTER,     /* it is a stake pool's delegated voter */
+    MG_STAKE_DELEGATOR, /* it has stake in a delegation pool */
+} mg_stake_role;
+
+/* Asks for higher limits on execution and IO gas: 100 percent is the usual limit. An owner needs no
+ * `pool`. */
+MG_API bool mg_transaction_request_limits(mg_transaction *transaction, uint64_t execution_percent,
+                                          uint64_t io_percent, mg_stake_role role,
+                                          const mg_address *pool, mg_error *error);
 
 /* Reads a SignedTransaction in BCS. With `used` NULL the bytes must hold nothing else; otherwise it
  * receives how many were read. They are copied. */

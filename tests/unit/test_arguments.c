@@ -1,7 +1,7 @@
 /* Arguments in the Aptos CLI's spellings, as text and as JSON files. */
 #include "base/hex.h"
 #include "tests/support/assembler.h"
-#include "vm/aptos/transaction/transaction.h"
+#include "vm/aptos/transaction/signature.h"
 
 #define ZEROS "00000000000000000000000000000000000000000000000000000000000000"
 #define ONES "ffffffffffffffffffffffffffffffff"
@@ -14,16 +14,23 @@ static bool resolve_bob(void *user, const char *name, mg_address *address) {
 
 static const mg_address_names names = {resolve_bob, NULL};
 
-static bool read_shapes(void *user, const mg_address *address, const char *name, mg_bytes *bytecode,
-                        mg_error *error) {
-    (void)user, (void)address, (void)error;
-    *bytecode =
-        strcmp(name, "m") != 0
-            ? (mg_bytes){0}
-            : assemble("module 0x7::m use struct 0x1::string::String has copy, drop, store "
-                       "struct Pair<T> has copy, drop { left: T, names: vector<String> } "
-                       "enum Shape has copy, drop { Dot, Line { size: u16, ends: Pair<u8> } }");
-    return true;
+/* `user` is the module, which the caller frees. */
+static const mv_module *find_shapes(void *user, const mg_address *address, const char *name,
+                                    mg_error *error) {
+    char text[MG_ADDRESS_TEXT_SIZE];
+    if (strcmp(name, "m") == 0)
+        return user;
+    error_fill(error, MG_ERROR_NOT_FOUND, "there is no module %s::%s",
+               mg_address_format(address, text), name);
+    return NULL;
+}
+
+static mv_module *read_shapes(void) {
+    return mv_read_module(
+        assemble("module 0x7::m use struct 0x1::string::String has copy, drop, store "
+                 "struct Pair<T> has copy, drop { left: T, names: vector<String> } "
+                 "enum Shape has copy, drop { Dot, Line { size: u16, ends: Pair<u8> } }"),
+        &(mv_rejection){0});
 }
 
 /* The arguments in hex, with a space between them; or the error. */
@@ -31,8 +38,10 @@ static const char *outcome(mg_transaction *made, mg_error *error) {
     arena pool = {0};
     buffer text = {0};
     mg_transaction copy = made ? *made : (mg_transaction){0};
+    mv_module *shapes = read_shapes();
     bool ok =
-        made && ap_resolve_arguments(&copy, &(ap_module_source){read_shapes, NULL}, &pool, error);
+        made && ap_bind_arguments(&copy, &(ap_module_finder){find_shapes, shapes}, &pool, error);
+    mv_module_free(shapes);
     for (size_t i = 0; ok && i < copy.argument_count; i++) {
         buffer_text(&text, i > 0 ? " " : "");
         hex_write(&text, copy.arguments[i].value);

@@ -1,33 +1,11 @@
-/* Move values as a fullnode writes them. The builders return NULL if memory runs out, and never
+/* The values in a running VM, as a fullnode writes them; inspect/decode.c does the same for BCS.
+ * The builders return NULL if memory runs out, and never
  * throw, since they hold jansson's memory. */
 #include "vm/aptos/chain.h"
 
-#include "base/hex.h"
-#include "base/json.h"
-#include "base/json_write.h"
-
-#include <stdlib.h>
+#include "vm/aptos/inspect/notation.h"
 
 static json_t *value_json(const mv_type *type, const void *value);
-
-static json_t *take_text(buffer *text) {
-    const char *string = buffer_string(text);
-    json_t *json = text->failed ? NULL : json_string(string);
-    buffer_free(text);
-    return json;
-}
-
-/* From 64 bits on, numbers are strings: JavaScript would round them. */
-static json_t *integer_json(const void *value, size_t size, bool is_signed) {
-    buffer text = {0};
-    decimal_write(&text, value, size, is_signed);
-    if (size >= sizeof(uint64_t))
-        return take_text(&text);
-    json_int_t number = strtoll(buffer_string(&text), NULL, 10);
-    json_t *json = text.failed ? NULL : json_integer(number);
-    buffer_free(&text);
-    return json;
-}
 
 static json_t *vector_json(const mv_type *element, const mv_vector *vector) {
     if (element->kind == MV_U8)
@@ -51,17 +29,11 @@ static json_t *struct_json(const mv_type *type, const void *value) {
     if (mv_is_struct(type, 1, "string", "String") && variant->count == 1 &&
         variant->members[0].type->kind == MV_VECTOR &&
         variant->members[0].type->element->kind == MV_U8) {
-        mg_bytes text = mv_bytes_of(*(mv_vector *const *)mv_member_at(variant, value, 0));
-        json_t *string = json_stringn((const char *)text.data, text.size);
-        return string ? string : json_hex(text);
+        return ap_string_json(mv_bytes_of(*(mv_vector *const *)mv_member_at(variant, value, 0)));
     }
     /* An Option keeps the look that it had as a struct over a vector. */
-    if (type->is_enum && mv_is_struct(type, 1, "option", "Option")) {
-        if (variant->count == 1 && variant->members[0].type->kind == MV_U8)
-            return json_with(json_object(), "vec",
-                             json_hex((mg_bytes){mv_member_at(variant, value, 0), 1}));
+    if (type->is_enum && mv_is_struct(type, 1, "option", "Option"))
         return json_with(json_object(), "vec", record_json(variant, value));
-    }
     json_t *object = json_object();
     if (type->is_enum)
         object = json_with(object, "__variant__", json_string(variant->name));
@@ -81,14 +53,15 @@ static json_t *closure_json(const mv_closure *closure) {
         captured = json_append(captured, value_json(function->parameters.members[i].type, next));
         next += function->parameters.members[i].type->size;
     }
-    buffer name = {0};
-    address_write(&name, &function->binary->address);
-    buffer_format(&name, "::%s::%s", function->binary->name,
-                  function->module->functions[function->info.definition].name);
-    json_t *object = json_with(json_object(), "__fun_name__", take_text(&name));
-    object =
-        json_with(object, "__mask__", integer_json(&closure->mask, sizeof closure->mask, false));
-    return json_with(object, "__captured__", captured);
+    const char *name = function->module->functions[function->info.definition].name;
+    json_t *object = json_with(json_object(), "__fun_name__",
+                               ap_name_json(&function->binary->address,
+                                            text_bytes(function->binary->name), text_bytes(name)));
+    object = json_with(object, "__mask__", ap_mask_json(closure->mask));
+    if (closure->mask != 0)
+        return json_with(object, "__captured__", captured);
+    json_decref(captured);
+    return object;
 }
 
 static json_t *value_json(const mv_type *type, const void *value) {
@@ -96,9 +69,9 @@ static json_t *value_json(const mv_type *type, const void *value) {
     case MV_BOOL:
         return json_boolean(*(const uint8_t *)value);
     case MV_ADDRESS:
-        return json_address(value);
+        return ap_address_json(value);
     case MV_SIGNER:
-        return json_address(&((const mv_signer *)value)->address);
+        return ap_address_json(&((const mv_signer *)value)->address);
     case MV_VECTOR:
         return vector_json(type->element, *(mv_vector *const *)value);
     case MV_STRUCT:
@@ -109,13 +82,13 @@ static json_t *value_json(const mv_type *type, const void *value) {
     case MV_MUT_REFERENCE:
         return value_json(type->element, ((const mv_ref *)value)->target);
     default:
-        return integer_json(value, type->width, mv_is_signed(type->kind));
+        return ap_integer_json(value, type->width, mv_is_signed(type->kind));
     }
 }
 
 static const char *dump(mg_chain *chain, json_t *json) {
     buffer *out = ap_fresh_scratch(chain);
-    json_to_buffer(out, json, JSON_COMPACT);
+    json_to_buffer(out, json, JSON_COMPACT | JSON_SORT_KEYS);
     if (out->failed)
         mv_out_of_memory(chain->context.vm);
     return ap_copy_text(chain, out);

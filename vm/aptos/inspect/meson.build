@@ -1,1 +1,9 @@
-# Reading the chain by type.
+sources += files(
+  'abi.c',
+  'changes.c',
+  'decode.c',
+  'inspector.c',
+  'notation.c',
+  'payload.c',
+  'types.c',
+)

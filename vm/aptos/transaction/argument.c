@@ -35,7 +35,8 @@ static bool find_leaf_type(const char *name, leaf_type *leaf) {
 static bool write_leaf(buffer *out, const leaf_type *leaf, const json_t *value,
                        const mg_address_names *names, mg_error *error) {
     if (leaf->form == LEAF_SCALAR)
-        return ap_write_scalar(out, leaf->kind, value, names, error);
+        return ap_write_scalar(out, leaf->kind, value, &(ap_spelling){AP_NOTATION_CLI, names},
+                               error);
     if (leaf->form == LEAF_STRING)
         return ap_write_string(out, value, error);
     return ap_write_hex(out, value, leaf->form == LEAF_HEX, error);
@@ -93,7 +94,8 @@ static bool add_typed(mg_transaction *transaction, mg_bytes tag, const json_t *v
     buffer type = {0};
     char *json = NULL;
     mg_error fault = {0};
-    bool ok = ap_write_typed(&bytes, tag, value, names, NULL, &fault);
+    bool ok =
+        ap_write_typed(&bytes, tag, value, &(ap_spelling){AP_NOTATION_CLI, names}, NULL, &fault);
     if (!ok && fault.code == MG_ERROR_NOT_FOUND) {
         buffer_clear(&bytes);
         json = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);

@@ -59,7 +59,7 @@ bool ap_parse_type(const char *text, const mg_address_names *names, buffer *tag,
                      TAG_CHAIN_NESTING);
 }
 
-static bool is_editable(const mg_transaction *transaction, mg_error *error) {
+bool ap_is_editable(const mg_transaction *transaction, mg_error *error) {
     return transaction->memory ||
            error_set(error, MG_ERROR_ARGUMENT, "the transaction was not made by this library");
 }
@@ -95,7 +95,7 @@ static bool keep_text(mg_transaction *transaction, const char **text, mg_error *
 }
 
 bool ap_add_argument(mg_transaction *transaction, mg_argument argument, mg_error *error) {
-    if (!is_editable(transaction, error) || !keep_bytes(transaction, &argument.value, error) ||
+    if (!ap_is_editable(transaction, error) || !keep_bytes(transaction, &argument.value, error) ||
         !keep_text(transaction, &argument.type, error) ||
         !keep_text(transaction, &argument.json, error))
         return false;
@@ -116,7 +116,7 @@ bool mg_transaction_add_bcs_argument(mg_transaction *transaction, mg_bytes value
 bool mg_transaction_add_type_argument(mg_transaction *transaction, const char *type,
                                       const mg_address_names *names, mg_error *error) {
     buffer parsed = {0};
-    bool ok = is_editable(transaction, error) && ap_parse_type(type, names, &parsed, error);
+    bool ok = ap_is_editable(transaction, error) && ap_parse_type(type, names, &parsed, error);
     mg_bytes tag = buffer_bytes(&parsed);
     mg_bytes *all = NULL;
     if (ok && keep_bytes(transaction, &tag, error))
@@ -131,7 +131,7 @@ bool mg_transaction_add_type_argument(mg_transaction *transaction, const char *t
 }
 
 bool mg_transaction_add_signer(mg_transaction *transaction, mg_signer signer, mg_error *error) {
-    if (!is_editable(transaction, error))
+    if (!ap_is_editable(transaction, error))
         return false;
     mg_signer *all = appended(transaction, transaction->secondary_signers,
                               transaction->secondary_signer_count, &signer, sizeof signer, error);
@@ -160,6 +160,11 @@ bool ap_add_assumption(mg_transaction *transaction, mg_error *error, const char 
     transaction->assumptions = (const char *const *)all;
     transaction->assumption_count++;
     return true;
+}
+
+bool mg_transaction_assume(mg_transaction *transaction, const char *assumption, mg_error *error) {
+    return ap_is_editable(transaction, error) &&
+           ap_add_assumption(transaction, error, "%s", assumption);
 }
 
 /* Ends `text` at its first "::" and returns what follows; NULL if there is none. */

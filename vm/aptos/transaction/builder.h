@@ -15,14 +15,33 @@ typedef struct ap_kept_name {
     const struct ap_kept_name *next;
 } ap_kept_name;
 
+/* Who wrote a JSON value. That decides what is taken, and how a string fills a vector<u8>. */
+typedef enum ap_notation {
+    AP_NOTATION_CLI,      /* an argument with its type beside it, as the Aptos CLI takes it */
+    AP_NOTATION_NODE,     /* MG_NOTATION_NODE */
+    AP_NOTATION_LOOSE,    /* MG_NOTATION_LOOSE */
+    AP_NOTATION_EXPLORER, /* as the last, but a string of bytes is always hex */
+    AP_NOTATION_SDK,      /* as the last, but it is always text, as in the TypeScript SDK */
+} ap_notation;
+
+static inline ap_notation ap_notation_of(mg_notation notation) {
+    return notation == MG_NOTATION_NODE ? AP_NOTATION_NODE : AP_NOTATION_LOOSE;
+}
+
 struct mg_transaction_memory {
     arena pool;
     const ap_kept_name *names; /* that the arguments which are still JSON may use */
+    ap_notation notation;      /* of those among them that have no type */
+    mg_bytes limits_request;   /* as in ap_envelope */
+    bool is_versioned_payload; /* it was decoded from that form, and keeps it for its size */
 };
 
 mg_transaction *ap_new_transaction(mg_error *error);
 /* Returns the transaction if `ok`; otherwise frees it and returns NULL. */
 mg_transaction *ap_finish_transaction(mg_transaction *transaction, bool ok);
+
+/* Whether the library made it, so that it has memory of its own. */
+bool ap_is_editable(const mg_transaction *transaction, mg_error *error);
 
 /* These copy what they are given. */
 bool ap_set_function(mg_transaction *transaction, const char *function_id,

@@ -11,8 +11,13 @@ enum {
     AP_MAX_VALUE_DEPTH = 64,
 };
 
-/* An integer, bool or address, bare or in quotes. */
-bool ap_write_scalar(buffer *out, tag_kind kind, const json_t *value, const mg_address_names *names,
+typedef struct ap_spelling {
+    ap_notation notation;
+    const mg_address_names *names; /* may be NULL */
+} ap_spelling;
+
+/* An integer, bool or address. */
+bool ap_write_scalar(buffer *out, tag_kind kind, const json_t *value, const ap_spelling *spelling,
                      mg_error *error);
 bool ap_write_string(buffer *out, const json_t *value, mg_error *error);
 /* Hex digits as the bytes that they spell, after their length if `with_length`. */
@@ -20,8 +25,8 @@ bool ap_write_hex(buffer *out, const json_t *value, bool with_length, mg_error *
 
 /* A value of any type. Without `modules`, a struct that is not one of the framework's few argument
  * types is MG_ERROR_NOT_FOUND. */
-bool ap_write_typed(buffer *out, mg_bytes tag, const json_t *value, const mg_address_names *names,
-                    const ap_module_source *modules, mg_error *error);
+bool ap_write_typed(buffer *out, mg_bytes tag, const json_t *value, const ap_spelling *spelling,
+                    const ap_module_finder *modules, mg_error *error);
 
 /* Which strings of a struct are addresses shows only once its module is read, when `names` is gone.
  * So the transaction keeps the address of every string in `value` that is a name. */
@@ -31,5 +36,9 @@ bool ap_keep_names(mg_transaction *transaction, const json_t *value, const mg_ad
 /* Adds the argument {"type": `type`, "value": `value`}. */
 bool ap_add_json_argument(mg_transaction *transaction, const char *type, const json_t *value,
                           const mg_address_names *names, mg_error *error);
+
+/* Adds an argument that the function's signature is to give a type. */
+bool ap_add_untyped_argument(mg_transaction *transaction, const json_t *value,
+                             const ap_spelling *spelling, mg_error *error);
 
 #endif

@@ -3,9 +3,7 @@
 
 #include "vm/aptos/publish/admission.h"
 #include "vm/aptos/publish/metadata.h"
-#include "vm/aptos/transaction/transaction.h"
-
-#include <stdio.h>
+#include "vm/aptos/transaction/signature.h"
 
 static const mv_type *const *load_type_arguments(ap_context *context, const mg_transaction *t,
                                                  bool pays_up_front) {
@@ -33,29 +31,23 @@ static mv_function *instantiate(mv_vm *vm, mv_binary *binary, uint16_t definitio
     return mv_function_at(vm, binary, definition, types, count);
 }
 
+static bool is_entry_function(const void *user, const mv_function_def *function) {
+    (void)user;
+    return function->is_entry;
+}
+
+static bool is_view_function(const void *metadata, const mv_function_def *function) {
+    return ap_is_view(metadata, function->name);
+}
+
 /* The message lists what the caller could have meant. */
 static NORETURN void fail_unknown_function(mv_vm *vm, mv_binary *binary, const char *name,
                                            bool is_view) {
-    enum {
-        LIST_SIZE = 500
-    };
-    const ap_metadata *metadata = ap_metadata_of(vm, binary);
-    char list[LIST_SIZE + sizeof ", ..."] = "";
-    size_t size = 0;
-    for (size_t i = 0; i < binary->module->function_count && size < LIST_SIZE; i++) {
-        const mv_function_def *function = &binary->module->functions[i];
-        if (!(is_view ? ap_is_view(metadata, function->name) : function->is_entry))
-            continue;
-        bool fits = size + strlen(", ") + strlen(function->name) < LIST_SIZE;
-        size += (size_t)snprintf(list + size, sizeof list - size, "%s%s", size > 0 ? ", " : "",
-                                 fits ? function->name : "...");
-        size = fits ? size : LIST_SIZE;
-    }
-    char address[MG_ADDRESS_TEXT_SIZE];
-    mv_fail_with(vm, MG_STATUS_FUNCTION_RESOLUTION_FAILURE,
-                 "the module %s::%s has no function \"%.100s\"; its %s functions: %s",
-                 mg_address_format(&binary->address, address), binary->name, name,
-                 is_view ? "view" : "entry", size > 0 ? list : "none");
+    mg_error error;
+    ap_no_such_function(binary->module, name, is_view ? "view" : "entry",
+                        is_view ? is_view_function : is_entry_function, ap_metadata_of(vm, binary),
+                        &error);
+    mv_fail_with(vm, MG_STATUS_FUNCTION_RESOLUTION_FAILURE, "%s", error.message);
 }
 
 static mv_function *load_named(ap_context *context, const mg_transaction *t, bool is_entry) {

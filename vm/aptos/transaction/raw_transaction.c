@@ -1,6 +1,7 @@
 /* A RawTransaction in BCS: the sender, the payload in each of its versions, and the parameters. */
 #include "vm/aptos/transaction/wire.h"
 
+#include "vm/aptos/transaction/builder.h"
 #include "vm/move/tag.h"
 
 enum payload_variant {
@@ -101,19 +102,21 @@ static void read_multisig_call(ap_wire_reader *reader, mg_transaction *t) {
     read_call(reader, multisig_kinds[variant], t);
 }
 
-static void read_versioned(ap_wire_reader *reader, mg_transaction *t) {
+static void read_versioned(ap_wire_reader *reader, mg_transaction *t, ap_envelope *envelope) {
     bcs_reader *in = &reader->in;
     ap_wire_variant(reader, 0, "an unknown version of the payload");
     unsigned variant =
         ap_wire_variant(reader, COUNT_OF(executable_kinds) - 1, "an unknown kind of executable");
     read_call(reader, executable_kinds[variant], t);
-    ap_wire_variant(reader, 0, "a newer extra configuration (such as a request for high limits)");
+    bool may_ask_limits = ap_wire_variant(reader, 1, "a newer extra configuration") == 1;
     t->is_multisig = bcs_read_bool(in);
     if (t->is_multisig)
         t->multisig_address = bcs_read_address(in);
     t->is_orderless = bcs_read_bool(in);
     if (t->is_orderless)
         t->nonce = bcs_read_u64(in);
+    if (may_ask_limits && bcs_read_bool(in))
+        ap_read_limits_request(reader, envelope);
 }
 
 static void read_payload(ap_wire_reader *reader, mg_transaction *t, ap_envelope *envelope) {
@@ -130,7 +133,7 @@ static void read_payload(ap_wire_reader *reader, mg_transaction *t, ap_envelope 
             read_call(reader, MG_PAYLOAD_EMPTY, t);
     } else if (variant == PAYLOAD_VERSIONED) {
         envelope->is_versioned_payload = true;
-        read_versioned(reader, t);
+        read_versioned(reader, t, envelope);
     } else {
         reader->cause = MG_ERROR_UNSUPPORTED;
         bcs_fail(&reader->in, variant == PAYLOAD_ENCRYPTED ? "an encrypted payload"
@@ -220,13 +223,18 @@ static void write_executable_and_extras(buffer *out, const mg_transaction *t) {
             buffer_byte(out, (uint8_t)i);
     write_call(out, t);
     size_t sealed_size = out->size - start + SEAL_GROWTH;
-    buffer_byte(out, 0);
+    mg_bytes limits = ap_limits_request_of(t);
+    buffer_byte(out, limits.size > 0); /* the version of the extra configuration */
     buffer_byte(out, t->is_multisig);
     if (t->is_multisig)
         bcs_write_address(out, &t->multisig_address);
     buffer_byte(out, t->is_orderless);
     if (t->is_orderless)
         bcs_write_u64(out, t->nonce);
+    if (limits.size > 0) {
+        buffer_byte(out, true);
+        buffer_add(out, limits.data, limits.size);
+    }
     if (t->is_encrypted) {
         bcs_write_uleb(out, sealed_size);
         /* The open payload above stands for the sealed one. */
@@ -235,7 +243,9 @@ static void write_executable_and_extras(buffer *out, const mg_transaction *t) {
 }
 
 bool ap_has_versioned_payload(const mg_transaction *t) {
-    return t->is_orderless || t->is_encrypted || (t->kind == MG_PAYLOAD_EMPTY && !t->is_multisig);
+    return t->is_orderless || t->is_encrypted || ap_limits_request_of(t).size > 0 ||
+           (t->memory && t->memory->is_versioned_payload) ||
+           (t->kind == MG_PAYLOAD_EMPTY && !t->is_multisig);
 }
 
 static void write_payload(buffer *out, const mg_transaction *t) {

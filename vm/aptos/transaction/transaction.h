@@ -7,17 +7,34 @@
 
 #include <movegas/transaction.h>
 
-/* Gives a module's bytecode, valid while the caller works; empty if there is no such module. */
+/* Gives a module, which lasts while the caller works. A missing one is MG_ERROR_NOT_FOUND. */
+typedef struct ap_module_finder {
+    const struct mv_module *(*find)(void *user, const mg_address *address, const char *name,
+                                    mg_error *error);
+    void *user;
+} ap_module_finder;
+
+/* The modules that a VM has or can read, free of charge. */
+struct mv_vm;
+ap_module_finder ap_vm_modules(struct mv_vm *vm);
+
+/* Turns the arguments that are still JSON into BCS. Call it on a copy of the user's struct, before
+ * anything below: `arguments` is pointed at `pool`. It does nothing if there are none. */
+bool ap_bind_arguments(mg_transaction *transaction, const ap_module_finder *modules, arena *pool,
+                       mg_error *error);
+
+/* The same for a source whose `user` is a VM. */
 typedef struct ap_module_source {
     bool (*read)(void *user, const mg_address *address, const char *name, mg_bytes *bytecode,
                  mg_error *error);
     void *user;
 } ap_module_source;
 
-/* Turns the arguments that are still JSON into BCS. Call it on a copy of the user's struct, before
- * anything below: `arguments` is pointed at `pool`. It does nothing if there are none. */
-bool ap_resolve_arguments(mg_transaction *transaction, const ap_module_source *modules, arena *pool,
-                          mg_error *error);
+static inline bool ap_resolve_arguments(mg_transaction *transaction, const ap_module_source *source,
+                                        arena *pool, mg_error *error) {
+    ap_module_finder modules = ap_vm_modules(source->user);
+    return ap_bind_arguments(transaction, &modules, pool, error);
+}
 
 typedef enum ap_proof_kind {
     AP_PROOF_STAND_IN, /* we made the signature up: take the account's own key as given */
@@ -42,8 +59,11 @@ typedef struct ap_envelope {
     uint8_t script_hash[MG_HASH_SIZE]; /* SHA3-256 of a script's bytecode */
     bool is_keyless;                   /* some signer is */
     bool is_slh_dsa;
-    bool is_versioned_payload; /* the form that orderless transactions brought */
-    const char *assumption;    /* set if the size is an estimate: report it with the result */
+    bool is_versioned_payload;  /* the form that orderless transactions brought */
+    const char *assumption;     /* set if the size is an estimate: report it with the result */
+    mg_bytes limits_request;    /* a UserTxnLimitsRequest in BCS; empty if there is none */
+    uint64_t execution_percent; /* what that asks for, as the next; 100 is the usual limit */
+    uint64_t io_percent;
     ap_proof sender;
     const ap_proof *secondary_signers; /* as many as the transaction has */
     ap_proof fee_payer;

@@ -77,7 +77,10 @@ mg_transaction *mg_transaction_decode(mg_bytes bytes, size_t *used, mg_error *er
     if (!transaction->signed_bytes.data)
         return ap_finish_transaction(transaction, error_memory(error));
     ap_wire_reader reader = {.in = bcs_open(transaction->signed_bytes), .pool = pool};
-    read_signed(&reader, transaction, &(ap_envelope){0});
+    ap_envelope envelope = {0};
+    read_signed(&reader, transaction, &envelope);
+    transaction->memory->limits_request = envelope.limits_request;
+    transaction->memory->is_versioned_payload = envelope.is_versioned_payload;
     if (used)
         *used = size;
     return ap_finish_transaction(transaction, wire_check(&reader, error));
@@ -104,9 +107,10 @@ static bool check_fields(const mg_transaction *t, ap_envelope *envelope, mg_erro
         return error_set(error, MG_ERROR_ARGUMENT, "the transaction names no function");
     for (size_t i = 0; i < t->argument_count; i++)
         if (t->arguments[i].json)
-            return error_set(error, MG_ERROR_ARGUMENT,
-                             "argument %zu is a struct, whose encoding only a chain can give",
-                             i + 1);
+            return error_set(
+                error, MG_ERROR_ARGUMENT,
+                "argument %zu is a struct or has no type, so only a chain can give its encoding",
+                i + 1);
     for (size_t i = 0; i < t->secondary_signer_count; i++)
         if (!note_scheme(t->secondary_signers[i].scheme, envelope, error))
             return false;
@@ -121,6 +125,9 @@ static bool write_signed(buffer *out, const mg_transaction *transaction, ap_enve
     if (transaction->is_encrypted)
         envelope->assumption = "the size of an encrypted transaction is an estimate";
     envelope->is_versioned_payload = ap_has_versioned_payload(transaction);
+    ap_wire_reader limits = {.in = bcs_open(ap_limits_request_of(transaction))};
+    if (bcs_left(&limits.in) > 0)
+        ap_read_limits_request(&limits, envelope);
     ap_write_raw_transaction(out, transaction);
     envelope->digest.raw_size = out->size;
     ap_write_authenticator(out, transaction);

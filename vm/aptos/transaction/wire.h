@@ -20,6 +20,10 @@ unsigned ap_wire_variant(ap_wire_reader *reader, unsigned last, const char *unkn
 void ap_read_raw_transaction(ap_wire_reader *reader, mg_transaction *transaction,
                              ap_envelope *envelope);
 void ap_write_raw_transaction(buffer *out, const mg_transaction *transaction);
+/* Sets the envelope's request for higher limits. */
+void ap_read_limits_request(ap_wire_reader *reader, ap_envelope *envelope);
+/* The one that was asked for or decoded; empty if there is none. */
+mg_bytes ap_limits_request_of(const mg_transaction *transaction);
 bool ap_has_versioned_payload(const mg_transaction *transaction);
 
 /* Sets the signers of `transaction` and their proofs in `envelope`. */
@@ -27,6 +31,10 @@ void ap_read_authenticator(ap_wire_reader *reader, mg_transaction *transaction,
                            ap_envelope *envelope);
 /* With zeros for keys and signatures. */
 void ap_write_authenticator(buffer *out, const mg_transaction *transaction);
+
+/* Reads a RawTransaction with nothing after it, or with its other signers around it as the SDKs
+ * write them: a SimpleTransaction, a MultiAgentTransaction or a RawTransactionWithData. */
+mg_transaction *ap_decode_unsigned(mg_bytes bytes, mg_error *error);
 
 void ap_write_zeros(buffer *out, size_t count);
 
