@@ -54,8 +54,8 @@ core = static_library(
 )
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libraries)
 
-# Libraries that were found through -Dpkg_config_path=PREFIX/lib/pkgconfig, such as blst from
-# conda-forge, must be found again once installed.
+# Libraries that were found through -Dpkg_config_path=PREFIX/lib/pkgconfig must be found again
+# once installed.
 outside_folders = []
 foreach folder : get_option('pkg_config_path')
   outside_folders += fs.parent(folder)
@@ -84,9 +84,17 @@ static = static_library(
 )
 install_subdir('include/movegas', install_dir: get_option('includedir'))
 
+# Of a library that is loaded when first needed, only the headers are used, and nothing is linked.
+linked = []
+foreach library : libraries
+  if library.type_name() != 'pkgconfig' or library.name() not in ['libcurl', 'libmicrohttpd']
+    linked += library
+  endif
+endforeach
 import('pkgconfig').generate(
-  shared,
-  libraries_private: libraries,
+  name: 'movegas',
+  libraries: '-L${libdir} -lmovegas',
+  libraries_private: linked,
   description: 'A gas profiler and a gas-exact VM for Aptos Move',
 )
 

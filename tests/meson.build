@@ -5,12 +5,16 @@ endif
 
 subdir('support')
 
+# These take long, so scripts/run-tests leaves them out unless it is given --full.
+slow_tests = ['viewers', 'vm_integers']
+
 # Every test_NAME.c is a program of its folder's suite, called NAME.
 subdir('unit')
 subdir('natives')
 subdir('fuzz')
 subdir('faults')
 subdir('e2e')
+subdir('abi')
 subdir('browser')
 subdir('conformance')
 subdir('bench')

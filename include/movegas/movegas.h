@@ -1,7 +1,8 @@
 /* All of libmovegas: a gas profiler, and a VM that charges what Aptos charges.
  *
- * Read base.h for the rules of the whole API, then chain.h. The headers stand here in the order in
- * which data moves, and each can also be included alone. */
+ * A newcomer needs three headers: base.h for the rules of the whole API, measure.h to publish a
+ * package and measure a call, and gaslog.h to read the answer. chain.h and render.h come next. The
+ * headers stand here in the order in which data moves, and each can also be included alone. */
 #ifndef MOVEGAS_MOVEGAS_H
 #define MOVEGAS_MOVEGAS_H
 
@@ -34,12 +35,13 @@
 /* Adding up and comparing. */
 #include <movegas/baseline.h>
 #include <movegas/batch.h>
+#include <movegas/batch_collector.h>
 #include <movegas/batch_stats.h>
 #include <movegas/diff.h>
 #include <movegas/merge.h>
 #include <movegas/reprice.h>
 
-/* Showing it. */
+/* Showing it, and serving it. */
 #include <movegas/render.h>
 
 #endif

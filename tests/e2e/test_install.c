@@ -94,6 +94,7 @@ static test_run run_with_installed(const char *folder, const char *script) {
         .environment =
             WORDS(test_format("PKG_CONFIG_PATH=%s/pkgconfig:" OUTSIDE_PKG_CONFIG_PATH, lib),
                   test_format("LD_LIBRARY_PATH=%s:" OUTSIDE_LIBRARY_PATH, lib),
+                  "LIBRARY_PATH=" OUTSIDE_LIBRARY_PATH,
                   test_format("MOVEGAS_FRAMEWORK=%s/share/movegas/framework", prefix)),
     });
 }
@@ -115,13 +116,12 @@ static void a_client_links_to_the_shared_library(void **state) {
     build_and_run_client("$(flags --libs)");
 }
 
-/* What movegas depends on stays shared, as distributions have no static form of it all. */
+/* With only the archive in its folder, that is what -lmovegas finds. */
 static void a_client_links_to_the_static_library(void **state) {
     (void)state;
     build_and_run_client(
-        "\"$(flags --variable=libdir)/libmovegas.a\" "
-        "$(pkg-config --libs $(flags --print-requires-private | cut -d ' ' -f 1)) "
-        "$(sed -n 's/^Libs.private://p' \"$(flags --variable=pcfiledir)/movegas.pc\")");
+        "$(cp \"$(flags --variable=libdir)/libmovegas.a\" .) -L. $(flags --static --libs) "
+        "&& ! objdump -p a.out | grep libmovegas");
 }
 
 static const char *run_example(const char *folder, const char *program, const char *package) {

@@ -15,7 +15,7 @@ foreach name : run_command(list_sources, meson.current_source_dir(), 'test_', ch
       dependencies: test_dep,
       link_args: counts ? wrap_allocators : [],
     ),
-    suite: 'unit',
+    suite: counts or name in slow_tests ? ['unit', 'slow'] : 'unit',
     kwargs: test_settings,
   )
 endforeach
