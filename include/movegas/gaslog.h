@@ -70,8 +70,9 @@ typedef struct mg_log_module {
     const char *name; /* "0x1::coin", or "<script>" */
     mg_bytes bytecode;
     const char *file; /* the name of its source file, such as "coin.move"; or "" */
-    const char
-        *no_source; /* why there is no source, in words; "" if there is, or none was sought */
+    /* Why it, or some of its functions, have no source lines; "" if all have, or none were sought.
+     */
+    const char *no_source;
 } mg_log_module;
 
 /* A function that ran, whatever its type arguments. */
@@ -239,6 +240,9 @@ typedef struct mg_gaslog {
     size_t label_count;
     const mg_attachment *attachments; /* by name */
     size_t attachment_count;
+
+    const struct mg_log_origin *origins; /* private: see mg_gaslog_place */
+    size_t origin_count;
 } mg_gaslog;
 
 /* NULL is ignored. */
@@ -264,6 +268,28 @@ MG_API bool mg_gaslog_attach(mg_gaslog *log, const char *name, mg_bytes data, mg
 
 /* Looks a name up in the log's schedule. False if it is not there. */
 MG_API bool mg_gaslog_parameter(const mg_gaslog *log, const char *name, uint64_t *value);
+
+/* --- Places in the source --- */
+
+/* A place that an editor can open. What the log does not know is "" or 0. */
+typedef struct mg_source_place {
+    const char *package; /* the name in its Move.toml */
+    const char *path;    /* from the folder of that Move.toml: "sources/pool/Pool.move" */
+    uint32_t line;
+    uint32_t column; /* in Unicode characters, from 1 */
+} mg_source_place;
+
+/* Where the expression starts that an instruction came from. An offset that is no instruction's,
+ * such as MG_OFFSET_ENTRY or MG_NONE, gives the place of the function's name. */
+MG_API mg_source_place mg_gaslog_place(const mg_gaslog *log, uint32_t function, uint32_t offset);
+
+/* The `path` of a function's file where that is known, and otherwise its module's `file`. */
+MG_API const char *mg_gaslog_file(const mg_gaslog *log, uint32_t function);
+
+/* The whole text of a function that has no `source` because no source map fits its code; or "".
+ * The text starts on `*first_line`. It may be of another release than the code that ran. */
+MG_API const char *mg_gaslog_unmapped_source(const mg_gaslog *log, uint32_t function,
+                                             uint32_t *first_line);
 
 /* --- The trace --- */
 

@@ -122,6 +122,8 @@ static bool check_structure(const mg_gaslog *log, mg_error *error) {
     for (size_t i = 0; i < log->function_count; i++)
         if (!function_is_sound(log, &log->functions[i]))
             return error_set(error, MG_ERROR_FORMAT, "function %zu is inconsistent", i);
+    if (!origins_are_sound(log))
+        return error_set(error, MG_ERROR_FORMAT, "the origins are not those of its functions");
     for (size_t i = 0; i < log->path_count; i++)
         if (!path_is_sound(log, i))
             return error_set(error, MG_ERROR_FORMAT, "call path %zu is inconsistent", i);

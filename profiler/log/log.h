@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/sort.h"
+#include "profiler/log/origin.h"
 #include "profiler/log/shared.h"
 #include "profiler/log/spool.h"
 

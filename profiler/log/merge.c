@@ -165,8 +165,12 @@ static uint32_t merge_module(mg_merger *merger, const mg_log_module *from) {
             *kept = (mg_log_module){keep(merger, from->name), keep_bytes(merger, code), "", ""};
         if (!is_new && !bytes_equal(kept->bytecode, code))
             continue;
+        /* Once some log has the module's source, why another lacks it is of no interest. */
+        if (from->file[0] && !kept->file[0])
+            kept->no_source = "";
         keep_any(merger, &kept->file, from->file);
-        keep_any(merger, &kept->no_source, from->no_source);
+        if (from->file[0] || !kept->file[0])
+            keep_any(merger, &kept->no_source, from->no_source);
         return (uint32_t)(kept - (mg_log_module *)merger->modules.items);
     }
 }
@@ -175,35 +179,52 @@ static mg_bytes line_table(const mg_log_function *function) {
     return (mg_bytes){(const uint8_t *)function->lines, function->line_count * sizeof(uint32_t)};
 }
 
-static bool has_better_source(const mg_log_function *a, const mg_log_function *b) {
+/* Negative if `a` has the better source. Which of two is kept must not depend on their order. */
+static int compare_sources(const mg_log_function *a, const mg_log_function *b) {
     if (!a->source[0] || !b->source[0])
-        return a->source[0] != '\0';
+        return COMPARE(!a->source[0], !b->source[0]);
     int order = COMPARE(a->first_line, b->first_line);
     order = order ? order : strcmp(a->source, b->source);
-    return (order ? order : bytes_compare(line_table(a), line_table(b))) < 0;
+    return order ? order : bytes_compare(line_table(a), line_table(b));
 }
 
-static uint32_t merge_function(mg_merger *merger, const mg_log_function *from, uint32_t module) {
+static void keep_source(mg_merger *merger, merged_function *kept, const mg_log_function *from,
+                        const log_origin *origin) {
+    kept->function.first_line = from->first_line;
+    kept->function.source = keep(merger, from->source);
+    kept->function.lines = (const uint32_t *)keep_bytes(merger, line_table(from)).data;
+    kept->function.line_count = from->line_count;
+    mg_bytes columns = {(const uint8_t *)origin->columns, origin->column_count * sizeof(uint32_t)};
+    kept->origin = *origin;
+    kept->origin.package = keep(merger, origin->package);
+    kept->origin.path = keep(merger, origin->path);
+    kept->origin.columns = (const uint32_t *)keep_bytes(merger, columns).data;
+    kept->origin.unmapped_source = keep(merger, origin->unmapped_source);
+}
+
+static uint32_t merge_function(mg_merger *merger, const mg_log_function *from,
+                               const log_origin *origin, uint32_t module) {
     dictionary *keys = &merger->functions.keys;
     key_text(keys, from->name);
     key_number(keys, (uint64_t)module << 32 | from->instruction_count);
     bool is_new;
-    mg_log_function *kept = item_for(merger, &merger->functions, sizeof *kept, &is_new);
-    if (!kept)
+    merged_function *item = item_for(merger, &merger->functions, sizeof *item, &is_new);
+    if (!item)
         return MG_NONE;
-    if (is_new)
+    mg_log_function *kept = &item->function;
+    if (is_new) {
         *kept = (mg_log_function){keep(merger, from->name), module, from->definition,
                                   from->instruction_count, .source = ""};
+        item->origin = *origin_of(&EMPTY_LOG, 0);
+    }
     kept->definition = from->definition < kept->definition ? from->definition : kept->definition;
     kept->is_native |= from->is_native;
     kept->is_entry |= from->is_entry;
-    if (has_better_source(from, kept)) {
-        kept->first_line = from->first_line;
-        kept->source = keep(merger, from->source);
-        kept->lines = (const uint32_t *)keep_bytes(merger, line_table(from)).data;
-        kept->line_count = from->line_count;
-    }
-    return (uint32_t)(kept - (mg_log_function *)merger->functions.items);
+    int order = compare_sources(from, kept);
+    if (order < 0 ||
+        (order == 0 && origin->package[0] && compare_origins(origin, &item->origin) < 0))
+        keep_source(merger, item, from, origin);
+    return (uint32_t)(item - (merged_function *)merger->functions.items);
 }
 
 static uint16_t rank_of(const mg_log_instruction *instruction) {
@@ -314,8 +335,8 @@ static void merge_parts(mg_merger *merger, const mg_gaslog *log) {
     for (size_t i = 0; i < log->module_count && !merger->failed; i++)
         modules[i] = merge_module(merger, &log->modules[i]);
     for (size_t i = 0; i < log->function_count && !merger->failed; i++)
-        functions[i] =
-            merge_function(merger, &log->functions[i], modules[log->functions[i].module]);
+        functions[i] = merge_function(merger, &log->functions[i], origin_of(log, i),
+                                      modules[log->functions[i].module]);
     for (size_t i = 0; i < log->path_count && !merger->failed; i++) {
         const mg_log_path *path = &log->paths[i];
         paths[i] = merge_path(merger, path, path->parent == MG_NONE ? MG_NONE : paths[path->parent],

@@ -57,8 +57,6 @@ static uint32_t *sort_modules(const mg_merger *merger, mg_gaslog *log, arena *po
     sort_items(entries, count, sizeof *entries, compare_modules);
     for (uint32_t i = 0; i < count; i++) {
         sorted[i] = entries[i].item;
-        if (sorted[i].file[0])
-            sorted[i].no_source = "";
         moved[entries[i].was] = i;
     }
     log->modules = sorted;
@@ -71,20 +69,26 @@ static uint32_t *sort_functions(const mg_merger *merger, mg_gaslog *log, arena *
     size_t count = merger->functions.keys.count;
     typedef SORTABLE(mg_log_function) entry;
     entry *entries = arena_new(pool, entry, count);
+    const merged_function *items = (const merged_function *)merger->functions.items;
     mg_log_function *sorted = arena_new(pool, mg_log_function, count);
+    log_origin *origins = arena_new(pool, log_origin, count);
     uint32_t *moved = arena_new(pool, uint32_t, count);
-    if (!entries || !sorted || !moved)
+    if (!entries || !sorted || !origins || !moved)
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
-        entries[i] = (entry){((const mg_log_function *)merger->functions.items)[i], i};
+        entries[i] = (entry){items[i].function, i};
         entries[i].item.module = modules[entries[i].item.module];
     }
     sort_items(entries, count, sizeof *entries, compare_functions);
     for (uint32_t i = 0; i < count; i++) {
         sorted[i] = entries[i].item;
+        origins[i] = items[entries[i].was].origin;
         moved[entries[i].was] = i;
+        if (origins[i].package[0])
+            log->origin_count = count;
     }
     log->functions = sorted;
+    log->origins = origins;
     log->function_count = count;
     return moved;
 }

@@ -11,6 +11,11 @@ enum {
     MERGE_MAX_ASSUMPTIONS = 256,
 };
 
+typedef struct merged_function {
+    mg_log_function function;
+    log_origin origin;
+} merged_function;
+
 typedef struct merged_path {
     mg_log_path path;
     mg_log_instruction *instructions; /* the path's, owned */

@@ -9,6 +9,7 @@ sources += files(
   'log.c',
   'merge.c',
   'merge_result.c',
+  'origin.c',
   'schema.c',
   'shared.c',
   'spool.c',

@@ -101,6 +101,15 @@ static const field FUNCTION_FIELDS[] = {
 static const record FUNCTION = RECORD(MAP, FUNCTION_FIELDS, LOG_MAX_PATHS);
 #undef OWNER
 
+#define OWNER log_origin
+static const field ORIGIN_FIELDS[] = {
+    FIELD(TEXT, package),         FIELD(TEXT, path),
+    FIELD(NUMBER, name_column),   LIST(columns, column_count, LINE),
+    FIELD(TEXT, unmapped_source), FIELD(NUMBER, unmapped_line),
+};
+static const record ORIGIN = RECORD(ROW, ORIGIN_FIELDS, LOG_MAX_PATHS);
+#undef OWNER
+
 #define OWNER mg_log_instruction
 static const field INSTRUCTION_FIELDS[] = {
     FIELD(NUMBER, offset), FIELD(NUMBER, opcode),     FIELD(NUMBER, count),
@@ -174,6 +183,7 @@ static const field LOG_FIELDS[] = {
     LIST(labels, label_count, LABEL),
     LIST(modules, module_count, MODULE),
     LIST(functions, function_count, FUNCTION),
+    LIST(origins, origin_count, ORIGIN),
     LIST(paths, path_count, PATH),
     LIST(charges, charge_count, CHARGE),
     LIST(attachments, attachment_count, ATTACHMENT),

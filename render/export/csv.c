@@ -43,13 +43,13 @@ static void write_place(const view *v, const mg_sample *sample) {
         buffer_text(v->out, ",,,,");
         return;
     }
-    const mg_log_function *function = &v->log->functions[v->log->paths[sample->site.path].function];
-    write_field(v->out, function->name);
-    write_field(v->out, v->log->modules[function->module].file);
+    uint32_t function = v->log->paths[sample->site.path].function;
+    write_field(v->out, v->log->functions[function].name);
+    write_field(v->out, mg_gaslog_file(v->log, function));
     if (sample->line)
         buffer_format(v->out, "%u", sample->line);
     buffer_byte(v->out, ',');
-    if (!function->is_native && sample->site.offset != MG_OFFSET_ENTRY)
+    if (!v->log->functions[function].is_native && sample->site.offset != MG_OFFSET_ENTRY)
         buffer_format(v->out, "%u", sample->site.offset);
     buffer_byte(v->out, ',');
 }

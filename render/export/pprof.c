@@ -99,7 +99,7 @@ static uint32_t function_id(profile *p, const char *name, uint32_t function) {
     put_number(&p->message, FUNCTION_NAME, add_string(p, mg_query_shorten(v->query, name)));
     if (function != MG_NONE) {
         const mg_log_function *code = &v->log->functions[function];
-        put_number(&p->message, FUNCTION_FILE, add_string(p, v->log->modules[code->module].file));
+        put_number(&p->message, FUNCTION_FILE, add_string(p, mg_gaslog_file(v->log, function)));
         put_number(&p->message, FUNCTION_FIRST_LINE, code->first_line);
     }
     put_message(&p->fields, PROFILE_FUNCTION, &p->message);

@@ -12,7 +12,7 @@ static void put_place(view *v, json_t *object, uint32_t function, uint32_t line,
         return;
     const mg_log_function *code = &v->log->functions[function];
     json_put_text(v, object, "function", code->name);
-    json_put_text(v, object, "file", v->log->modules[code->module].file);
+    json_put_text(v, object, "file", mg_gaslog_file(v->log, function));
     if (line)
         json_put_amount(v, object, "line", line);
     else if (offset != MG_NONE)

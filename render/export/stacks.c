@@ -45,7 +45,7 @@ static json_int_t frame_index(view *v, json_t *frames, display_name *name) {
     const mg_log_function *function =
         name->link.function == MG_NONE ? NULL : &v->log->functions[name->link.function];
     if (function && function->line_count) {
-        json_put(v, entry, "file", json_text(v->log->modules[function->module].file));
+        json_put(v, entry, "file", json_text(mg_gaslog_file(v->log, name->link.function)));
         json_put(v, entry, "line",
                  json_integer(name->link.line == MG_NONE ? function->first_line : name->link.line));
     }

@@ -4,7 +4,8 @@
 #define USUAL_FUNCTIONS 10
 
 static void write_function_heading(view *v, const mg_listing *listing) {
-    const char *file = view_escape(v, listing->is_source ? listing->file : "", ESCAPE_PLAIN);
+    const char *file = view_escape(
+        v, listing->is_source ? mg_gaslog_file(v->log, listing->function) : "", ESCAPE_PLAIN);
     write_heading(v,
                   view_format(v, "%s%s%s", view_short(v, v->log->functions[listing->function].name),
                               *file ? " in " : "", file));
@@ -30,6 +31,20 @@ static void add_line(grid *g, const mg_listing *listing, const mg_listing_line *
     grid_add(g, line->is_stop ? view_format(v, "%s  <-- stopped here", text) : text);
 }
 
+static void write_unmapped_source(view *v, const mg_listing *listing) {
+    uint32_t line;
+    const char *text = mg_gaslog_unmapped_source(v->log, listing->function, &line);
+    if (*text)
+        buffer_format(v->out, "Source from %s, without lines: no source map fits the code\n",
+                      view_escape(v, mg_gaslog_file(v->log, listing->function), ESCAPE_PLAIN));
+    for (; *text && view_ok(v); line++) {
+        int size = (int)strcspn(text, "\n");
+        buffer_format(v->out, "%6u  %s\n", line,
+                      view_escape(v, view_format(v, "%.*s", size, text), ESCAPE_PLAIN));
+        text += size + (text[size] != '\0');
+    }
+}
+
 static void write_lines(view *v, const mg_listing *listing) {
     const column columns[] = {{"count", COLUMN_NUMBER},
                               {"self gas", COLUMN_NUMBER},
@@ -42,6 +57,7 @@ static void write_lines(view *v, const mg_listing *listing) {
         buffer_text(v->out, "A native function has no code to list.\n");
         return;
     }
+    write_unmapped_source(v, listing);
     if (*listing->no_source)
         buffer_format(v->out, "Disassembly: %s\n", view_short(v, listing->no_source));
     grid g = grid_new(v, columns, listing->line_count);
