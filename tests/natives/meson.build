@@ -8,6 +8,8 @@ natives_suites = {
   'declarations': 'conformance',
   'dispatch': 'unit',
   'format': 'unit',
+  'pairing': 'unit',
+  'range_proofs': 'unit',
   'signatures': 'unit',
   'stdlib': 'unit',
   'storage': 'unit',

@@ -33,6 +33,7 @@ static void start_algebra(uint64_t gas_version) {
                                         "FormatFq12LscLsb",
                                         "FormatG1Compr",
                                         "FormatG1Uncompr",
+                                        "FormatG2Compr",
                                         "FormatG2Uncompr",
                                         "FormatGt",
                                         "HashG1XmdSha256SswuRo"};
@@ -40,6 +41,7 @@ static void start_algebra(uint64_t gas_version) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         markers = JOIN(markers, "struct ", names[i], " { dummy: bool }\n");
     rig_start(gas_version);
+    rig.context.testing = true;
     rig_module("0x1::bls12381_algebra", markers);
     rig_module("0x1::bn254_algebra", markers);
     rig_module("0x1::crypto_algebra",
@@ -57,6 +59,7 @@ static void start_algebra(uint64_t gas_version) {
                "native fun hash_to_internal<S, H>(&vector<u8>, &vector<u8>): u64\n"
                "native fun pairing_internal<A, B, T>(u64, u64): u64\n"
                "native fun multi_pairing_internal<A, B, T>(vector<u64>, vector<u64>): u64\n"
+               "native fun rand_insecure_internal<S>(): u64\n"
                "native fun upcast_internal<S, L>(u64): u64\n"
                "native fun downcast_internal<L, S>(u64): (bool, u64)\n"
                "native fun serialize_internal<S, F>(u64): vector<u8>\n"
@@ -119,6 +122,10 @@ static void elements_may_take_a_megabyte(void **state) {
     for (uint64_t handle = 0; handle < (1 << 20) / 32; handle++)
         EXPECT(OP("zero", BLS("Fr")), "", hex_u64(handle), 7750);
     EXPECT(OP("zero", BLS("Fr")), "", "abort 0x90003", 7750);
+    start_algebra(54);
+    for (uint64_t handle = 0; handle < (1 << 20) / 192; handle++)
+        EXPECT(OP("zero", BN("G2")), "", hex_u64(handle), 380);
+    EXPECT(OP("zero", BN("G2")), "", "abort 0x90003", 380);
 }
 
 static void points_are_written_and_checked(void **state) {
@@ -252,6 +259,98 @@ static void the_target_group_lies_in_the_field(void **state) {
            hex_vector(hex_repeat("ff", 576)), none(), 410970);
 }
 
+/* The generator of G1 is (1, 2). The last byte has 80 for the larger y, and 40 for infinity. */
+static void bn254_points_have_their_flags_at_the_end(void **state) {
+    (void)state;
+    const char *read = OP("deserialize", BN("G1") "," BN("FormatG1Compr"));
+    const char *read_long = OP("deserialize", BN("G1") "," BN("FormatG1Uncompr"));
+    const char *write = OP("serialize", BN("G1") "," BN("FormatG1Compr"));
+    const char *zeros = hex_repeat("00", 30);
+    start_algebra(54);
+    EXPECT(OP("one", BN("G1")), "", hex_u64(0), 380);
+    EXPECT(OP("neg", BN("G1")), hex_u64(0), hex_u64(1), 380);
+    EXPECT(write, hex_u64(0), JOIN("2001", zeros, "00"), 11650 + 82570);
+    EXPECT(write, hex_u64(1), JOIN("2001", zeros, "80"), 11650 + 82570);
+    EXPECT(read, JOIN("2001", zeros, "c0"), none(), 43188090);
+    /* The coordinates at infinity need only be in range, and an uncompressed sign is overlooked. */
+    EXPECT(read, JOIN("2001", zeros, "40"), some(2), 43188090);
+    EXPECT(write, hex_u64(2), JOIN("2000", zeros, "40"), 11650 + 82570);
+    EXPECT(read, JOIN("2001", zeros, "7f"), none(), 43188090);
+    EXPECT(read_long, JOIN("4001", zeros, "0002", zeros, "80"), some(3), 39569760);
+    EXPECT(OP("eq", BN("G1")), two(0, 3), "01", 97450);
+    /* (4, 16) lies on a scaled copy of the curve. */
+    EXPECT(read_long, JOIN("4004", zeros, "0010", zeros, "00"), none(), 39569760);
+
+    EXPECT(OP("one", BN("G2")), "", hex_u64(4), 380);
+    EXPECT(OP("serialize", BN("G2") "," BN("FormatG2Compr")), hex_u64(4),
+           "40edf692d95cbdde46ddda5ef7d422436779445c5e66006a42761e1f12efde0018"
+           "c212f3aeb785e49712e7a9353349aaf1255dfb31b7bf60723a480d9293938e19",
+           2301000 + 127210);
+    /* x = 1 is on the twist, but outside the group. */
+    EXPECT(OP("deserialize", BN("G2") "," BN("FormatG2Compr")), JOIN("4001", hex_repeat("00", 63)),
+           none(), 124451380);
+    EXPECT(OP("hash_to", BN("G1") "," BLS("HashG1XmdSha256SswuRo")), "00 00", "abort 0xc0001", 0);
+}
+
+/* The handle of `number` times the generator of a group of BN254. */
+static const char *bn254_multiple(const char *group, uint64_t number) {
+    const char *generator = rig_call(test_format(OP("one", BN("%s")), group), "");
+    const char *scalar = rig_call(OP("from_u64", BN("Fr")), hex_u64(number));
+    return rig_call(test_format(OP("scalar_mul", BN("%s") "," BN("Fr")), group),
+                    LIST(generator, scalar));
+}
+
+/* e(A, B) = e(alpha, beta) + e(inputs, gamma) + e(C, delta), on points whose logarithms are known:
+ * 12 * 17 = 2 * 3 + (4 + 5 * input) * 7 + 5 * 13 holds for the input 3. */
+static void the_equation_of_groth16_holds_on_bn254(void **state) {
+    (void)state;
+    const uint64_t to_affine = 11650 + 2301000;
+    start_algebra(54);
+    const char *left = rig_call(OP("pairing", BN("G1") "," BN("G2") "," BN("Gt")),
+                                LIST(bn254_multiple("G1", 12), bn254_multiple("G2", 17)));
+    assert_int_equal(rig.cost, to_affine + 385435650);
+    for (uint64_t input = 3; input <= 4; input++) {
+        const char *inputs =
+            rig_call(OP("multi_scalar_mul", BN("G1") "," BN("Fr")),
+                     LIST(JOIN("02", bn254_multiple("G1", 4), bn254_multiple("G1", 5)),
+                          JOIN("02", rig_call(OP("one", BN("Fr")), ""),
+                               rig_call(OP("from_u64", BN("Fr")), hex_u64(input)))));
+        assert_int_equal(rig.cost, 2 * 11650 + (2 + 8 + 1) * 85 * 195740 + 8 * 85 * 117040);
+        const char *right =
+            rig_call(OP("multi_pairing", BN("G1") "," BN("G2") "," BN("Gt")),
+                     LIST(JOIN("03", bn254_multiple("G1", 2), inputs, bn254_multiple("G1", 5)),
+                          JOIN("03", bn254_multiple("G2", 3), bn254_multiple("G2", 7),
+                               bn254_multiple("G2", 13))));
+        assert_int_equal(rig.cost, 3 * (to_affine + 124293990) + 234886460);
+        EXPECT(OP("eq", BN("Gt")), LIST(left, right), input == 3 ? "01" : "00", 22310);
+    }
+    EXPECT(OP("downcast", BN("Fq12") "," BN("Gt")), left, LIST("01", left), 354498260);
+    EXPECT(OP("neg", BLS("Gt")), left, "UNKNOWN_INVARIANT_VIOLATION_ERROR", 0);
+}
+
+static void random_elements_are_members_and_need_no_flag(void **state) {
+    (void)state;
+    static const char *const kinds[][2] = {
+        {BN("Fr"), BN("FormatFrLsb")},     {BN("Fq12"), BN("FormatFq12LscLsb")},
+        {BN("G2"), BN("FormatG2Compr")},   {BN("Gt"), BN("FormatGt")},
+        {BLS("G1"), BLS("FormatG1Compr")}, {BLS("Fq12"), BLS("FormatFq12LscLsb")},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        start_algebra(54);
+        const char *make = test_format(OP("rand_insecure", "%s"), kinds[i][0]);
+        EXPECT(make, "", hex_u64(0), 0);
+        rig_set_feature(AP_FEATURE_BN254_STRUCTURES, false);
+        EXPECT(make, "", hex_u64(1), 0);
+        rig_set_feature(AP_FEATURE_BN254_STRUCTURES, true);
+        assert_string_equal(rig_call(test_format(OP("eq", "%s"), kinds[i][0]), two(0, 1)), "00");
+        const char *bytes =
+            rig_call(test_format(OP("serialize", "%s,%s"), kinds[i][0], kinds[i][1]), hex_u64(1));
+        assert_string_equal(
+            rig_call(test_format(OP("deserialize", "%s,%s"), kinds[i][0], kinds[i][1]), bytes),
+            some(2));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(prime_fields_wrap_around),
@@ -265,6 +364,9 @@ int main(void) {
         RIG_TEST(multi_scalar_mul_is_priced_by_buckets),
         RIG_TEST(pairings_are_bilinear),
         RIG_TEST(the_target_group_lies_in_the_field),
+        RIG_TEST(bn254_points_have_their_flags_at_the_end),
+        RIG_TEST(the_equation_of_groth16_holds_on_bn254),
+        RIG_TEST(random_elements_are_members_and_need_no_flag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

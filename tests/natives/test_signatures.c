@@ -150,6 +150,29 @@ static void bls_checks_keys_and_proofs(void **state) {
     EXPECT(BLS "verify_proof_of_possession_internal", LIST(key, signature), "00", proving);
 }
 
+/* The figures are py_ecc's, for the secret key 5. */
+static void bls_signs_as_the_standard_says(void **state) {
+    (void)state;
+    const char *secret = hex_vector(JOIN(hex_repeat("00", 31), "05"));
+    const char *key = "30b0e7791fb972fe014159aa33a98622da3cdc98ff707965e536d8636b5fcc5ac7a91a8c46e5"
+                      "9a00dca575af0f18fb13dc";
+    const char *signature = "608b39740871b5f8bf267f22453a41f429896d19eb3bf1625999dea16ef27a639be183"
+                            "36c10dadbdd464f376f683701274187dc8c1c18f3d2c52d1d7a9b8da41eb193d9042e7"
+                            "afed5c96e840c179cf20001d83cfbf96dd99da3cba9d4b857a62e8";
+    const char *proof = "6086364cf1e152a63393df8507c9bd299326bb45a6a8f3af909ce52e6e50de06b2a70c89b0"
+                        "a488dce5a7a35a74895a299e185c72616145e73c9685a7a1473a642247dc755304d37443de"
+                        "da47f19441aaaaa1b9b57ab351aeb7bfbb88966c8df5fc";
+    start_bls();
+    EXPECT(BLS "sign_internal", LIST(secret, "01aa"), signature, 0);
+    EXPECT(BLS "generate_proof_of_possession_internal", secret, proof, 0);
+    EXPECT(BLS "verify_multisignature_internal", LIST(signature, key, "01aa"), "01", BLS_VERIFY);
+    /* Both are on the curve and outside the group, but x = 0 does not even decode. */
+    EXPECT(BLS "validate_pubkey_internal", JOIN("3080", hex_repeat("00", 46), "04"), "00",
+           BASE + 2 * BLS_KEY);
+    EXPECT(BLS "validate_pubkey_internal", JOIN("3080", hex_repeat("00", 47)), "00",
+           BASE + BLS_KEY);
+}
+
 static void bls_signatures_aggregate(void **state) {
     (void)state;
     const char *keys = "02";
@@ -241,8 +264,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(ed25519_pays_as_far_as_it_gets), RIG_TEST(multi_ed25519_needs_its_threshold),
         RIG_TEST(secp256k1_recovers_a_key),       RIG_TEST(bls_checks_keys_and_proofs),
-        RIG_TEST(bls_signatures_aggregate),       RIG_TEST(ristretto_scalars_are_reduced),
-        RIG_TEST(ristretto_points_are_handles),
+        RIG_TEST(bls_signs_as_the_standard_says), RIG_TEST(bls_signatures_aggregate),
+        RIG_TEST(ristretto_scalars_are_reduced),  RIG_TEST(ristretto_points_are_handles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
