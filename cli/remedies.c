@@ -25,6 +25,9 @@ static const struct remedy {
      "Copy it into a session of movegas: `movegas session init NEW_DIR --session DIR`"},
     {MG_CAUSE_NODE_UNTRUSTED, NULL,
      "Install ca-certificates, or name the authority with SSL_CERT_FILE"},
+    {MG_CAUSE_PORT_TAKEN, NULL,
+     "Stop what listens there, or choose other ports with --port, --faucet-port and "
+     "--indexer-port"},
     {MG_CAUSE_NO_TRACE, NULL, "Profile with --trace"},
     {MG_CAUSE_TOO_MANY_FRAMES, NULL, "Narrow it with --focus"},
 };

@@ -28,6 +28,8 @@ typedef enum mg_cause {
     MG_CAUSE_CANCELLED,       /* the caller cancelled the run */
     MG_CAUSE_APTOS_SESSION,   /* the folder holds a session of the Aptos CLI */
     MG_CAUSE_NODE_UNTRUSTED,  /* the fullnode's TLS certificate could not be verified */
+    MG_CAUSE_NODE_BEHIND,     /* the fullnode has not reached that version */
+    MG_CAUSE_PORT_TAKEN,      /* a port that a local node is to listen on is in use */
 } mg_cause;
 
 /* The cause of an error that the library filled. */
