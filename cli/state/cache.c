@@ -1,3 +1,4 @@
+/* The commands on the cache folder. */
 #include "cli/cli.h"
 
 #include <movegas/state.h>
@@ -19,7 +20,8 @@ static bool clear(invocation *cli) {
 const command command_cache_size = {
     .name = "cache size",
     .aliases = "cache info|cache show",
-    .summary = "Show where the cache of fullnodes' replies is, and how large",
+    .summary =
+        "Show where the cache of fullnodes' replies and of the built-in chain is, and how large",
     .examples = EXAMPLES("cache size"),
     .run = print_size,
 };

@@ -3,5 +3,6 @@ cli_sources += files(
   'replay.c',
   'rerun.c',
   'session.c',
+  'view_resource.c',
   'workspace.c',
 )

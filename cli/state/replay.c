@@ -1,3 +1,4 @@
+/* The replay command. */
 #include "cli/transact/transact.h"
 
 #include "base/file.h"
@@ -104,23 +105,43 @@ static json_t *with_trace(invocation *cli, const replay *job, json_t *verdict) {
     return json_with(verdict, "trace", json_text(path));
 }
 
+static void print_verdict(invocation *cli, const replay *job, const mg_comparison *comparison) {
+    for (size_t i = 0; i < comparison->skipped_count; i++)
+        print_note(cli, "Skipped: %s.", comparison->skipped[i]);
+    if (!comparison->equal)
+        print_note(cli, "Mismatch: %s differs from what was recorded:",
+                   job->has_what_if ? "the run before the change" : "the replay");
+    else if (!comparison->skipped_outcome)
+        print_note(cli, "%s, status%s are as recorded.",
+                   job->has_what_if ? "Before the change, gas" : "Gas",
+                   comparison->skipped_writes ? " and events" : ", events and write set");
+}
+
+/* A verdict on something that was not compared is null. */
+static json_t *with_skipped(json_t *verdict, const mg_comparison *comparison) {
+    static const char *const of_outcome[] = {"recorded_gas_used", "gas_equal", "status_equal",
+                                             "events_equal"};
+    for (size_t i = 0; comparison->skipped_outcome && i < COUNT_OF(of_outcome); i++)
+        verdict = json_with(verdict, of_outcome[i], json_null());
+    if (comparison->skipped_outcome && comparison->equal)
+        verdict = json_with(verdict, "matches", json_null());
+    if (comparison->skipped_writes)
+        verdict = json_with(verdict, "writes_equal", json_null());
+    return json_with(verdict, "skipped",
+                     json_texts(comparison->skipped, comparison->skipped_count));
+}
+
 /* NULL only if memory runs out. */
 static json_t *check_against_record(invocation *cli, const replay *job) {
     mg_comparison *comparison = mg_case_compare(job->found, job->replayed, NULL);
     if (!comparison)
         return NULL;
     cli->failed = !comparison->equal;
-    const char *subject = job->has_what_if ? "the run before the change" : "the replay";
-    if (!comparison->equal)
-        print_note(cli, "Mismatch: %s differs from what was recorded:", subject);
-    else if (job->has_what_if)
-        print_note(cli, "Before the change, gas, status, events and write set are as recorded.");
-    else
-        print_note(cli, "Gas, status, events and write set are as recorded.");
+    print_verdict(cli, job, comparison);
     json_t *verdict = json_with(json_object(), "matches", json_boolean(comparison->equal));
     verdict = json_with(verdict, "recorded_gas_used",
                         json_amount(mg_case_describe(job->found)->gas_used));
-    verdict = with_differences(cli, verdict, comparison);
+    verdict = with_skipped(with_differences(cli, verdict, comparison), comparison);
     mg_comparison_free(comparison);
     return cli->failed ? with_trace(cli, job, verdict) : verdict;
 }
@@ -156,18 +177,20 @@ const command command_replay = {
                "With --use-local-package or a what-if option it runs twice. The check is of the "
                "first run, and the result and the graphs are of the second.",
     .operands = "[CASE]",
-    .options = OPTIONS(
-        {"--txn-id", "VERSION|HASH", "The transaction", .alias = "--txn-hash"},
-        {"--network", "NAME", "mainnet, testnet, devnet, local or a URL", .needs = "--txn-id"},
-        {"--url", "URL", "The fullnode", .conflicts = "--network", .needs = "--txn-id"},
-        {"--session", "DIR", "Take the transaction from this local chain",
-         .conflicts = "--network --url", .needs = "--txn-id"},
-        {"--profile", "NAME", "Take the fullnode from this profile of .aptos/config.yaml"},
-        {"--skip-comparison", NULL, "Do not check the outcome"},
-        {"--show-changes", NULL, "List the events and the write set in the result"}),
+    .options =
+        OPTIONS({"--txn-id", "VERSION|HASH", "The transaction", .alias = "--txn-hash"},
+                {"--network", "NAME",
+                 "mainnet, testnet, devnet, local, movement, movement-testnet or a URL",
+                 .needs = "--txn-id"},
+                {"--url", "URL", "The fullnode", .conflicts = "--network", .needs = "--txn-id"},
+                {"--session", "DIR", "Take the transaction from this local chain",
+                 .conflicts = "--network --url", .needs = "--txn-id"},
+                {"--profile", "NAME", "Take the fullnode from this profile of .aptos/config.yaml"},
+                {"--skip-comparison", NULL, "Do not check the outcome"},
+                {"--show-changes", NULL, "List the events and the write set in the result"}),
     .groups = GROUPS(&rerun_options, &profiling_options, &naming_options, &node_options,
                      &what_if_options, &compiler_options),
-    .examples = EXAMPLES("replay --network mainnet --txn-id 2200000000 --profile-gas",
+    .examples = EXAMPLES("replay --network mainnet --txn-id VERSION --profile-gas",
                          "replay --session chain --txn-id 3 --save-case buy.case",
                          "replay buy.case --use-local-package shop"),
     .run = run,

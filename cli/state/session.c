@@ -1,17 +1,11 @@
 /* The commands that make a local chain, and change it by other means than a transaction. */
 #include "cli/state/workspace.h"
 
-#include "base/json.h"
 #include "cli/transact/config.h"
 
 enum {
     MICROSECONDS = 1000000
 };
-
-#define SESSION_OPTION                                                                             \
-    { "--session", "DIR", "The local chain", .traits = OPTION_REQUIRED }
-#define ACCOUNT_OPTION                                                                             \
-    { "--account", "ACCOUNT", "An address or a profile's name", .traits = OPTION_REQUIRED }
 
 static bool print_chain(invocation *cli, const char *folder, const workspace *work) {
     mg_chain_info chain;
@@ -26,6 +20,30 @@ static bool print_chain(invocation *cli, const char *folder, const workspace *wo
     return print_result(cli, out);
 }
 
+/* The folder of the Aptos CLI's `sim` can be copied, though no command runs in it. */
+static bool open_origin(invocation *cli, workspace *work) {
+    if (workspace_open(cli, work))
+        return true;
+    if (mg_error_cause(&cli->error) != MG_CAUSE_APTOS_SESSION)
+        return false;
+    if (option_given(cli, "--ledger-version"))
+        return usage_error(cli, "a session of the Aptos CLI has no history for --ledger-version");
+    mg_node_options node = node_options_for(cli, NULL);
+    work->state = mg_state_open_aptos_session(option_text(cli, "--session"), &node, &cli->error);
+    work->chain = work->state ? mg_chain_open(work->state, NULL, &cli->error) : NULL;
+    return work->chain != NULL;
+}
+
+/* The copy starts its own count of versions. */
+static bool print_copy(invocation *cli, const char *folder, const workspace *origin) {
+    mg_node_options node = node_options_for(cli, NULL);
+    workspace copy = {.state = mg_state_open_session(folder, &node, &cli->error),
+                      .chain = origin->chain};
+    bool ok = copy.state && print_chain(cli, folder, &copy);
+    mg_state_close(copy.state);
+    return ok;
+}
+
 static bool init(invocation *cli) {
     const char *folder = option_text(cli, "--path");
     if ((folder != NULL) == (cli->operand_count > 0))
@@ -33,8 +51,8 @@ static bool init(invocation *cli) {
     folder = folder ? folder : cli->operands[0];
     workspace work = {0};
     mg_chain_info usable;
-    bool ok = workspace_open(cli, &work) && mg_chain_describe(work.chain, &usable, &cli->error) &&
-              mg_session_create(folder, work.state, &cli->error) && print_chain(cli, folder, &work);
+    bool ok = open_origin(cli, &work) && mg_chain_describe(work.chain, &usable, &cli->error) &&
+              mg_session_create(folder, work.state, &cli->error) && print_copy(cli, folder, &work);
     workspace_close(&work);
     return ok;
 }
@@ -69,26 +87,13 @@ static bool advance_time(invocation *cli) {
     return ok;
 }
 
-static bool view_resource(invocation *cli) {
-    workspace work = {0};
-    mg_address account;
-    char *text = NULL;
-    if (read_account(cli, "--account", option_text(cli, "--account"), &account) &&
-        workspace_open(cli, &work))
-        text = mg_chain_resource_json(work.chain, &account, option_text(cli, "--resource"),
-                                      &cli->error);
-    json_t *value = text ? json_parse(text_bytes(text), &cli->error) : NULL;
-    mg_free(text);
-    workspace_close(&work);
-    return value && print_result(cli, value);
-}
-
 const command command_session_init = {
     .name = "session init",
     .aliases = "sim init",
     .summary = "Make a local chain that keeps the changes of its transactions",
     .details = "It starts as the state that the options name. A fullnode's state is not copied: "
-               "the session pins one version, and keeps its own changes on top.",
+               "the session pins one version, and keeps its own changes on top. --session copies "
+               "another session, or the folder of `aptos move sim`.",
     .operands = "[DIR]",
     .options = OPTIONS({"--path", "DIR", "The folder, as the Aptos CLI takes it"}),
     .groups = GROUPS(&state_options, &node_options),
@@ -119,16 +124,4 @@ const command command_session_advance_time = {
     .groups = GROUPS(&node_options),
     .examples = EXAMPLES("session advance-time --session chain --seconds 86400"),
     .run = advance_time,
-};
-
-const command command_session_view_resource = {
-    .name = "session view-resource",
-    .aliases = "sim view-resource",
-    .summary = "Print a resource of a local chain",
-    .options = OPTIONS(SESSION_OPTION, ACCOUNT_OPTION,
-                       {"--resource", "TYPE", "Its type", .traits = OPTION_REQUIRED}),
-    .groups = GROUPS(&node_options),
-    .examples = EXAMPLES(
-        "session view-resource --session chain --account 0x1 --resource 0x1::chain_id::ChainId"),
-    .run = view_resource,
 };

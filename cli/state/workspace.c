@@ -1,16 +1,21 @@
 #include "cli/state/workspace.h"
 
 #include "base/decimal.h"
+#include "cli/progress.h"
 #include "cli/transact/config.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     MAX_FEATURE = 4095,
     MAX_TIMEOUT_SECONDS = 86400,
+    DEFAULT_WAIT_SECONDS = 600, /* twice the period of the public nodes' quota */
+    WAIT_NOTE_SECONDS = 15,
 };
 
 const option_group state_options = {
@@ -21,11 +26,13 @@ const option_group state_options = {
             {"--genesis", "FILE", "Start from a network's genesis.blob",
              .conflicts = "--session --url --network --ledger-version"},
             {"--session", "DIR", "Use the local chain in this folder, and keep the changes there",
-             .conflicts = "--url --network --ledger-version"},
+             .conflicts = "--url --network"},
             {"--url", "URL", "Read the state from this fullnode", .conflicts = "--network"},
-            {"--network", "NAME", "The same for mainnet, testnet, devnet, local or a URL"},
+            {"--network", "NAME",
+             "The same for mainnet, testnet, devnet, local, movement, movement-testnet or a URL"},
             {"--ledger-version", "N",
-             "The version to read from the fullnode; by default its latest",
+             "The version to read from the fullnode or the session, which is then not changed; by "
+             "default the latest",
              .traits = OPTION_NUMBER, .alias = "--network-version"},
             {"--profile", "NAME",
              "Take the sender and the fullnode from this profile of .aptos/config.yaml; by default "
@@ -39,6 +46,9 @@ const option_group node_options = {
             {"--connection-timeout-secs", "N", "How long one request may take (30)",
              .traits = OPTION_NUMBER, .alias = "--connection-timeout-s",
              .max = MAX_TIMEOUT_SECONDS},
+            {"--max-wait-secs", "N",
+             "How long to wait on a fullnode that limits the rate of requests (600)",
+             .traits = OPTION_NUMBER, .max = MAX_TIMEOUT_SECONDS},
             {"--offline", NULL, "Make no request, and name what the cache lacks",
              .conflicts = "--no-cache"},
             {"--no-cache", NULL, "Neither read nor write the cache of the fullnode's replies"}),
@@ -111,25 +121,58 @@ bool choose_node(invocation *cli, const char **url) {
         print_note(cli, "Reading the state from the fullnode of the profile '%s' in %s",
                    profile->name, cli->config->path);
     else if (option_given(cli, "--ledger-version"))
-        return usage_error(cli, "--ledger-version needs --url, --network or a profile");
+        return usage_error(cli, "--ledger-version needs --url, --network, --session or a profile");
     return true;
 }
 
-bool open_ledger(invocation *cli, mg_ledger **ledger) {
-    mg_node_options node = node_options_for(cli, NULL);
-    const char *session = option_text(cli, "--session");
-    *ledger = NULL;
-    if (!session && !option_given(cli, "--genesis") && !choose_node(cli, &node.url))
-        return false;
-    if (!session && !node.url)
-        return true;
-    *ledger = session ? mg_ledger_open_session(session, &node, &cli->error)
-                      : mg_ledger_open_node(&node, &cli->error);
-    return *ledger != NULL;
+typedef struct wait_notes {
+    invocation *cli;
+    time_t last;
+} wait_notes;
+
+static bool note_wait(void *user, const char *reason, uint32_t seconds) {
+    wait_notes *notes = user;
+    time_t now = time(NULL);
+    if (now - notes->last >= WAIT_NOTE_SECONDS) {
+        notes->last = now;
+        if (isatty(STDERR_FILENO))
+            fputs("\r\033[K", stderr); /* a progress bar may be on this line */
+        print_note(notes->cli, "Waiting (%u s so far): %s", (unsigned)seconds, reason);
+    }
+    return !is_interrupted();
 }
 
-/* The library refuses a commit that lost a race. Taking turns spares users that error; where the
- * folder cannot be locked, nothing is lost. */
+/* That of the session if there is one, and else of the fullnode at `url`. */
+static mg_ledger *ledger_at(invocation *cli, const char *session, const char *url) {
+    wait_notes *notes = arena_new(&cli->pool, wait_notes, 1);
+    if (!notes) {
+        (void)error_memory(&cli->error);
+        return NULL;
+    }
+    notes->cli = cli;
+    mg_node_options node = node_options_for(cli, url);
+    mg_ledger_options options = MG_LEDGER_OPTIONS_INIT;
+    options.session = session;
+    options.node = &node;
+    options.max_wait_seconds =
+        (uint32_t)option_number(cli, "--max-wait-secs", DEFAULT_WAIT_SECONDS);
+    options.on_wait = note_wait;
+    options.user = notes;
+    return mg_ledger_open(&options, &cli->error);
+}
+
+bool open_ledger(invocation *cli, mg_ledger **ledger) {
+    const char *session = option_text(cli, "--session");
+    const char *url = NULL;
+    *ledger = NULL;
+    if (!session && !option_given(cli, "--genesis") && !choose_node(cli, &url))
+        return false;
+    return (!session && !url) || (*ledger = ledger_at(cli, session, url)) != NULL;
+}
+
+/* The library refuses a commit if another process committed first. Locking the folder makes
+ * commands take turns instead. Where it cannot be locked, that refusal still protects the session.
+ */
 static void wait_for_session(workspace *work, const char *folder) {
     work->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     work->is_locked = work->lock >= 0;
@@ -137,21 +180,47 @@ static void wait_for_session(workspace *work, const char *folder) {
         flock(work->lock, LOCK_EX);
 }
 
+static mg_state *open_head(invocation *cli, const char *session, const char *url) {
+    mg_ledger *ledger = ledger_at(cli, session, url);
+    mg_state *state = ledger ? mg_ledger_head(ledger, &cli->error) : NULL;
+    mg_ledger_close(ledger);
+    return state;
+}
+
+/* The session at --ledger-version or its latest, with changes kept in memory only. */
+static mg_state *open_session_fork(invocation *cli, const char *session) {
+    mg_ledger *ledger = ledger_at(cli, session, NULL);
+    uint64_t latest;
+    if (!ledger || !mg_ledger_latest(ledger, &latest, &cli->error)) {
+        mg_ledger_close(ledger);
+        return NULL;
+    }
+    mg_state *base =
+        mg_ledger_state(ledger, option_number(cli, "--ledger-version", latest), &cli->error);
+    mg_state *state = base ? mg_state_fork(base, &cli->error) : NULL;
+    mg_state_close(base);
+    mg_ledger_close(ledger);
+    return state;
+}
+
 bool workspace_open_state(invocation *cli, workspace *work) {
     const char *genesis = option_text(cli, "--genesis");
     const char *session = option_text(cli, "--session");
-    mg_node_options node = node_options_for(cli, NULL);
+    const char *url;
     if (genesis) {
         work->kind = STATE_GENESIS;
         work->state = mg_state_open_genesis(genesis, &cli->error);
+    } else if (session &&
+               (option_given(cli, "--ledger-version") || option_given(cli, "--dry-run"))) {
+        work->kind = STATE_SESSION;
+        work->state = open_session_fork(cli, session);
     } else if (session) {
         work->kind = STATE_SESSION;
         wait_for_session(work, session);
-        work->state = mg_state_open_session(session, &node, &cli->error);
-    } else if (choose_node(cli, &node.url)) {
-        work->kind = node.url ? STATE_NODE : STATE_BUILTIN;
-        work->state =
-            node.url ? mg_state_open_node(&node, &cli->error) : mg_state_open_builtin(&cli->error);
+        work->state = open_head(cli, session, NULL);
+    } else if (choose_node(cli, &url)) {
+        work->kind = url ? STATE_NODE : STATE_BUILTIN;
+        work->state = url ? open_head(cli, NULL, url) : mg_state_open_builtin(&cli->error);
     }
     return work->state != NULL;
 }

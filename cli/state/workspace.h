@@ -12,10 +12,16 @@ extern const option_group state_options;   /* --genesis, --session, --url, --pro
 extern const option_group node_options;    /* --node-api-key, --offline... */
 extern const option_group what_if_options; /* --gas-schedule, --enable-feature, --seed... */
 
+/* For the commands on a session. */
+#define SESSION_OPTION                                                                             \
+    { "--session", "DIR", "The local chain", .traits = OPTION_REQUIRED }
+#define ACCOUNT_OPTION                                                                             \
+    { "--account", "ACCOUNT", "An address or a profile's name", .traits = OPTION_REQUIRED }
+
 typedef enum state_kind {
     STATE_BUILTIN,
     STATE_GENESIS,
-    STATE_SESSION,
+    STATE_SESSION, /* with --dry-run or --ledger-version, a fork of it in memory */
     STATE_NODE,
 } state_kind;
 

@@ -6,53 +6,30 @@
  *     mg_result *result = mg_case_run(found, chain, &error);
  *     mg_comparison *comparison = mg_case_compare(found, result, &error);
  *
- * Every function that frees or closes ignores NULL. */
+ * Ledgers are in history.h. Every function that frees or closes ignores NULL. */
 #ifndef MOVEGAS_REPLAY_H
 #define MOVEGAS_REPLAY_H
 
 #include <movegas/chain.h>
+#include <movegas/history.h>
 #include <movegas/state.h>
 #include <movegas/transaction.h>
 
 /* A transaction, the state that it ran on, and its recorded outcome. */
 typedef struct mg_case mg_case;
 
-/* --- Ledgers: the history of a fullnode or of a session --- */
+/* The mg_length_finder for history.h. */
+MG_API bool mg_transaction_length(mg_bytes bytes, size_t *length, mg_error *error);
 
-/* Threads may share one, but they take turns at its connection. */
-typedef struct mg_ledger mg_ledger;
-
-/* `ledger_version` in the options is not used. */
-MG_API mg_ledger *mg_ledger_open_node(const mg_node_options *options, mg_error *error);
-/* The arguments are those of mg_state_open_session. */
-MG_API mg_ledger *mg_ledger_open_session(const char *folder, const mg_node_options *node,
-                                         mg_error *error);
-/* The states and cases that came from it stay usable. */
-MG_API void mg_ledger_close(mg_ledger *ledger);
-
-MG_API bool mg_ledger_latest(mg_ledger *ledger, uint64_t *version, mg_error *error);
-/* The read-only state after `version`. */
-MG_API mg_state *mg_ledger_state(mg_ledger *ledger, uint64_t version, mg_error *error);
+/* --- Cases from a ledger --- */
 
 /* The user transaction that `id` names: a version in decimal, or a hash of 64 hex digits. */
 MG_API mg_case *mg_ledger_find(mg_ledger *ledger, const char *id, mg_error *error);
 /* For walking a range. `*found` is NULL if the version is the chain's own, such as a block's start.
  */
 MG_API bool mg_ledger_fetch(mg_ledger *ledger, uint64_t version, mg_case **found, mg_error *error);
-/* Says that versions will be fetched one after another up to `last`, so that transactions are read
- * ahead and code is checked once for the whole range. */
-MG_API void mg_ledger_expect(mg_ledger *ledger, uint64_t last);
 
-enum {
-    MG_MAX_ACCOUNT_TRANSACTIONS = 1000000
-};
-
-/* The versions of the last `limit` transactions that the account sent (0 for as many as the maximum
- * above), oldest first. Free the result with mg_free. */
-MG_API uint64_t *mg_ledger_account_versions(mg_ledger *ledger, const mg_address *account,
-                                            size_t limit, size_t *count, mg_error *error);
-
-/* --- Cases --- */
+/* --- Cases of your own, and files --- */
 
 /* Runs a transaction as mg_chain_run would, without changing `state`, and records it. The case
  * holds on to `state`, which must not change before the case is saved. The options may be NULL; a
@@ -76,6 +53,8 @@ typedef struct mg_case_info {
     bool success;      /* as recorded */
     const mg_transaction *transaction;
     mg_state *state; /* read-only */
+    /* False if the record's outcome is in a newer encoding; `gas_used` and `success` are then 0. */
+    bool has_outcome;
 } mg_case_info;
 
 MG_API const mg_case_info *mg_case_describe(const mg_case *self);
@@ -102,9 +81,15 @@ typedef struct mg_comparison {
     bool writes_equal;
     const char *const *differences; /* a sentence each; the last may say how many are left out */
     size_t difference_count;
+    /* A part of a record that cannot be read is not compared, and counts as equal above. */
+    bool skipped_outcome; /* gas, status and events */
+    bool skipped_writes;
+    const char *const *skipped; /* a sentence on what was not compared, and why */
+    size_t skipped_count;
 } mg_comparison;
 
-/* Compares gas, status, events and write set, deposits included, with what was recorded. */
+/* Compares gas, status, events and write set, deposits included, with what was recorded. Events
+ * that a fullnode has translated into their older form are compared through the record's hash. */
 MG_API mg_comparison *mg_case_compare(const mg_case *self, const mg_result *result,
                                       mg_error *error);
 

@@ -1,6 +1,7 @@
 sources += files(
   'case.c',
-  'case_file.c',
   'compare.c',
-  'ledger.c',
+  'events.c',
+  'find.c',
+  'writes.c',
 )

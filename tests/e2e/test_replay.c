@@ -1,8 +1,8 @@
 /* replay, cases, local packages and forks, through the program and the test fullnode. */
 #include "tests/support/node.h"
 #include "tests/support/program.h"
-#include "vm/state/committed.h"
-#include "vm/state/session.h"
+
+#include <movegas/replay.h>
 
 #define TRANSFER                                                                                   \
     "--function-id", "0x1::aptos_account::transfer", "--args", "address:0xb0b", "u64:1000"
@@ -146,14 +146,13 @@ static void a_replay_is_profiled(void **unused) {
 /* Where the reply for version 1 holds gas used, counted from 1: after a tag, the record up to the
  * end of its transaction, and another tag. */
 static size_t place_of_gas_used(void) {
-    mg_state *state = mg_state_open_session(session, NULL, NULL);
-    buffer bytes = {0};
-    committed record;
-    require(state && session_step(state, 1, &bytes, NULL) &&
-            committed_parse(buffer_bytes(&bytes), &record, NULL));
-    size_t end = (size_t)(record.transaction.data - bytes.data) + record.transaction.size;
-    buffer_free(&bytes);
-    mg_state_close(state);
+    mg_ledger *ledger = mg_ledger_open_session(session, NULL, NULL);
+    mg_record *record = ledger ? mg_ledger_record(ledger, 1, mg_transaction_length, NULL) : NULL;
+    require(record);
+    mg_bytes transaction = record->commit.transaction;
+    size_t end = (size_t)(transaction.data - record->bytes.data) + transaction.size;
+    mg_record_free(record);
+    mg_ledger_close(ledger);
     return 1 + end + 1 + 1;
 }
 

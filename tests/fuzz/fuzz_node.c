@@ -43,7 +43,7 @@ static void record_reply(const http_exchange *exchange) {
     node_call call = {.method = exchange->json ? "POST" : "GET",
                       .target = test_format("/v1%s", exchange->path),
                       .body = exchange->json ? exchange->json : "",
-                      .accepts_bcs = true};
+                      .accepts_bcs = !exchange->wants_json};
     test_node_answer(node.session, &(test_node_settings){0}, &call);
     size_t start = node.recorded.size;
     bcs_write_uint(&node.recorded, (uint64_t)call.status, 2);
@@ -70,7 +70,7 @@ bool http_perform(http_client *client, http_exchange *const *exchanges, size_t c
         if (client->session)
             record_reply(exchanges[i]);
         http_reply *reply = &exchanges[i]->reply;
-        buffer_free(&reply->body);
+        http_reply_free(reply);
         *reply = (http_reply){.cause = "the input ended", .status = (long)bcs_read_uint(in, 2)};
         reply->chain_id = read_header(in);
         reply->ledger_version = read_header(in);

@@ -35,6 +35,9 @@ typedef struct test_node_settings {
     uint64_t oldest_version; /* those before it are pruned */
     uint8_t chain_id;        /* in the place of the state's */
     const char *api_key;     /* if set, requests without it get 401 */
+    const char *root;        /* the path that the API lies under; by default "/v1" */
+    /* Changes a record before it is sent. It runs on the node's thread. */
+    void (*edit_record)(uint64_t version, buffer *record);
 } test_node_settings;
 
 /* Replaces all settings; `{0}` is a healthy node. */

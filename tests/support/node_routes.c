@@ -4,17 +4,20 @@
 #include "base/bcs.h"
 #include "base/hex.h"
 #include "base/json.h"
-#include "vm/state/committed.h"
+#include "vm/move/tag.h"
+#include "vm/state/history/committed.h"
 #include "vm/state/key.h"
-#include "vm/state/session.h"
+#include "vm/state/session/session.h"
 
 #include <inttypes.h>
-#include <movegas/transaction.h>
+#include <movegas/replay.h>
+#include <movegas/slots.h>
 #include <stdlib.h>
 
 enum {
     DEFAULT_PAGE_SIZE = 25,
     MAX_PAGE_SIZE = 100,
+    ITEM_PAGE_SIZE = 20,
     ALL_TRANSACTIONS = 1000000
 };
 
@@ -22,6 +25,7 @@ typedef struct ledger {
     mg_state *session;
     uint8_t chain_id;
     uint64_t oldest, latest;
+    const test_node_settings *settings;
 } ledger;
 
 static void refuse(node_call *call, int status, const char *code) {
@@ -93,12 +97,38 @@ static void answer_value(const ledger *chain, node_call *call) {
     json_decref(request);
 }
 
+static void add_record(const ledger *chain, node_call *call, uint64_t version) {
+    buffer record = {0};
+    bool found = session_step(chain->session, version, &record, NULL);
+    if (found && chain->settings->edit_record)
+        chain->settings->edit_record(version, &record);
+    buffer_add(&call->reply, record.data, record.size);
+    buffer_free(&record);
+    if (!found)
+        refuse(call, 500, "internal_error");
+}
+
 static void answer_by_version(const ledger *chain, node_call *call, uint64_t version) {
     const uint8_t on_chain = 0;
     buffer_byte(&call->reply, on_chain);
-    if (check_version(chain, call, version, "transaction_not_found") &&
-        !session_step(chain->session, version, &call->reply, NULL))
-        refuse(call, 500, "internal_error");
+    if (check_version(chain, call, version, "transaction_not_found"))
+        add_record(chain, call, version);
+}
+
+/* How many versions a page from `start` has. */
+static uint64_t count_from(const ledger *chain, const node_call *call, uint64_t start) {
+    uint64_t count = chain->latest - start + 1;
+    return count < page_size(call) ? count : page_size(call);
+}
+
+static void answer_range(const ledger *chain, node_call *call) {
+    uint64_t start = query_number(call, "start=", 0);
+    if (!check_version(chain, call, start, "transaction_not_found"))
+        return;
+    uint64_t count = count_from(chain, call, start);
+    bcs_write_uleb(&call->reply, count);
+    for (uint64_t i = 0; i < count && call->status == 200; i++)
+        add_record(chain, call, start + i);
 }
 
 static void answer_by_hash(const ledger *chain, node_call *call, const char *digits) {
@@ -120,8 +150,7 @@ static void answer_places(const ledger *chain, node_call *call) {
         refuse(call, 400, "invalid_input");
         return;
     }
-    uint64_t count = chain->latest - start + 1;
-    count = count < page_size(call) ? count : page_size(call);
+    uint64_t count = count_from(chain, call, start);
     bcs_write_uleb(&call->reply, count);
     while (count-- > 0)
         buffer_byte(&call->reply, 0);
@@ -134,7 +163,7 @@ static bool add_to_page(const ledger *chain, const node_call *call, uint64_t ver
     committed record;
     mg_transaction *sent = NULL;
     if (session_step(chain->session, version, &bytes, NULL) &&
-        committed_parse(buffer_bytes(&bytes), &record, NULL))
+        committed_parse(buffer_bytes(&bytes), mg_transaction_length, &record, NULL))
         sent = mg_transaction_decode(record.transaction, NULL, NULL);
     uint64_t start = query_number(call, "start=", UINT64_MAX);
     bool belongs =
@@ -150,14 +179,16 @@ static bool add_to_page(const ledger *chain, const node_call *call, uint64_t ver
         buffer_byte(page, !sent->is_orderless);
         bcs_write_u64(page, sent->is_orderless ? sent->nonce : sent->sequence_number);
     } else if (belongs) {
-        buffer_add(page, bytes.data, bytes.size);
+        buffer_format(page, "{\"version\":\"%" PRIu64 "\",\"sequence_number\":\"%" PRIu64 "\"}",
+                      version, sent->sequence_number);
     }
     mg_transaction_free(sent);
     buffer_free(&bytes);
     return belongs;
 }
 
-/* The latest transactions that the query allows, oldest first. */
+/* The latest transactions that the query allows, oldest first. Summaries are in BCS, and the
+ * others in JSON, with just the fields that movegas reads. */
 static void write_page(const ledger *chain, node_call *call, const buffer *versions,
                        bool summaries) {
     const uint64_t *newest_first = (const void *)versions->data;
@@ -165,11 +196,59 @@ static void write_page(const ledger *chain, node_call *call, const buffer *versi
     size_t count = 0;
     for (size_t i = 0; i < versions->size / sizeof *newest_first && count < page_size(call); i++)
         count += add_to_page(chain, call, newest_first[i], summaries, &items[count]);
-    bcs_write_uleb(&call->reply, count);
+    if (summaries)
+        bcs_write_uleb(&call->reply, count);
+    else
+        buffer_byte(&call->reply, '[');
     while (count-- > 0) {
         buffer_add(&call->reply, items[count].data, items[count].size);
+        buffer_text(&call->reply, summaries || count == 0 ? "" : ",");
         buffer_free(&items[count]);
     }
+    buffer_text(&call->reply, summaries ? "" : "]");
+}
+
+/* A page of an account's modules or resources. Its cursor is the number of items before it. */
+typedef struct item_page {
+    const char *account; /* of modules; NULL for resources */
+    uint64_t start, seen, count;
+    buffer items;
+} item_page;
+
+static bool add_item(void *user, const char *name, mg_bytes value, mg_error *error) {
+    item_page *page = user;
+    if (page->seen++ - page->start >= ITEM_PAGE_SIZE)
+        return true;
+    page->count++;
+    if (page->account) {
+        bcs_write_uleb(&page->items, strlen(page->account) + 2 + strlen(name));
+        buffer_format(&page->items, "%s::%s", page->account, name);
+    } else if (!tag_parse_struct(name, &page->items, error)) {
+        return false;
+    }
+    bcs_write_bytes(&page->items, value);
+    return true;
+}
+
+static void answer_items(const ledger *chain, node_call *call, const char *text, bool of_modules) {
+    item_page page = {.account = of_modules ? text : NULL,
+                      .start = query_number(call, "start=", 0)};
+    mg_state *state = session_state_at(chain->session,
+                                       query_number(call, "ledger_version=", chain->latest), NULL);
+    mg_address account;
+    if (state && mg_address_parse(text, &account, NULL) &&
+        (of_modules ? mg_state_each_module : mg_state_each_resource)(state, &account, add_item,
+                                                                     &page, NULL)) {
+        bcs_write_uleb(&call->reply, page.count);
+        buffer_add(&call->reply, page.items.data, page.items.size);
+        if (page.seen > page.start + page.count)
+            buffer_format(&call->headers, "x-aptos-cursor: %" PRIu64 "\r\n",
+                          page.start + page.count);
+    } else {
+        refuse(call, 400, "invalid_input");
+    }
+    buffer_free(&page.items);
+    mg_state_close(state);
 }
 
 static void answer_account(const ledger *chain, node_call *call, const char *path) {
@@ -179,7 +258,9 @@ static void answer_account(const ledger *chain, node_call *call, const char *pat
     bool summaries = strstr(path, "/transaction_summaries") != NULL;
     mg_address account;
     buffer versions = {0};
-    if (!summaries && !strstr(path, "/transactions"))
+    if (strstr(path, "/modules") || strstr(path, "/resources"))
+        answer_items(chain, call, text, strstr(path, "/modules") != NULL);
+    else if (!summaries && !strstr(path, "/transactions"))
         refuse(call, 404, "web_framework_error");
     else if (!mg_address_parse(text, &account, NULL) || page_size(call) == 0 ||
              !session_account_versions(chain->session, &account, ALL_TRANSACTIONS, &versions, NULL))
@@ -197,20 +278,23 @@ static const char *route(const node_call *call, const char *method, const char *
 }
 
 static void dispatch(const ledger *chain, node_call *call) {
-    const char *rest = route(call, "GET", "/v1");
-    if (!call->accepts_bcs)
+    const char *rest = route(call, "GET", "");
+    bool is_json_route = route(call, "GET", "/accounts/") && strstr(call->target, "/transactions?");
+    if (call->accepts_bcs == is_json_route)
         refuse(call, 403, "api_disabled");
     else if (rest && (!*rest || strcmp(rest, "/") == 0))
         answer_index(chain, call);
-    else if (route(call, "POST", "/v1/experimental/state_values/raw"))
+    else if (route(call, "POST", "/experimental/state_values/raw"))
         answer_value(chain, call);
-    else if ((rest = route(call, "GET", "/v1/transactions/by_version/")))
+    else if ((rest = route(call, "GET", "/transactions/by_version/")))
         answer_by_version(chain, call, strtoull(rest, NULL, 10));
-    else if ((rest = route(call, "GET", "/v1/transactions/by_hash/")))
+    else if ((rest = route(call, "GET", "/transactions/by_hash/")))
         answer_by_hash(chain, call, rest);
-    else if (route(call, "GET", "/v1/transactions/auxiliary_info?"))
+    else if (route(call, "GET", "/transactions?"))
+        answer_range(chain, call);
+    else if (route(call, "GET", "/transactions/auxiliary_info?"))
         answer_places(chain, call);
-    else if ((rest = route(call, "GET", "/v1/accounts/")))
+    else if ((rest = route(call, "GET", "/accounts/")))
         answer_account(chain, call, rest);
     else
         refuse(call, 404, "web_framework_error");
@@ -218,11 +302,17 @@ static void dispatch(const ledger *chain, node_call *call) {
 
 void test_node_answer(mg_state *session, const test_node_settings *settings, node_call *call) {
     ledger chain = {session, settings->chain_id, settings->oldest_version,
-                    mg_state_describe(session).ledger_version};
+                    mg_state_describe(session).ledger_version, settings};
     if (!chain.chain_id)
         mg_state_chain_id(session, &chain.chain_id, NULL);
     call->status = 200;
-    dispatch(&chain, call);
+    const char *root = settings->root ? settings->root : "/v1";
+    if (strncmp(call->target, root, strlen(root)) == 0) {
+        call->target += strlen(root);
+        dispatch(&chain, call);
+    } else {
+        refuse(call, 404, "web_framework_error");
+    }
     buffer_format(
         &call->headers,
         "Content-Type: application/%s\r\nx-aptos-chain-id: %u\r\n"

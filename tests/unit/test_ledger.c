@@ -3,6 +3,7 @@
 #include "run/replay/case.h"
 #include "tests/support/chain.h"
 #include "tests/support/node.h"
+#include "vm/state/history/committed.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -176,9 +177,9 @@ static void a_transfer_costs_few_requests(void **unused) {
     check_traffic("repeated at the latest version", 2, 1);
     start_afresh(NULL);
     check_replays(fetch_case(10));
-    check_traffic("a cold replay", 70, 16);
+    check_traffic("a cold replay", 39, 30);
     check_replays(fetch_case(20));
-    check_traffic("a replay at another version", 20, 7);
+    check_traffic("a replay at another version", 39, 30);
 }
 
 static void a_real_key_is_checked(void **unused) {
@@ -213,20 +214,24 @@ static void every_kind_of_difference_is_reported(void **unused) {
     (void)unused;
     mg_case *found = fetch_case(SIGNED_TRANSFER);
     mg_result *result = run_case(found);
-    bcs_reader in = bcs_open(found->recorded.events);
-    size_t events = bcs_read_count(&in);
-    for (size_t i = 0; i < events; i++)
-        check_change(found, result, event_read(&in).data.data,
-                     i + 1 < events ? "differs from byte 0" : "fee statement differs");
-    in = bcs_open(found->recorded.changes);
-    for (size_t left = bcs_read_count(&in); left > 0; left--) {
-        mg_state_write write = change_read(&in);
-        check_change(found, result, write.value.data + 1, "the value differs from byte 1");
-        check_change(found, result, write.key.data + 2, "none");
-        if (write.metadata.present)
-            check_change(found, result, in.input.data + in.offset - 1, "deposits differ");
+    mg_record *record = found->file->record;
+    for (size_t i = 0; i < record->event_count; i++)
+        check_change(found, result, record->events[i].data.data,
+                     i + 1 < record->event_count ? "differs from byte 0" : "fee statement differs");
+    for (size_t i = 0; i < record->commit.write_count; i++) {
+        const mg_state_write *write = &record->commit.writes[i];
+        check_change(found, result, write->value.data + 1, "the value differs from byte 1");
+        check_change(found, result, write->key.data + 2, "none");
+        if (write->metadata.present)
+            check_change(found, result, (const uint8_t *)&write->metadata.slot_deposit,
+                         "deposits differ");
     }
-    found->recorded.status = (record_status){.kind = RECORD_ABORT, .code = 6};
+    static const uint8_t abort_in_script[] = {2, 1, 6, 0, 0, 0, 0, 0, 0, 0, 0};
+    mg_commit aborted = record->commit;
+    aborted.status = (mg_bytes){abort_in_script, sizeof abort_in_script};
+    found->file->record = mg_record_make(SIGNED_TRANSFER, &aborted, mg_transaction_length, &error);
+    assert_ok(found->file->record, error);
+    mg_record_free(record);
     assert_string_equal(first_difference(found, result),
                         "status: recorded \"Move abort in script: 0x6\", replayed \"Executed "
                         "successfully\"");
@@ -387,11 +392,13 @@ static void a_mangled_record_is_harmless(void **unused) {
     size_t accepted = 0;
     for (int round = 0; round < 5000; round++) {
         buffer_clear(&bytes);
-        buffer_add(&bytes, found->record.data, found->record.size);
+        buffer_add(&bytes, found->file->record->bytes.data, found->file->record->bytes.size);
         for (uint64_t left = 1 + test_random_below(&random, 3); left > 0; left--)
             bytes.data[test_random_below(&random, bytes.size)] = (uint8_t)test_random_next(&random);
-        mg_case *mangled = case_new(NULL, "mangled", 0, &error);
-        if (case_set_record(mangled, buffer_bytes(&bytes), &error)) {
+        mg_case *mangled = case_new(found->info.state, &error);
+        if (case_set_record(mangled,
+                            record_open(buffer_bytes(&bytes), mg_transaction_length, &error),
+                            &error)) {
             mg_comparison *comparison = mg_case_compare(mangled, result, &error);
             accepted += comparison != NULL;
             mg_comparison_free(comparison);

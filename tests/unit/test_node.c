@@ -88,8 +88,8 @@ static void names_and_urls_are_understood(void **unused) {
     assert_true(endpoint_parse("testnet", " key\r\n", &where, &error));
     assert_true(where.chain_id == 2 && !where.is_loopback);
     assert_string_equal(where.api_key, "key");
-    const char *const same[] = {"http://localhost:1/k", "HTTP://localhost:1/k/v1/",
-                                " http://localhost:1/k//\n"};
+    const char *const same[] = {"http://localhost:1/k/v1", "HTTP://localhost:1/k/v1/",
+                                " http://localhost:1/k/v1//\n"};
     for (size_t i = 0; i < COUNT_OF(same); i++) {
         assert_true(endpoint_parse(same[i], NULL, &where, &error) && where.is_loopback);
         assert_string_equal(where.url, "http://localhost:1/k/v1");
@@ -190,34 +190,64 @@ static const struct {
     test_fault fault;
     unsigned attempts;
     const char *advice;
+    mg_cause cause;
 } failures[] = {
-    {{.status = 429}, ATTEMPTS, "--node-api-key"},
-    {{.status = 429, .headers = "Retry-After: 3600\r\n"}, 1, "wait of 3600 s"},
-    {{.status = 500, .body = API_ERROR("state_value_not_found")}, ATTEMPTS, "try again later"},
-    {{.status = 502, .body = "<html>Bad gateway</html>"}, ATTEMPTS, "HTTP 502"},
-    {{.status = 503}, ATTEMPTS, "tried 4 times"},
-    {{.delay_ms = 60000}, 3, "--connection-timeout-secs"},
-    {{.cut = true}, ATTEMPTS, "cut its reply short"},
-    {{.shortened = true}, ATTEMPTS, "malformed"},
-    {{.status = 200}, ATTEMPTS, "malformed"},
-    {{.status = 200, .body = "<html>Sign in</html>"}, ATTEMPTS, "malformed"},
-    {{.status = 410, .body = API_ERROR("version_pruned")}, 1, "archive node"},
-    {{.status = 404, .body = API_ERROR("version_not_found")}, ATTEMPTS, "check the version"},
-    {{.status = 404, .body = API_ERROR("web_framework_error")}, 1, "does not serve"},
-    {{.status = 404}, 1, "state_values/raw"},
-    {{.status = 403, .body = API_ERROR("api_disabled")}, 1, "state_values/raw"},
-    {{.status = 401}, 1, "NODE_API_KEY"},
-    {{.status = 400, .body = API_ERROR("invalid_input")}, 1, "HTTP 400"},
+    {{.status = 429}, ATTEMPTS, "limits the rate", MG_CAUSE_NODE_NEEDS_KEY},
+    {{.status = 429, .headers = "Retry-After: 3600\r\n"},
+     1,
+     "wait of 3600 s",
+     MG_CAUSE_NODE_NEEDS_KEY},
+    {{.status = 500, .body = API_ERROR("state_value_not_found")},
+     ATTEMPTS,
+     "try again later",
+     MG_CAUSE_NONE},
+    {{.status = 502, .body = "<html>Bad gateway</html>"}, ATTEMPTS, "HTTP 502", MG_CAUSE_NONE},
+    {{.status = 503}, ATTEMPTS, "tried 4 times", MG_CAUSE_NONE},
+    {{.delay_ms = 60000}, 3, "did not answer", MG_CAUSE_NODE_TIMED_OUT},
+    {{.cut = true}, ATTEMPTS, "cut its reply short", MG_CAUSE_NONE},
+    {{.shortened = true}, ATTEMPTS, "malformed", MG_CAUSE_NONE},
+    {{.status = 200}, ATTEMPTS, "malformed", MG_CAUSE_NONE},
+    {{.status = 200, .body = "<html>Sign in</html>"}, ATTEMPTS, "malformed", MG_CAUSE_NONE},
+    {{.status = 410, .body = API_ERROR("version_pruned")}, 1, "has pruned", MG_CAUSE_NODE_PRUNED},
+    {{.status = 410, .body = "{\"archival_endpoint\":\"https://old.example/v1\"}"},
+     1,
+     "names its archive: https://old.example/v1",
+     MG_CAUSE_NODE_PRUNED},
+    {{.status = 500, .body = "{\"message\":\"State at version 4 is pruned\"}"},
+     1,
+     "has pruned",
+     MG_CAUSE_NODE_PRUNED},
+    {{.status = 429, .body = "Limit: 50000 units\r\n"},
+     ATTEMPTS,
+     "(HTTP 429: Limit: 50000 units)",
+     MG_CAUSE_NODE_NEEDS_KEY},
+    {{.status = 404, .body = API_ERROR("version_not_found")},
+     ATTEMPTS,
+     "check the version",
+     MG_CAUSE_NODE_BEHIND},
+    {{.status = 404, .body = API_ERROR("web_framework_error")},
+     1,
+     "does not serve",
+     MG_CAUSE_NODE_LACKS_ROUTE},
+    {{.status = 404}, 1, "state_values/raw", MG_CAUSE_NODE_LACKS_ROUTE},
+    {{.status = 403, .body = API_ERROR("api_disabled")},
+     1,
+     "state_values/raw",
+     MG_CAUSE_NODE_LACKS_ROUTE},
+    {{.status = 401}, 1, "refused access", MG_CAUSE_NODE_NEEDS_KEY},
+    {{.status = 400, .body = API_ERROR("invalid_input")}, 1, "HTTP 400", MG_CAUSE_NONE},
     {{.status = 404,
       .headers = "X-Aptos-Chain-Id: 9\r\n",
       .body = API_ERROR("state_value_not_found")},
      1,
-     "chain id 9, not 4"},
+     "chain id 9, not 4",
+     MG_CAUSE_NODE_OTHER_CHAIN},
     {{.status = 404,
       .headers = "X-Aptos-Ledger-Version: 3\r\n",
       .body = API_ERROR("state_value_not_found")},
      ATTEMPTS,
-     "its latest is 3"},
+     "its latest is 3",
+     MG_CAUSE_NONE},
 };
 
 static void no_failure_is_taken_or_cached_as_absence(void **unused) {
@@ -229,6 +259,7 @@ static void no_failure_is_taken_or_cached_as_absence(void **unused) {
         fault.match = RAW;
         test_node_set(node, (test_node_settings){.fault = fault});
         check_unreadable(4, test_key("A"), failures[i].advice);
+        assert_int_equal(mg_error_cause(&error), failures[i].cause);
         assert_int_equal(test_node_take_counts(node).faults, failures[i].attempts);
         test_node_set(node, (test_node_settings){0});
         options.offline = true;
@@ -366,7 +397,7 @@ static void an_unusable_cache_is_named_or_passed_by(void **unused) {
     const char *file = test_path(options.cache_folder, "nodes.db");
     test_write_text(file, test_format("%200s", "text"));
     assert_null(mg_state_open_node(&options, &error));
-    assert_contains(error.message, "cache clear");
+    assert_int_equal(mg_error_cause(&error), MG_CAUSE_DAMAGED_CACHE);
     assert_ok(mg_cache_clear(options.cache_folder, &error), error);
     assert_string_equal(get_at(4, test_key("A")), "new");
     options.cache_folder = test_path(file, "below-a-file");

@@ -130,7 +130,8 @@ static void check_refused(const char *folder, mg_error_code code, const char *ca
 static void other_files_are_refused(void **unused) {
     (void)unused;
     const char *folder = test_folder();
-    check_refused(folder, MG_ERROR_NOT_FOUND, "session init");
+    check_refused(folder, MG_ERROR_NOT_FOUND, "there is no session");
+    assert_int_equal(mg_error_cause(&error), MG_CAUSE_NO_SESSION);
     run_sql(folder, "CREATE TABLE theirs (x)");
     check_refused(folder, MG_ERROR_FORMAT, "not a movegas session");
     test_write_text(test_path(folder, "session.db"), test_format("%200s", "text"));

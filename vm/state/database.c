@@ -55,13 +55,13 @@ bool database_damaged(const database *db, mg_error *error) {
                      db->format->name, db->path);
 }
 
-static bool execute(database *db, const char *sql, mg_error *error) {
+bool database_execute(database *db, const char *sql, mg_error *error) {
     int status = sqlite3_exec(db->handle, sql, NULL, NULL, NULL);
     return status == SQLITE_OK || report(db, status, error);
 }
 
 /* SQLite does not wait for other processes by itself when it changes the journal's mode. */
-static bool use_shared_log(database *db, mg_error *error) {
+bool database_start_log(database *db, mg_error *error) {
     int status = SQLITE_BUSY;
     for (int waited = 0; status == SQLITE_BUSY && waited < BUSY_TIMEOUT_MS;
          waited += BUSY_PAUSE_MS) {
@@ -71,6 +71,12 @@ static bool use_shared_log(database *db, mg_error *error) {
                               NULL, NULL, NULL);
     }
     return status == SQLITE_OK || report(db, status, error);
+}
+
+void database_end_log(database *db) {
+    sqlite3_busy_timeout(db->handle, 0);
+    database_execute(db, "PRAGMA journal_mode = DELETE", NULL);
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
 }
 
 static bool connect_file(database *db, bool create, mg_error *error) {
@@ -88,7 +94,7 @@ static bool connect_file(database *db, bool create, mg_error *error) {
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    if (db->format->shared_log && !use_shared_log(db, error))
+    if (db->format->shared_log && !database_start_log(db, error))
         return false;
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     return true;
@@ -145,18 +151,18 @@ bool database_lay_out(database *db, mg_error *error) {
     char marks[96];
     snprintf(marks, sizeof marks, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              db->format->id, db->format->version);
-    return execute(db, marks, error) && execute(db, db->format->schema, error);
+    return database_execute(db, marks, error) && database_execute(db, db->format->schema, error);
 }
 
 bool database_begin(database *db, mg_error *error) {
-    return execute(db, "BEGIN IMMEDIATE", error);
+    return database_execute(db, "BEGIN IMMEDIATE", error);
 }
 
 bool database_end(database *db, bool keep, mg_error *error) {
-    if (keep && execute(db, "COMMIT", error))
+    if (keep && database_execute(db, "COMMIT", error))
         return true;
     if (!sqlite3_get_autocommit(db->handle))
-        execute(db, "ROLLBACK", NULL);
+        database_execute(db, "ROLLBACK", NULL);
     return false;
 }
 

@@ -25,6 +25,14 @@ bool database_inspect(database *db, bool *is_blank, mg_error *error);
 /* Makes the tables of a blank file. Call it inside a transaction. */
 bool database_lay_out(database *db, mg_error *error);
 
+/* Runs statements that return no rows. */
+bool database_execute(database *db, const char *sql, mg_error *error);
+/* Turns write-ahead logging on, with commits that do not wait for the disk. */
+bool database_start_log(database *db, mg_error *error);
+/* Turns it off, which leaves one file again. It does nothing while another process has the file
+ * open. */
+void database_end_log(database *db);
+
 /* Waits for other writers. */
 bool database_begin(database *db, mg_error *error);
 /* Commits if `keep`, else rolls back. True if it committed. */

@@ -1,6 +1,7 @@
 /* A genesis file is the BCS of the chain's first transaction: a write set, and events. */
 #include "vm/state/genesis.h"
 
+#include "base/arena.h"
 #include "base/file.h"
 #include "base/table.h"
 #include "vm/state/record.h"
@@ -124,39 +125,41 @@ mg_state *mg_state_open_genesis(const char *path, mg_error *error) {
     return NULL;
 }
 
-typedef struct encoding {
-    buffer writes;
-    size_t count;
-} encoding;
+/* The slots of a state, as creations. */
+typedef struct creations {
+    arena pool;
+    mg_state_write *writes;
+    size_t count, capacity;
+} creations;
 
-static bool encode_slot(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
-    encoding *out = user;
+static bool add_creation(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
+    creations *all = user;
     mg_state_write write = {key, MG_WRITE_CREATE, slot->value, slot->metadata};
-    change_write(&out->writes, &write);
-    out->count++;
-    return buffer_check(&out->writes, error);
+    write.key.data = arena_copy(&all->pool, key.data, key.size);
+    write.value.data = arena_copy(&all->pool, slot->value.data, slot->value.size);
+    if (!write.key.data || !write.value.data ||
+        !ARRAY_RESERVE(all->writes, all->capacity, all->count + 1))
+        return error_memory(error);
+    all->writes[all->count++] = write;
+    return true;
 }
 
-static bool write_file(const encoding *slots, const char *path, mg_error *error) {
-    buffer start = {0};
-    buffer_add(&start, header, sizeof header);
-    bcs_write_uleb(&start, slots->count);
-    file_writer writer;
-    bool done = buffer_check(&start, error) && file_begin(&writer, path, error);
-    if (done) {
-        const uint8_t no_events = 0;
-        file_add(&writer, start.data, start.size);
-        file_add(&writer, slots->writes.data, slots->writes.size);
-        file_add(&writer, &no_events, 1);
-        done = file_commit(&writer, error);
+bool genesis_write(mg_state *state, buffer *out, mg_error *error) {
+    creations all = {0};
+    bool listed = mg_state_each(state, add_creation, &all, error);
+    if (listed) {
+        buffer_add(out, header, sizeof header);
+        changes_write(out, all.writes, all.count);
+        buffer_byte(out, 0); /* no events */
     }
-    buffer_free(&start);
-    return done;
+    free(all.writes);
+    arena_free(&all.pool);
+    return listed && buffer_check(out, error);
 }
 
 bool mg_state_save_genesis(mg_state *state, const char *path, mg_error *error) {
-    encoding slots = {0};
-    bool done = mg_state_each(state, encode_slot, &slots, error) && write_file(&slots, path, error);
-    buffer_free(&slots.writes);
+    buffer file = {0};
+    bool done = genesis_write(state, &file, error) && file_write(path, buffer_bytes(&file), error);
+    buffer_free(&file);
     return done;
 }

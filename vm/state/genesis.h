@@ -1,3 +1,4 @@
+/* Genesis files in memory. */
 #ifndef MOVEGAS_VM_STATE_GENESIS_H
 #define MOVEGAS_VM_STATE_GENESIS_H
 
@@ -12,5 +13,7 @@ enum {
 
 /* As mg_state_open_genesis, from memory. It takes `file` over, and leaves it empty. */
 mg_state *genesis_open(buffer *file, const char *name, mg_error *error);
+/* Appends the file that mg_state_save_genesis writes. */
+bool genesis_write(mg_state *state, buffer *out, mg_error *error);
 
 #endif

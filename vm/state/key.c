@@ -5,7 +5,7 @@
 #include "base/hex.h"
 #include "vm/move/tag.h"
 
-#include <movegas/state.h>
+#include <movegas/slots.h>
 
 enum {
     FORM_ACCESS_PATH,
@@ -41,13 +41,28 @@ void key_write_group(buffer *out, const mg_address *owner, mg_bytes struct_tag) 
     buffer_add(out, struct_tag.data, struct_tag.size);
 }
 
-mg_address primary_store_of(const mg_address *owner) {
+mg_address mg_derived_object_address(const mg_address *source, const mg_address *derive_from) {
     enum {
         OBJECT_FROM_OBJECT_SCHEME = 0xFC
     };
+    return address_derive((mg_bytes){source->bytes, MG_ADDRESS_SIZE},
+                          (mg_bytes){derive_from->bytes, MG_ADDRESS_SIZE},
+                          OBJECT_FROM_OBJECT_SCHEME);
+}
+
+mg_address primary_store_of(const mg_address *owner) {
     const mg_address apt = ADDRESS_OF(0xa);
-    return address_derive((mg_bytes){owner->bytes, MG_ADDRESS_SIZE},
-                          (mg_bytes){apt.bytes, MG_ADDRESS_SIZE}, OBJECT_FROM_OBJECT_SCHEME);
+    return mg_derived_object_address(owner, &apt);
+}
+
+void key_write_account_prefix(buffer *out, const mg_address *owner) {
+    buffer_byte(out, FORM_ACCESS_PATH);
+    bcs_write_address(out, owner);
+}
+
+void key_write_raw(buffer *out, mg_bytes bytes) {
+    buffer_byte(out, FORM_RAW);
+    bcs_write_bytes(out, bytes);
 }
 
 void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_key) {
@@ -99,6 +114,19 @@ bool key_split(mg_bytes key, key_parts *parts) {
     return bcs_finish(&in, NULL);
 }
 
+bool mg_state_key_place(mg_bytes key, mg_slot_kind *kind, mg_address *address) {
+    static const mg_slot_kind kinds[] = {[KEY_MODULE] = MG_SLOT_MODULE,
+                                         [KEY_RESOURCE] = MG_SLOT_RESOURCE,
+                                         [KEY_GROUP] = MG_SLOT_GROUP,
+                                         [KEY_TABLE_ITEM] = MG_SLOT_TABLE_ITEM};
+    key_parts parts;
+    if (!key_split(key, &parts) || parts.kind == KEY_RAW)
+        return false;
+    *kind = kinds[parts.kind];
+    *address = parts.address;
+    return true;
+}
+
 bool key_is_module(mg_bytes key) {
     key_parts parts;
     return key_split(key, &parts) && parts.kind == KEY_MODULE;
@@ -144,6 +172,19 @@ char *mg_state_key_text(mg_bytes key) {
     key_describe(&text, key);
     buffer_string(&text);
     if (text.failed)
+        buffer_free(&text);
+    return (char *)text.data;
+}
+
+char *mg_type_tag_text(mg_bytes type_tag, mg_error *error) {
+    bcs_reader in = bcs_open(type_tag);
+    tag_read(&in, TAG_MAX_NESTING);
+    if (!bcs_finish(&in, error))
+        return NULL;
+    buffer text = {0};
+    tag_format(&text, type_tag);
+    buffer_string(&text);
+    if (!buffer_check(&text, error))
         buffer_free(&text);
     return (char *)text.data;
 }

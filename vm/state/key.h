@@ -18,9 +18,13 @@ void key_write_module(buffer *out, const mg_address *address, mg_bytes name);
 void key_write_resource(buffer *out, const mg_address *owner, mg_bytes struct_tag);
 void key_write_group(buffer *out, const mg_address *owner, mg_bytes struct_tag);
 void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_key);
+void key_write_raw(buffer *out, mg_bytes bytes);
 /* The resource 0x1::MODULE::NAME, which has no type arguments. */
 void key_write_framework_resource(buffer *out, const mg_address *owner, const char *module,
                                   const char *name);
+
+/* What the keys of an account's modules, resources and groups start with. */
+void key_write_account_prefix(buffer *out, const mg_address *owner);
 
 /* The object that holds an account's APT as a fungible asset. */
 mg_address primary_store_of(const mg_address *owner);

@@ -1,5 +1,6 @@
 #include "vm/state/record.h"
 
+#include "base/sort.h"
 #include "vm/move/tag.h"
 #include "vm/state/key.h"
 
@@ -34,13 +35,6 @@ static void metadata_write(buffer *out, const mg_slot_metadata *metadata) {
     if (metadata->bytes_deposit)
         bcs_write_u64(out, metadata->bytes_deposit);
     bcs_write_u64(out, metadata->creation_time_us);
-}
-
-bool slot_metadata_equal(const mg_slot_metadata *a, const mg_slot_metadata *b) {
-    if (!a->present || !b->present)
-        return a->present == b->present;
-    return a->slot_deposit == b->slot_deposit && a->bytes_deposit == b->bytes_deposit &&
-           a->creation_time_us == b->creation_time_us;
 }
 
 mg_state_slot slot_read(bcs_reader *in) {
@@ -82,10 +76,36 @@ mg_state_slot change_result(const mg_state_write *write) {
     return (mg_state_slot){.exists = true, .value = write->value, .metadata = write->metadata};
 }
 
+/* A write with its place in the caller's list. */
+typedef struct listed_write {
+    mg_bytes key;
+    size_t index;
+} listed_write;
+
+static int compare_listed(const void *left, const void *right) {
+    const listed_write *a = left;
+    const listed_write *b = right;
+    int order = bytes_compare(a->key, b->key);
+    return order ? order : COMPARE(a->index, b->index);
+}
+
 void changes_write(buffer *out, const mg_state_write *writes, size_t count) {
-    bcs_write_uleb(out, count);
+    listed_write *sorted = calloc(count + 1, sizeof *sorted);
+    if (!sorted) {
+        out->failed = true;
+        return;
+    }
     for (size_t i = 0; i < count; i++)
-        change_write(out, &writes[i]);
+        sorted[i] = (listed_write){writes[i].key, i};
+    sort_items(sorted, count, sizeof *sorted, compare_listed);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || !bytes_equal(sorted[i].key, sorted[i + 1].key))
+            sorted[kept++] = sorted[i];
+    bcs_write_uleb(out, kept);
+    for (size_t i = 0; i < kept; i++)
+        change_write(out, &writes[sorted[i].index]);
+    free(sorted);
 }
 
 mg_bytes changes_read(bcs_reader *in) {

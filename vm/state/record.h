@@ -5,30 +5,25 @@
 
 #include "base/bcs.h"
 
-#include <movegas/state.h>
+#include <movegas/history.h>
 
 /* StateValue: a slot that exists. */
 mg_state_slot slot_read(bcs_reader *in);
 void slot_write(buffer *out, const mg_state_slot *slot);
-bool slot_metadata_equal(const mg_slot_metadata *a, const mg_slot_metadata *b);
 
 /* One entry of a write set: a key and a WriteOp. */
 mg_state_write change_read(bcs_reader *in);
 void change_write(buffer *out, const mg_state_write *write);
 /* What the slot holds afterwards. */
 mg_state_slot change_result(const mg_state_write *write);
-/* A count and the entries. */
+/* A count and the entries, as BCS writes a map: sorted by the key's own BCS, each key once. Of two
+ * writes to one key the later counts. */
 void changes_write(buffer *out, const mg_state_write *writes, size_t count);
 /* Checks and skips them, and returns their bytes. */
 mg_bytes changes_read(bcs_reader *in);
 
 /* ContractEvent. */
-typedef struct record_event {
-    mg_bytes key; /* of a handle event: 40 bytes. Empty for a module event */
-    uint64_t sequence_number;
-    mg_bytes type_tag;
-    mg_bytes data;
-} record_event;
+typedef mg_record_event record_event;
 
 record_event event_read(bcs_reader *in);
 void event_write(buffer *out, const record_event *event);

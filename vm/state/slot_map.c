@@ -61,6 +61,14 @@ void slot_map_remove(slot_map *map, slot_entry *entry) {
     free(entry);
 }
 
+static int compare_keys(const slot_entry *a, const slot_entry *b) {
+    return bytes_compare(slot_entry_key(a), slot_entry_key(b));
+}
+
+void slot_map_sort(slot_map *map) {
+    HASH_SORT(map->entries, compare_keys);
+}
+
 void slot_map_free(slot_map *map) {
     slot_entry *entry = map->entries;
     HASH_CLEAR(hh, map->entries);

@@ -34,6 +34,8 @@ const mg_state_slot *slot_map_keep(slot_map *map, mg_bytes key, const mg_state_s
                                    mg_error *error);
 /* A NULL entry is ignored. */
 void slot_map_remove(slot_map *map, slot_entry *entry);
+/* Makes `hh.next` follow the order of the keys. */
+void slot_map_sort(slot_map *map);
 void slot_map_free(slot_map *map);
 
 #endif

@@ -128,7 +128,7 @@ uint64_t mg_state_code_revision(const mg_state *state) {
     return state->code_revision;
 }
 
-bool fingerprints_conflict(const uint8_t *a, const uint8_t *b) {
+bool first_blocks_conflict(const uint8_t *a, const uint8_t *b) {
     static const uint8_t unknown[MG_HASH_SIZE];
     return memcmp(a, unknown, sizeof unknown) != 0 && memcmp(b, unknown, sizeof unknown) != 0 &&
            memcmp(a, b, sizeof unknown) != 0;
@@ -140,10 +140,11 @@ const state_origin *state_node(const mg_state *state) {
     return state->node;
 }
 
-/* A walk down the layers, in which a key counts where it is met first. */
+/* A listing goes through the layers from the top, and skips a key that a higher layer has. */
 typedef struct listing {
     mg_slot_visitor *visit;
     void *user;
+    mg_bytes prefix;
     bool with_deleted;
     bool more_layers;
     slot_map seen;
@@ -151,31 +152,41 @@ typedef struct listing {
 
 static bool list_slot(void *user, mg_bytes key, const mg_state_slot *slot, mg_error *error) {
     listing *list = user;
-    if (slot_map_find(&list->seen, key))
+    if (key.size < list->prefix.size ||
+        !bytes_equal((mg_bytes){key.data, list->prefix.size}, list->prefix) ||
+        slot_map_find(&list->seen, key))
         return true;
     if (list->more_layers && !slot_map_enter(&list->seen, key))
         return error_memory(error);
     return (!slot->exists && !list->with_deleted) || list->visit(list->user, key, slot, error);
 }
 
+bool state_refuse_listing(const mg_state *state, mg_error *error) {
+    return error_set(error, MG_ERROR_UNSUPPORTED, "the slots of %s cannot be listed",
+                     state->source.description);
+}
+
 static bool list_layers(mg_state *state, listing list, mg_error *error) {
     mg_error ignored;
+    error = error ? error : &ignored;
     bool done = true;
     for (; done && state && !state->node; state = state->base) {
         list.more_layers = state->base != NULL;
-        if (state->source.each)
-            done =
-                state->source.each(state->source.user, list_slot, &list, error ? error : &ignored);
+        void *source = state->source.user;
+        if (list.prefix.size && state->each_with_prefix)
+            done = state->each_with_prefix(source, list.prefix, list_slot, &list, error);
+        else if (state->source.each)
+            done = state->source.each(source, list_slot, &list, error);
         else
-            done = error_set(error, MG_ERROR_UNSUPPORTED, "the slots of %s cannot be listed",
-                             state->source.description);
+            done = state_refuse_listing(state, error);
     }
     slot_map_free(&list.seen);
     return done;
 }
 
-bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *user, mg_error *error) {
-    listing list = {.visit = visit, .user = user, .with_deleted = true};
+bool state_each_local(mg_state *state, mg_bytes prefix, mg_slot_visitor *visit, void *user,
+                      mg_error *error) {
+    listing list = {.visit = visit, .user = user, .prefix = prefix, .with_deleted = true};
     return list_layers(state, list, error);
 }
 

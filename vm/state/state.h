@@ -13,14 +13,17 @@ enum {
 
 /* What it takes to open a fullnode's state again, and to know it for the same. */
 typedef struct state_origin {
+    struct node_client *client;
     const char *url;
     uint64_t ledger_version;
     uint8_t chain_id;
-    uint8_t fingerprint[MG_HASH_SIZE]; /* of the first block; zeros if it is not known */
+    uint8_t first_block[MG_HASH_SIZE]; /* its hash; zeros if it is not known */
 } state_origin;
 
-/* Whether two fingerprints are both known, and are of different histories. */
-bool fingerprints_conflict(const uint8_t *a, const uint8_t *b);
+/* Whether the hashes of two first blocks are both known, and are of different histories. */
+bool first_blocks_conflict(const uint8_t *a, const uint8_t *b);
+
+struct slot_sum;
 
 struct mg_state {
     mg_state_source source; /* its description is ours, and its ledger version is kept current */
@@ -33,6 +36,12 @@ struct mg_state {
     mg_state *base;
     unsigned depth;
     const state_origin *node; /* NULL unless it is a fullnode's */
+
+    /* Shortcuts that a source may have; they take `source.user`. The first is `source.each` for the
+     * keys with a prefix. The second gives the layer's share of a fingerprint, if it is stored. */
+    bool (*each_with_prefix)(void *user, mg_bytes prefix, mg_slot_visitor *visit, void *visit_user,
+                             mg_error *error);
+    bool (*stored_sum)(void *user, struct slot_sum *sum, bool *found, mg_error *error);
 };
 
 /* As mg_state_open, for a layer, which then holds on to `base` (or NULL). */
@@ -42,7 +51,11 @@ mg_state *state_hold(mg_state *state);
 
 /* The fullnode under all of the layers, or NULL. */
 const state_origin *state_node(const mg_state *state);
-/* As mg_state_each, but a fullnode counts as empty and deleted slots are visited too. */
-bool state_each_local(mg_state *state, mg_slot_visitor *visit, void *user, mg_error *error);
+/* As mg_state_each for the keys that start with `prefix`, but a fullnode counts as empty and
+ * deleted slots are visited too. */
+bool state_each_local(mg_state *state, mg_bytes prefix, mg_slot_visitor *visit, void *user,
+                      mg_error *error);
+/* Reports that the state has no `each` callback. Returns false. */
+bool state_refuse_listing(const mg_state *state, mg_error *error);
 
 #endif

@@ -1,17 +1,17 @@
-/* Code at an address changes only when a package is published there, and each publication changes
- * the address's 0x1::code::PackageRegistry in a way that is never undone: it adds a package, or
- * counts an upgrade. So two versions with equal registries have equal modules, and so has every
- * version between them. `registries` keeps those spans, and `modules` is keyed by the registry. */
+/* The cache's file, and the chains that it knows. */
 #include "vm/state/node/cache.h"
 
 #include "base/file.h"
-#include "vm/state/key.h"
+#include "vm/state/builtin_cache.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <movegas/state.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define CACHE_FILE "nodes.db"
 
 static const database_format cache_format = {
     .name = "cache",
@@ -37,21 +37,30 @@ static const char *const file_endings[] = {"", "-wal", "-shm"};
 
 static char *cache_path(const char *folder, mg_error *error) {
     char *usual = folder ? NULL : path_of_cache(error);
-    char *path = folder || usual ? path_join(folder ? folder : usual, "nodes.db", error) : NULL;
+    char *path = folder || usual ? path_join(folder ? folder : usual, CACHE_FILE, error) : NULL;
     free(usual);
     return path;
 }
 
+/* Release 0.1 lacks this table and this index, and can share a file that has them. */
+static const char spans_schema[] =
+    "CREATE INDEX IF NOT EXISTS slots_by_key ON slots (chain, key, version);"
+    "CREATE TABLE IF NOT EXISTS spans (chain INTEGER, first INTEGER, last INTEGER,"
+    " PRIMARY KEY (chain, first)) WITHOUT ROWID;";
+
 static bool lay_out_once(database *db, mg_error *error) {
     bool is_blank;
-    return database_inspect(db, &is_blank, error) && (!is_blank || database_lay_out(db, error));
+    return database_inspect(db, &is_blank, error) && (!is_blank || database_lay_out(db, error)) &&
+           database_execute(db, spans_schema, error);
 }
 
 static database *open_file(const char *path, mg_error *error) {
     database *db = database_open(path, &cache_format, true, error);
     bool is_blank;
+    database_row spans;
     if (db && database_inspect(db, &is_blank, error) &&
-        (!is_blank ||
+        database_get(db, SQL("SELECT 1 FROM sqlite_master WHERE name = 'spans'"), &spans, error) &&
+        (spans.found ||
          (database_begin(db, error) && database_end(db, lay_out_once(db, error), error))))
         return db;
     database_close(db);
@@ -60,14 +69,6 @@ static database *open_file(const char *path, mg_error *error) {
 
 static mg_bytes digest_bytes(const uint8_t digest[DIGEST_SIZE]) {
     return (mg_bytes){digest, DIGEST_SIZE};
-}
-
-static database_value db_address(const mg_address *address) {
-    return db_bytes((mg_bytes){address->bytes, MG_ADDRESS_SIZE});
-}
-
-static database_value db_chain(const node_cache *cache) {
-    return db_number(cache->chain.row);
 }
 
 static bool load_chain(node_cache *cache, mg_error *error) {
@@ -86,14 +87,18 @@ static bool load_chain(node_cache *cache, mg_error *error) {
         .pinned = row.columns[4].number,
     };
     if (row.columns[2].bytes.size == DIGEST_SIZE)
-        memcpy(cache->chain.fingerprint, row.columns[2].bytes.data, DIGEST_SIZE);
+        memcpy(cache->chain.first_block, row.columns[2].bytes.data, DIGEST_SIZE);
     return true;
+}
+
+bool cache_choose_url(node_cache *cache, const char *url, mg_error *error) {
+    digest_sha3_256(text_bytes(url), cache->url_digest);
+    return load_chain(cache, error);
 }
 
 bool cache_open(node_cache *cache, const char *folder, bool shared, const char *url,
                 mg_error *error) {
     *cache = (node_cache){0};
-    digest_sha3_256(text_bytes(url), cache->url_digest);
     mg_error cause = {.code = MG_ERROR_IO};
     char *path = shared ? cache_path(folder, &cause) : NULL;
     if (path && folder_make_for(path, &cause))
@@ -105,7 +110,7 @@ bool cache_open(node_cache *cache, const char *folder, bool shared, const char *
         return error_because(error, MG_CAUSE_DAMAGED_CACHE, cause.code, "%s", cause.message);
     if (!cache->db)
         cache->db = open_file("", error);
-    return cache->db && load_chain(cache, error);
+    return cache->db && cache_choose_url(cache, url, error);
 }
 
 /* Deletes what belongs to no chain any more. */
@@ -114,6 +119,7 @@ static bool sweep(database *db, mg_error *error) {
         "DELETE FROM slots WHERE chain NOT IN (SELECT id FROM chains)",
         "DELETE FROM registries WHERE chain NOT IN (SELECT id FROM chains)",
         "DELETE FROM modules WHERE chain NOT IN (SELECT id FROM chains)",
+        "DELETE FROM spans WHERE chain NOT IN (SELECT id FROM chains)",
         "DELETE FROM records WHERE chain NOT IN (SELECT id FROM chains)",
         "DELETE FROM contents WHERE digest NOT IN (SELECT ifnull(content, 0) FROM slots)",
     };
@@ -123,13 +129,13 @@ static bool sweep(database *db, mg_error *error) {
     return true;
 }
 
-static bool replace_chain(node_cache *cache, uint8_t chain_id, mg_bytes fingerprint, uint64_t now,
+static bool replace_chain(node_cache *cache, uint8_t chain_id, mg_bytes first_block, uint64_t now,
                           mg_error *error) {
     if (!load_chain(cache, error))
         return false;
     const cache_chain *known = &cache->chain;
     if (known->row && known->chain_id == chain_id &&
-        bytes_equal(fingerprint, digest_bytes(known->fingerprint)))
+        bytes_equal(first_block, digest_bytes(known->first_block)))
         return database_run(
             cache->db,
             SQL("UPDATE chains SET checked_at = ? WHERE id = ?", db_number(now), db_chain(cache)),
@@ -137,16 +143,16 @@ static bool replace_chain(node_cache *cache, uint8_t chain_id, mg_bytes fingerpr
     return database_run(cache->db,
                         SQL("INSERT OR REPLACE INTO chains VALUES (NULL, ?, ?, ?, ?, NULL)",
                             db_bytes(digest_bytes(cache->url_digest)), db_number(chain_id),
-                            db_bytes(fingerprint), db_number(now)),
+                            db_bytes(first_block), db_number(now)),
                         error) &&
            (!known->row || sweep(cache->db, error));
 }
 
-bool cache_confirm(node_cache *cache, uint8_t chain_id, const uint8_t fingerprint[DIGEST_SIZE],
+bool cache_confirm(node_cache *cache, uint8_t chain_id, const uint8_t first_block[DIGEST_SIZE],
                    uint64_t now, mg_error *error) {
     return database_begin(cache->db, error) &&
            database_end(cache->db,
-                        replace_chain(cache, chain_id, digest_bytes(fingerprint), now, error) &&
+                        replace_chain(cache, chain_id, digest_bytes(first_block), now, error) &&
                             load_chain(cache, error),
                         error);
 }
@@ -156,170 +162,6 @@ bool cache_pin(node_cache *cache, uint64_t version, mg_error *error) {
         cache->db,
         SQL("UPDATE chains SET pinned = ? WHERE id = ?", db_number(version), db_chain(cache)),
         error);
-}
-
-void key_write_registry(buffer *out, const mg_address *address) {
-    key_write_framework_resource(out, address, "code", "PackageRegistry");
-}
-
-static bool get_entry(node_cache *cache, const database_query *query, cache_entry *entry,
-                      mg_error *error) {
-    database_row row;
-    if (!database_get(cache->db, query, &row, error))
-        return false;
-    cache->has_served |= row.found;
-    *entry = (cache_entry){row.found, row.columns[0].bytes};
-    return true;
-}
-
-static bool is_registry(mg_bytes key, const key_parts *parts, bool *is, mg_error *error) {
-    buffer registry = {0};
-    key_write_registry(&registry, &parts->address);
-    *is = bytes_equal(key, buffer_bytes(&registry));
-    bool built = buffer_check(&registry, error);
-    buffer_free(&registry);
-    return built;
-}
-
-bool cache_get_value(node_cache *cache, uint64_t version, mg_bytes key, cache_entry *entry,
-                     mg_error *error) {
-    /* A row whose content is lost counts as not cached, never as absent. */
-    if (!get_entry(cache,
-                   SQL("SELECT bytes FROM slots LEFT JOIN contents ON digest = content"
-                       " WHERE chain = ? AND version = ? AND key = ?"
-                       " AND (content ISNULL OR length(bytes) > 0)",
-                       db_chain(cache), db_number(version), db_bytes(key)),
-                   entry, error))
-        return false;
-    key_parts parts;
-    bool registry;
-    if (entry->found || !key_split(key, &parts))
-        return true;
-    if (parts.kind == KEY_MODULE)
-        return get_entry(cache,
-                         SQL("SELECT bytes FROM registries r JOIN modules m"
-                             " ON m.chain = r.chain AND m.registry = r.content"
-                             " JOIN contents ON digest = m.content WHERE r.chain = ?"
-                             " AND address = ? AND ? BETWEEN first AND last AND key = ?",
-                             db_chain(cache), db_address(&parts.address), db_number(version),
-                             db_bytes(key)),
-                         entry, error);
-    return is_registry(key, &parts, &registry, error) &&
-           (!registry ||
-            get_entry(cache,
-                      SQL("SELECT bytes FROM registries JOIN contents ON digest = content"
-                          " WHERE chain = ? AND address = ? AND ? BETWEEN first AND last",
-                          db_chain(cache), db_address(&parts.address), db_number(version)),
-                      entry, error));
-}
-
-static bool exists(node_cache *cache, const database_query *query, bool *found, mg_error *error) {
-    cache_entry entry = {0};
-    bool asked = get_entry(cache, query, &entry, error);
-    *found = entry.found;
-    return asked;
-}
-
-bool cache_knows_registry(node_cache *cache, uint64_t version, const mg_address *address,
-                          bool *known, mg_error *error) {
-    buffer key = {0};
-    key_write_registry(&key, address);
-    bool asked = buffer_check(&key, error) &&
-                 exists(cache,
-                        SQL("SELECT 1 FROM registries WHERE chain = ?1 AND address = ?2"
-                            " AND ?3 BETWEEN first AND last UNION ALL"
-                            " SELECT 1 FROM slots WHERE chain = ?1 AND version = ?3 AND key = ?4",
-                            db_chain(cache), db_address(address), db_number(version),
-                            db_bytes(buffer_bytes(&key))),
-                        known, error);
-    buffer_free(&key);
-    return asked;
-}
-
-bool cache_has_module(node_cache *cache, mg_bytes key, bool *has, mg_error *error) {
-    return exists(cache,
-                  SQL("SELECT 1 FROM modules WHERE chain = ? AND key = ? LIMIT 1", db_chain(cache),
-                      db_bytes(key)),
-                  has, error);
-}
-
-/* Lets a registry or a module serve other versions too. */
-static bool put_code(node_cache *cache, uint64_t version, mg_bytes key, mg_bytes content,
-                     mg_error *error) {
-    key_parts parts;
-    bool registry;
-    if (!key_split(key, &parts))
-        return true;
-    if (parts.kind == KEY_MODULE)
-        return database_run(cache->db,
-                            SQL("INSERT OR IGNORE INTO modules SELECT chain, ?, content, ?"
-                                " FROM registries WHERE chain = ? AND address = ?"
-                                " AND ? BETWEEN first AND last",
-                                db_bytes(key), db_bytes(content), db_chain(cache),
-                                db_address(&parts.address), db_number(version)),
-                            error);
-    return is_registry(key, &parts, &registry, error) &&
-           (!registry ||
-            database_run(cache->db,
-                         SQL("INSERT INTO registries VALUES (?1, ?2, ?3, ?4, ?4) ON CONFLICT"
-                             " DO UPDATE SET first = min(first, ?4), last = max(last, ?4)",
-                             db_chain(cache), db_address(&parts.address), db_bytes(content),
-                             db_number(version)),
-                         error));
-}
-
-bool cache_put_value(node_cache *cache, uint64_t version, mg_bytes key, mg_bytes value,
-                     mg_error *error) {
-    uint8_t digest[DIGEST_SIZE];
-    digest_sha3_256(value, digest);
-    mg_bytes content = {digest, value.size ? sizeof digest : 0};
-    if (!database_run(cache->db,
-                      SQL("INSERT OR REPLACE INTO slots VALUES (?, ?, ?, ?)", db_chain(cache),
-                          db_number(version), db_bytes(key), db_optional(content)),
-                      error))
-        return false;
-    return !value.size || (database_run(cache->db,
-                                        SQL("INSERT OR IGNORE INTO contents VALUES (?, ?)",
-                                            db_bytes(content), db_bytes(value)),
-                                        error) &&
-                           put_code(cache, version, key, content, error));
-}
-
-bool cache_get_record(node_cache *cache, uint64_t version, cache_record *record, mg_error *error) {
-    database_row row;
-    if (!database_get(cache->db,
-                      SQL("SELECT bytes, place FROM records WHERE chain = ? AND version = ?",
-                          db_chain(cache), db_number(version)),
-                      &row, error))
-        return false;
-    cache->has_served |= row.found;
-    *record = (cache_record){row.columns[0].bytes, row.columns[1].kind == DATABASE_NUMBER,
-                             (uint32_t)row.columns[1].number};
-    return true;
-}
-
-bool cache_put_record(node_cache *cache, uint64_t version, mg_bytes hash,
-                      const cache_record *record, mg_error *error) {
-    database_value place = record->has_index ? db_number(record->index) : (database_value){0};
-    return database_run(cache->db,
-                        SQL("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
-                            db_chain(cache), db_number(version), db_optional(hash), place,
-                            db_bytes(record->bytes)),
-                        error);
-}
-
-bool cache_find_hash(node_cache *cache, mg_bytes hash, bool *found, uint64_t *version,
-                     mg_error *error) {
-    database_row row;
-    if (!database_get(cache->db,
-                      SQL("SELECT version FROM records WHERE hash = ? AND chain = ?",
-                          db_bytes(hash), db_chain(cache)),
-                      &row, error))
-        return false;
-    cache->has_served |= row.found;
-    *found = row.found;
-    *version = row.columns[0].number;
-    return true;
 }
 
 static bool locate(const char *folder, mg_cache_info *info, mg_error *error) {
@@ -334,8 +176,31 @@ static bool locate(const char *folder, mg_cache_info *info, mg_error *error) {
                      sizeof info->path - 1);
 }
 
+/* Adds the size of each cached state of the built-in chain to `info`, or else removes them. */
+static bool visit_builtin_files(mg_cache_info *info, bool removes, mg_error *error) {
+    char folder[sizeof info->path];
+    snprintf(folder, sizeof folder, "%.*s", (int)(strlen(info->path) - strlen(CACHE_FILE)),
+             info->path);
+    DIR *entries = opendir(*folder ? folder : ".");
+    bool done = true;
+    for (const struct dirent *entry; done && entries && (entry = readdir(entries));) {
+        const char *name = entry->d_name;
+        struct stat status;
+        if (!is_builtin_cache_name(name))
+            continue;
+        if (removes)
+            done = unlinkat(dirfd(entries), name, 0) == 0 || errno == ENOENT ||
+                   error_system(error, errno, "cannot remove %s%s", folder, name);
+        else if (fstatat(dirfd(entries), name, &status, 0) == 0)
+            info->bytes += (uint64_t)status.st_size;
+    }
+    if (entries)
+        closedir(entries);
+    return done;
+}
+
 bool mg_cache_usage(const char *folder, mg_cache_info *info, mg_error *error) {
-    if (!locate(folder, info, error))
+    if (!locate(folder, info, error) || !visit_builtin_files(info, false, error))
         return false;
     if (!file_exists(info->path))
         return true;
@@ -373,7 +238,7 @@ static bool empty_file(const char *path, mg_error *error) {
 bool mg_cache_clear(const char *folder, mg_error *error) {
     mg_cache_info info;
     mg_error cause;
-    if (!locate(folder, &info, error))
+    if (!locate(folder, &info, error) || !visit_builtin_files(&info, true, error))
         return false;
     if (!file_exists(info.path) || empty_file(info.path, &cause))
         return true;

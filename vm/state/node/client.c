@@ -3,7 +3,6 @@
 
 #include "base/bcs.h"
 #include "base/json.h"
-#include "vm/state/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,9 +17,15 @@ enum {
     TRUST_SECONDS = 300,
 };
 
-/* Mainnet and testnet are never reset. */
+enum {
+    APTOS_MAINNET = 1,
+    LOCAL_NETWORK = 4,
+    MOVEMENT_MAINNET = 126,
+};
+
+/* Any other network may be reset, as Aptos's testnet has been. */
 static bool is_permanent(uint8_t chain_id) {
-    return chain_id == 1 || chain_id == 2;
+    return chain_id == APTOS_MAINNET || chain_id == MOVEMENT_MAINNET;
 }
 
 typedef struct ledger_info {
@@ -63,26 +68,34 @@ static bool check_ledger_info(const node_request *request, mg_error *error) {
 
 /* A local network keeps its chain id when it is reset, but its first block differs. Where the node
  * will not show that block, the chain id has to do. */
-static void take_fingerprint(node_client *client, node_request *first_block,
-                             uint8_t fingerprint[DIGEST_SIZE]) {
-    client_insist(client, first_block);
-    if (first_block->verdict == NODE_FOUND)
-        digest_sha3_256(request_body(first_block), fingerprint);
+static void hash_first_block(node_client *client, uint8_t chain_id, node_request *request,
+                             uint8_t first_block[DIGEST_SIZE]) {
+    client_insist(client, request);
+    /* The history of a local fork of another network begins after the version that it forked. */
+    uint64_t oldest = request->exchange.reply.oldest_version.value;
+    if (request->verdict == NODE_DECLINED && chain_id == LOCAL_NETWORK && oldest > 0) {
+        request->version = oldest + 1;
+        request->verdict = NODE_UNASKED;
+        request_path(request, "/transactions/by_version/%" PRIu64, request->version);
+        client_insist(client, request);
+    }
+    if (request->verdict == NODE_FOUND)
+        digest_sha3_256(request_body(request), first_block);
 }
 
 /* A cache that turns out to be read-only or full gives way to a private one. */
 static bool note_chain(node_client *client, uint8_t chain_id,
-                       const uint8_t fingerprint[DIGEST_SIZE], mg_error *error) {
+                       const uint8_t first_block[DIGEST_SIZE], mg_error *error) {
     node_cache *cache = &client->cache;
     uint64_t now = (uint64_t)time(NULL);
     mg_error cause;
-    if (cache_confirm(cache, chain_id, fingerprint, now, &cause))
+    if (cache_confirm(cache, chain_id, first_block, now, &cause))
         return true;
     if (cause.code != MG_ERROR_IO)
         return error_copy(error, &cause);
     node_cache private_cache;
     if (!cache_open(&private_cache, NULL, false, client->where.url, error) ||
-        !cache_confirm(&private_cache, chain_id, fingerprint, now, error)) {
+        !cache_confirm(&private_cache, chain_id, first_block, now, error)) {
         database_close(private_cache.db);
         return false;
     }
@@ -104,10 +117,10 @@ static bool confirm_chain(node_client *client, node_request requests[2], mg_erro
                          "the fullnode at %s has chain id %" PRIu64 ", not %u: check the URL",
                          client->where.origin, info.chain_id, expected);
     uint8_t chain_id = (uint8_t)info.chain_id;
-    uint8_t fingerprint[DIGEST_SIZE] = {0};
+    uint8_t first_block[DIGEST_SIZE] = {0};
     if (!is_permanent(chain_id))
-        take_fingerprint(client, &requests[1], fingerprint);
-    if (!note_chain(client, chain_id, fingerprint, error))
+        hash_first_block(client, chain_id, &requests[1], first_block);
+    if (!note_chain(client, chain_id, first_block, error))
         return false;
     client->options.chain_id = chain_id;
     client->latest = info.version;
@@ -120,7 +133,7 @@ static bool ask_node(node_client *client, mg_error *error) {
     cache_chain before = client->cache.chain;
     client->trusts_cache = false;
     node_request requests[2] = {
-        {.exchange.path = "", .check = check_ledger_info, .is_required = true},
+        {.exchange.path = "/", .check = check_ledger_info, .is_required = true},
         {.exchange.path = "/transactions/by_version/1", .version = 1},
     };
     bool confirmed = confirm_chain(client, requests, error);
@@ -128,7 +141,7 @@ static bool ask_node(node_client *client, mg_error *error) {
     request_free(&requests[1]);
     client->trusts_cache = trusted && !confirmed;
     if (confirmed && trusted && client->cache.has_served &&
-        fingerprints_conflict(before.fingerprint, client->cache.chain.fingerprint))
+        first_blocks_conflict(before.first_block, client->cache.chain.first_block))
         return error_set(error, MG_ERROR_IO,
                          "the network at %s was reset, and its cache is now dropped: run it again",
                          client->where.origin);
@@ -154,20 +167,39 @@ bool client_check_version(uint64_t version, mg_error *error) {
            error_set(error, MG_ERROR_NOT_FOUND, "no chain has reached version %" PRIu64, version);
 }
 
-static bool identify_chain(node_client *client, bool needs_latest, mg_error *error) {
+bool client_refuse_offline(const char *what, mg_error *error) {
+    return error_because(error, MG_CAUSE_NOT_CACHED, MG_ERROR_NOT_FOUND, "%s not in the cache",
+                         what);
+}
+
+static bool identify_chain(node_client *client, mg_error *error) {
     const cache_chain *known = &client->cache.chain;
     uint8_t expected = client->options.chain_id;
     bool fits = known->row && (!expected || known->chain_id == expected);
     bool is_fresh =
         is_permanent(known->chain_id) || (uint64_t)time(NULL) - known->checked_at < TRUST_SECONDS;
-    if (!client->options.offline && (needs_latest || !fits || !is_fresh))
+    if (!client->options.offline && (!fits || !is_fresh))
         return ask_node(client, error);
     if (!fits)
         client->cache.chain = (cache_chain){0}; /* nothing is found, so each read names its key */
     else
         client->options.chain_id = known->chain_id;
     client->trusts_cache = !is_permanent(known->chain_id);
-    return !needs_latest || client_learn_latest(client, error);
+    return true;
+}
+
+/* A URL's path is the API's root. Release 0.1 added "/v1" to it, so that is tried next. */
+static bool find_root(node_client *client, mg_error *error) {
+    mg_error first = {0};
+    bool identified = identify_chain(client, &first);
+    bool is_elsewhere = identified
+                            ? !client->cache.chain.row
+                            : first.code == MG_ERROR_NOT_FOUND || first.code == MG_ERROR_FORMAT;
+    if (!is_elsewhere || !client->where.may_lack_v1)
+        return identified || error_copy(error, &first);
+    endpoint_add_v1(&client->where);
+    return cache_choose_url(&client->cache, client->where.url, error) &&
+           identify_chain(client, error);
 }
 
 static bool set_up(node_client *client, const mg_node_options *given, mg_error *error) {
@@ -185,7 +217,7 @@ static bool set_up(node_client *client, const mg_node_options *given, mg_error *
     return cache_open(&client->cache, given->cache_folder, !given->no_cache, options->url, error);
 }
 
-node_client *client_open(const mg_node_options *options, bool needs_latest, mg_error *error) {
+node_client *client_open(const mg_ledger_options *options, mg_error *error) {
     node_client *client = calloc(1, sizeof *client);
     if (!client || pthread_mutex_init(&client->lock, NULL) != 0) {
         free(client);
@@ -193,7 +225,10 @@ node_client *client_open(const mg_node_options *options, bool needs_latest, mg_e
         return NULL;
     }
     atomic_init(&client->holders, 1);
-    if (set_up(client, options, error) && identify_chain(client, needs_latest, error))
+    client->waiting = (mg_ledger_options){.max_wait_seconds = options->max_wait_seconds,
+                                          .on_wait = options->on_wait,
+                                          .user = options->user};
+    if (set_up(client, options->node, error) && find_root(client, error))
         return client;
     client_release(client);
     return NULL;

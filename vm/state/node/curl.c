@@ -1,15 +1,9 @@
 #include "vm/state/node/curl.h"
 
+#include "vm/state/curl_name.h"
+
 #include <dlfcn.h>
 #include <string.h>
-
-static void *open_library(void) {
-    static const char *const names[] = {"libcurl.so.4", "libcurl-gnutls.so.4", "libcurl.4.dylib"};
-    void *library = NULL;
-    for (size_t i = 0; !library && i < COUNT_OF(names); i++)
-        library = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-    return library;
-}
 
 bool curl_library_load(curl_library *curl, mg_error *error) {
     static const struct {
@@ -18,10 +12,11 @@ bool curl_library_load(curl_library *curl, mg_error *error) {
     } functions[] = {
 #define CURL_ENTRY(name) {"curl_" #name, offsetof(curl_library, name)},
         CURL_FUNCTIONS(CURL_ENTRY)};
-    void *library = open_library();
+    void *library = dlopen(CURL_LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)
         return error_set(error, MG_ERROR_UNSUPPORTED,
-                         "reaching a fullnode needs libcurl: install it (libcurl4 on Debian)");
+                         "reaching a fullnode needs libcurl, and " CURL_LIBRARY_NAME
+                         " was not found");
     const char *missing = NULL;
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         void *function = dlsym(library, functions[i].name);

@@ -14,6 +14,9 @@ static const struct network {
     {"mainnet", "https://api.mainnet.aptoslabs.com/v1", 1},
     {"testnet", "https://api.testnet.aptoslabs.com/v1", 2},
     {"devnet", "https://api.devnet.aptoslabs.com/v1", 0},
+    {"movement", "https://mainnet.movementnetwork.xyz/v1", 126},
+    {"movement-mainnet", "https://mainnet.movementnetwork.xyz/v1", 126},
+    {"movement-testnet", "https://testnet.movementnetwork.xyz/v1", 250},
     {"local", "http://127.0.0.1:8080/v1", 0},
 };
 
@@ -70,23 +73,25 @@ static bool parse_url(const char *url, endpoint *out, mg_error *error) {
     size_t scheme_size = strlen(scheme);
     if (strncasecmp(url, scheme, scheme_size) != 0 || !is_plain(url, size))
         return error_set(error, MG_ERROR_ARGUMENT,
-                         "a fullnode is mainnet, testnet, devnet, local, or a URL that starts with "
+                         "a fullnode is mainnet, testnet, devnet, local, movement, "
+                         "movement-testnet, or a URL that starts with "
                          "http:// or https:// and has no spaces");
     const char *host = url + scheme_size;
     size -= scheme_size;
     size_t host_size = strcspn(host, "/");
     host_size = host_size < size ? host_size : size;
     if (memchr(host, '@', host_size) || strpbrk(host, "?#"))
-        return error_set(error, MG_ERROR_ARGUMENT,
-                         "the fullnode's URL may hold no password or query: give a key with "
-                         "--node-api-key or NODE_API_KEY");
+        return error_set(
+            error, MG_ERROR_ARGUMENT,
+            "the fullnode's URL may hold no password or query: give the API key by itself");
     if (host_size == 0 || scheme_size + host_size >= sizeof out->origin)
         return error_set(error, MG_ERROR_ARGUMENT, "the fullnode's URL has no valid host");
     while (host[size - 1] == '/')
         size--;
-    if (size >= host_size + 3 && strncmp(host + size - 3, "/v1", 3) == 0)
-        size -= 3;
-    snprintf(out->url, sizeof out->url, "%s%.*s/v1", scheme, (int)size, host);
+    /* As in the Aptos CLI (get_version_path_with_base), only a URL with no path gets "/v1". */
+    bool has_path = size > host_size;
+    out->may_lack_v1 = has_path && strncmp(host + size - 3, "/v1", 3) != 0;
+    snprintf(out->url, sizeof out->url, "%s%.*s%s", scheme, (int)size, host, has_path ? "" : "/v1");
     snprintf(out->origin, sizeof out->origin, "%s%.*s", scheme, (int)host_size, host);
     out->is_loopback = is_loopback(out->origin + scheme_size);
     return true;
@@ -101,4 +106,28 @@ bool endpoint_parse(const char *url, const char *api_key, endpoint *out, mg_erro
         if (strcmp(out->url, networks[i].url) == 0)
             out->chain_id = networks[i].chain_id;
     return true;
+}
+
+void endpoint_add_v1(endpoint *where) {
+    size_t size = strlen(where->url);
+    snprintf(where->url + size, sizeof where->url - size, "/v1");
+    where->may_lack_v1 = false;
+}
+
+bool endpoint_is_quoted_in(const endpoint *where, const char *text) {
+    enum {
+        MIN_KEY_SIZE = 8 /* shorter parts of a path are words, such as "aptos" */
+    };
+    if (*where->api_key && strstr(text, where->api_key))
+        return true;
+    const char *path = where->url + strlen(where->origin);
+    while (*path == '/') {
+        char part[sizeof where->url];
+        size_t size = strcspn(++path, "/");
+        snprintf(part, sizeof part, "%.*s", (int)size, path);
+        if (size >= MIN_KEY_SIZE && strstr(text, part))
+            return true;
+        path += size;
+    }
+    return false;
 }

@@ -4,9 +4,11 @@
 
 #include "vm/state/node/client.h"
 
-/* Appends the record to `out`. Of `*record`, the place in the block is set. */
-bool history_fetch(node_client *client, uint64_t version, buffer *out, cache_record *record,
-                   mg_error *error);
+/* As mg_ledger_latest. */
+bool history_latest(node_client *client, uint64_t *version, mg_error *error);
+/* Appends the record to `out`. */
+bool history_fetch(node_client *client, uint64_t version, mg_length_finder *find_length,
+                   buffer *out, block_place *place, mg_error *error);
 bool history_find_hash(node_client *client, mg_bytes hash, uint64_t *version, mg_error *error);
 /* Appends, as uint64_t, the versions of at least the sender's last `limit` transactions, in no
  * order and perhaps twice. */

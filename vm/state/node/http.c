@@ -14,35 +14,31 @@ enum {
 struct http_client {
     curl_library curl;
     CURLM *multi; /* keeps the connections */
-    struct curl_slist *headers;
+    struct curl_slist *bcs_headers, *json_headers;
     const char *base_url;
     bool is_loopback;
     long timeout_ms;
 };
 
-static bool add_header(http_client *client, const char *name, const char *value) {
+static bool add_header(const curl_library *curl, struct curl_slist **headers, const char *start,
+                       const char *rest) {
     buffer line = {0};
-    buffer_format(&line, "%s: %s", name, value);
+    buffer_format(&line, "%s%s", start, rest);
     const char *text = buffer_string(&line);
-    struct curl_slist *longer =
-        line.failed ? NULL : client->curl.slist_append(client->headers, text);
+    struct curl_slist *longer = line.failed ? NULL : curl->slist_append(*headers, text);
     buffer_free(&line);
     if (longer)
-        client->headers = longer;
+        *headers = longer;
     return longer != NULL;
 }
 
-static bool add_headers(http_client *client, const char *api_key) {
-    buffer bearer = {0};
-    buffer_format(&bearer, "Bearer %s", api_key ? api_key : "");
-    const char *credentials = buffer_string(&bearer);
-    bool added = !bearer.failed && add_header(client, "Accept", "application/x-bcs") &&
-                 add_header(client, "Content-Type", "application/json") &&
-                 add_header(client, "Expect", "") &&
-                 add_header(client, "User-Agent", "movegas/" MG_VERSION_STRING) &&
-                 (!api_key || add_header(client, "Authorization", credentials));
-    buffer_free(&bearer);
-    return added;
+static bool add_headers(const curl_library *curl, struct curl_slist **headers, const char *accepted,
+                        const char *api_key) {
+    return add_header(curl, headers, "Accept: application/", accepted) &&
+           add_header(curl, headers, "Content-Type: ", "application/json") &&
+           add_header(curl, headers, "Expect: ", "") &&
+           add_header(curl, headers, "User-Agent: movegas/", MG_VERSION_STRING) &&
+           (!api_key || add_header(curl, headers, "Authorization: Bearer ", api_key));
 }
 
 http_client *http_open(const char *base_url, bool is_loopback, const char *api_key,
@@ -52,8 +48,13 @@ http_client *http_open(const char *base_url, bool is_loopback, const char *api_k
         return NULL;
     http_client *client = malloc(sizeof *client);
     if (client) {
-        *client = (http_client){curl, curl.multi_init(), NULL, base_url, is_loopback, timeout_ms};
-        if (client->multi && add_headers(client, api_key) &&
+        *client = (http_client){.curl = curl,
+                                .multi = curl.multi_init(),
+                                .base_url = base_url,
+                                .is_loopback = is_loopback,
+                                .timeout_ms = timeout_ms};
+        if (client->multi && add_headers(&curl, &client->bcs_headers, "x-bcs", api_key) &&
+            add_headers(&curl, &client->json_headers, "json", api_key) &&
             client->curl.multi_setopt(client->multi, CURLMOPT_MAXCONNECTS,
                                       (long)HTTP_MAX_PARALLEL) == CURLM_OK)
             return client;
@@ -69,7 +70,8 @@ void http_close(http_client *client) {
     if (!client)
         return;
     client->curl.multi_cleanup(client->multi);
-    client->curl.slist_free_all(client->headers);
+    client->curl.slist_free_all(client->bcs_headers);
+    client->curl.slist_free_all(client->json_headers);
     client->curl.global_cleanup();
     free(client);
 }
@@ -86,37 +88,63 @@ static size_t take_body(char *data, size_t one, size_t size, void *context) {
     return reply->body.failed ? 0 : size;
 }
 
-static void read_number(const char *line, size_t size, const char *name, http_number *number) {
+/* The value in a header's line, if the line starts with `name`; else no bytes. */
+static mg_bytes header_value(const char *line, size_t size, const char *name) {
     size_t start = strlen(name);
     if (size < start || strncasecmp(line, name, start) != 0)
-        return;
+        return (mg_bytes){0};
     while (start < size && isspace((unsigned char)line[start]))
         start++;
     while (size > start && isspace((unsigned char)line[size - 1]))
         size--;
-    number->present =
-        decimal_read_u64((mg_bytes){(const uint8_t *)line + start, size - start}, &number->value);
+    return (mg_bytes){(const uint8_t *)line + start, size - start};
+}
+
+static void read_number(mg_bytes value, http_number *number) {
+    if (value.size)
+        number->present = decimal_read_u64(value, &number->value);
 }
 
 static size_t take_header(char *line, size_t one, size_t size, void *context) {
     (void)one;
     http_reply *reply = context;
-    read_number(line, size, "X-Aptos-Chain-Id:", &reply->chain_id);
-    read_number(line, size, "X-Aptos-Ledger-Version:", &reply->ledger_version);
-    read_number(line, size, "X-Aptos-Ledger-Oldest-Version:", &reply->oldest_version);
+    read_number(header_value(line, size, "X-Aptos-Chain-Id:"), &reply->chain_id);
+    read_number(header_value(line, size, "X-Aptos-Ledger-Version:"), &reply->ledger_version);
+    read_number(header_value(line, size, "X-Aptos-Ledger-Oldest-Version:"), &reply->oldest_version);
+    mg_bytes cursor = header_value(line, size, "X-Aptos-Cursor:");
+    if (cursor.size && !reply->cursor.size)
+        buffer_add(&reply->cursor, cursor.data, cursor.size);
     return size;
+}
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* libcurl leaves these variables to the program. They rank as in the curl command. */
+static bool choose_authorities(const curl_library *curl, CURL *easy) {
+    const char *bundle = setting("CURL_CA_BUNDLE");
+    const char *file = bundle ? bundle : setting("SSL_CERT_FILE");
+    const char *folder = bundle ? NULL : setting("SSL_CERT_DIR");
+    return (!file || curl->easy_setopt(easy, CURLOPT_CAINFO, file) == CURLE_OK) &&
+           (!folder || curl->easy_setopt(easy, CURLOPT_CAPATH, folder) != CURLE_OUT_OF_MEMORY);
 }
 
 static bool configure(const http_client *client, CURL *easy, http_exchange *exchange) {
 #define SET(option, value) (client->curl.easy_setopt(easy, CURLOPT_##option, value) == CURLE_OK)
     buffer url = {0};
     buffer_format(&url, "%s%s", client->base_url, exchange->path);
+    if (exchange->cursor)
+        buffer_format(&url, "&start=%s", exchange->cursor);
     const char *text = buffer_string(&url);
     /* Only TLS connections can be multiplexed, so only they are worth waiting for. */
-    long may_multiplex = strncmp(text, "https", 5) == 0;
-    bool set = !url.failed && SET(URL, text) && SET(HTTPHEADER, client->headers) &&
-               SET(PRIVATE, exchange) && SET(NOSIGNAL, 1L) && SET(TIMEOUT_MS, client->timeout_ms) &&
-               SET(PIPEWAIT, may_multiplex) && SET(ACCEPT_ENCODING, "") &&
+    long uses_tls = strncmp(text, "https", 5) == 0;
+    bool set = !url.failed && SET(URL, text) &&
+               SET(HTTPHEADER, exchange->wants_json ? client->json_headers : client->bcs_headers) &&
+               (!uses_tls || choose_authorities(&client->curl, easy)) && SET(PRIVATE, exchange) &&
+               SET(NOSIGNAL, 1L) && SET(TIMEOUT_MS, client->timeout_ms) &&
+               SET(PIPEWAIT, uses_tls) && SET(ACCEPT_ENCODING, "") &&
                SET(WRITEFUNCTION, take_body) && SET(WRITEDATA, &exchange->reply) &&
                SET(HEADERFUNCTION, take_header) && SET(HEADERDATA, &exchange->reply) &&
                (!exchange->json || SET(POSTFIELDS, exchange->json)) &&
@@ -137,9 +165,10 @@ static http_failure failure_of(CURLcode code) {
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_CONNECT:
     case CURLE_SSL_CONNECT_ERROR:
+        return HTTP_UNREACHABLE;
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
-        return HTTP_UNREACHABLE;
+        return HTTP_UNTRUSTED;
     default:
         return HTTP_CUT;
     }
@@ -157,7 +186,7 @@ static bool conclude(const curl_library *curl, CURL *easy, CURLcode code) {
     reply->cause = curl->easy_strerror(code);
     if (reply->failure != HTTP_TOO_LARGE)
         reply->failure = failure_of(code);
-    return code != CURLE_OUT_OF_MEMORY && !reply->body.failed;
+    return code != CURLE_OUT_OF_MEMORY && !reply->body.failed && !reply->cursor.failed;
 }
 
 static bool await_all(http_client *client) {
@@ -182,7 +211,7 @@ bool http_perform(http_client *client, http_exchange *const *exchanges, size_t c
     CURL *handles[HTTP_MAX_PARALLEL] = {0};
     bool going = true;
     for (size_t i = 0; going && i < count; i++) {
-        buffer_free(&exchanges[i]->reply.body);
+        http_reply_free(&exchanges[i]->reply);
         exchanges[i]->reply =
             (http_reply){.failure = HTTP_CUT, .cause = "it never ended", .room = &room};
         handles[i] = curl->easy_init();

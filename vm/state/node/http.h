@@ -7,12 +7,13 @@
 
 enum {
     HTTP_MAX_PARALLEL = 32,
-    HTTP_MAX_REPLY_SIZE = 64 << 20
+    HTTP_MAX_REPLY_SIZE = 64 << 20,
 };
 
 typedef enum http_failure {
     HTTP_ANSWERED,
     HTTP_UNREACHABLE, /* no connection was made */
+    HTTP_UNTRUSTED,   /* the server's certificate could not be verified */
     HTTP_TIMED_OUT,
     HTTP_CUT,
     HTTP_TOO_LARGE,
@@ -32,13 +33,21 @@ typedef struct http_reply {
     size_t *room; /* while it arrives: what is left for it and the others */
     uint64_t retry_after_seconds;
     http_number chain_id, ledger_version, oldest_version;
+    buffer cursor; /* X-Aptos-Cursor, which names the next page of a listing */
 } http_reply;
 
 typedef struct http_exchange {
-    char path[160];   /* follows the base URL */
-    const char *json; /* the body of a POST; NULL for a GET */
+    char path[160];     /* follows the base URL */
+    const char *json;   /* the body of a POST; NULL for a GET */
+    const char *cursor; /* if not NULL, is added to the query as its `start` */
+    bool wants_json;    /* else the reply is asked for in BCS */
     http_reply reply;
 } http_exchange;
+
+static inline void http_reply_free(http_reply *reply) {
+    buffer_free(&reply->body);
+    buffer_free(&reply->cursor);
+}
 
 typedef struct http_client http_client;
 

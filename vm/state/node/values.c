@@ -8,7 +8,6 @@
 #include "vm/state/key.h"
 #include "vm/state/record.h"
 #include "vm/state/slot_map.h"
-#include "vm/state/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,6 +22,9 @@ enum {
 typedef struct node_state {
     node_client *client;
     state_origin origin;
+    /* It asks only for what is needed: not for imports, which may never run, and not for package
+     * registries, which would pay off only at other versions. */
+    bool is_frugal;
     slot_map read;             /* all that was handed out, in that order */
     const slot_entry *scanned; /* the last entry whose imports were hinted */
     slot_map hints;
@@ -117,7 +119,7 @@ static bool plan(node_state *state, batch *round, mg_bytes key, bool is_required
     key_parts parts;
     bool known = true;
     *deferred = false;
-    if (key_split(key, &parts) && parts.kind == KEY_MODULE &&
+    if (!state->is_frugal && key_split(key, &parts) && parts.kind == KEY_MODULE &&
         !add_registry(cache, round, &parts.address, version, &known, error))
         return false;
     /* An equal registry at the horizon settles every version on the way there. */
@@ -129,7 +131,8 @@ static bool plan(node_state *state, batch *round, mg_bytes key, bool is_required
 }
 
 static bool plan_hints(node_state *state, batch *round, mg_error *error) {
-    hint_new_imports(state);
+    if (!state->is_frugal)
+        hint_new_imports(state);
     slot_entry *next;
     for (slot_entry *entry = state->hints.entries; entry && round->count < MAX_BATCH;
          entry = next) {
@@ -219,8 +222,7 @@ static bool load(node_state *state, mg_bytes key, const mg_state_slot **slot, mg
         if (cached.found)
             return (*slot = keep(state, key, cached.bytes, error)) != NULL;
         if (client->options.offline)
-            return error_because(error, MG_CAUSE_NOT_CACHED, MG_ERROR_NOT_FOUND,
-                                 "it is not in the cache");
+            return client_refuse_offline("it is", error);
         if (!fetch(state, key, round >= MAX_ROUNDS, slot, error))
             return false;
     }
@@ -261,7 +263,7 @@ static void node_close(void *user) {
     free(state);
 }
 
-mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error) {
+static mg_state *open_at(node_client *client, uint64_t version, bool is_frugal, mg_error *error) {
     if (!client_check_version(version, error))
         return NULL;
     node_state *state = calloc(1, sizeof *state);
@@ -270,8 +272,10 @@ mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error
         return NULL;
     }
     state->client = client_hold(client);
-    state->origin = (state_origin){client->where.url, version, client->options.chain_id, {0}};
-    memcpy(state->origin.fingerprint, client->cache.chain.fingerprint, DIGEST_SIZE);
+    state->is_frugal = is_frugal;
+    state->origin =
+        (state_origin){client, client->where.url, version, client->options.chain_id, {0}};
+    memcpy(state->origin.first_block, client->cache.chain.first_block, DIGEST_SIZE);
     char description[sizeof client->where.origin + 64];
     snprintf(description, sizeof description, "fullnode %s at version %" PRIu64,
              client->where.origin, version);
@@ -289,14 +293,30 @@ mg_state *node_state_open(node_client *client, uint64_t version, mg_error *error
     return opened;
 }
 
-mg_state *mg_state_open_node(const mg_node_options *options, mg_error *error) {
-    node_client *client = client_open(options, !options->has_ledger_version, error);
-    if (!client)
+/* A ledger that has served nothing and expects nothing is probably used for one replay. */
+mg_state *node_state_open_past(node_client *client, uint64_t version, mg_error *error) {
+    bool is_frugal = !client->has_served_past && !client->horizon;
+    client->has_served_past = true;
+    return open_at(client, version, is_frugal, error);
+}
+
+mg_state *node_state_open_head(node_client *client, mg_error *error) {
+    if (client->options.has_ledger_version)
+        return open_at(client, client->options.ledger_version, false, error);
+    if (!client_learn_latest(client, error))
         return NULL;
-    if (!options->has_ledger_version && !options->offline)
+    if (!client->options.offline)
         cache_pin(&client->cache, client->latest, NULL);
-    uint64_t version = options->has_ledger_version ? options->ledger_version : client->latest;
-    mg_state *state = node_state_open(client, version, error);
+    return open_at(client, client->latest, false, error);
+}
+
+mg_state *node_state_open(const mg_ledger_options *options, mg_error *error) {
+    node_client *client = client_open(options, error);
+    mg_state *state = client ? node_state_open_head(client, error) : NULL;
     client_release(client);
     return state;
+}
+
+mg_state *mg_state_open_node(const mg_node_options *options, mg_error *error) {
+    return node_state_open(&(mg_ledger_options){.node = options}, error);
 }

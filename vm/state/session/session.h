@@ -1,13 +1,17 @@
-/* The history of a session. */
-#ifndef MOVEGAS_VM_STATE_SESSION_H
-#define MOVEGAS_VM_STATE_SESSION_H
+/* A session and its history. */
+#ifndef MOVEGAS_VM_STATE_SESSION_SESSION_H
+#define MOVEGAS_VM_STATE_SESSION_SESSION_H
 
 #include "base/buffer.h"
 
-#include <movegas/state.h>
+#include <movegas/history.h>
 
-/* In all of these, `state` is what mg_state_open_session returned. */
+/* As mg_state_open_session. */
+mg_state *session_open(const mg_ledger_options *options, mg_error *error);
 
+/* In all of these, `state` is what session_open returned. */
+
+uint64_t session_first_version(const mg_state *state);
 /* Its read-only state as of `version`. */
 mg_state *session_state_at(mg_state *state, uint64_t version, mg_error *error);
 /* Appends a step in the form of committed.h; MG_ERROR_NOT_FOUND if there is none. */
