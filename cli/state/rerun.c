@@ -2,7 +2,7 @@
 
 #include "cli/package/compile.h"
 
-#include <inttypes.h>
+#include <movegas/outcome.h>
 
 const option_group rerun_options = {
     "Running it again",
@@ -54,49 +54,65 @@ bool save_case(invocation *cli, mg_case *recorded) {
     return true;
 }
 
+json_t *take_json(invocation *cli, char *text) {
+    json_t *value = NULL;
+    if (text) {
+        /* Our own JSON needs none of the care and limits that users' gets. */
+        value = json_loads(text, JSON_ALLOW_NUL, NULL);
+        if (!value)
+            (void)error_memory(&cli->error);
+    }
+    mg_free(text);
+    return value;
+}
+
+json_t *with_member(invocation *cli, json_t *out, const char *name, json_t *value) {
+    bool has_value = value != NULL;
+    out = json_with(out, name, value);
+    if (has_value && !out)
+        (void)error_memory(&cli->error);
+    return out;
+}
+
 json_t *with_differences(invocation *cli, json_t *out, const mg_comparison *comparison) {
     for (size_t i = 0; i < comparison->difference_count; i++)
         print_note(cli, "  %s", comparison->differences[i]);
-    out = json_with(out, "gas_equal", json_boolean(comparison->gas_equal));
-    out = json_with(out, "status_equal", json_boolean(comparison->status_equal));
-    out = json_with(out, "events_equal", json_boolean(comparison->events_equal));
-    out = json_with(out, "writes_equal", json_boolean(comparison->writes_equal));
-    return json_with(out, "differences",
-                     json_texts(comparison->differences, comparison->difference_count));
+    json_t *verdicts = take_json(cli, mg_comparison_json(comparison, &cli->error));
+    if (json_object_update(out, verdicts) != 0) {
+        json_decref(out);
+        out = NULL;
+    }
+    json_decref(verdicts);
+    return out;
 }
 
-static json_t *cost_of(const mg_result *result) {
-    const mg_fee_statement *fee = &result->fee_statement;
-    json_t *out = json_with(json_object(), "gas_used", json_amount(result->gas_used));
-    out = json_with(out, "execution", json_amount(result->execution));
-    out = json_with(out, "io", json_amount(result->io));
-    out = json_with(out, "storage_fee_octas", json_amount(fee->storage_fee_octas));
-    out = json_with(out, "storage_fee_refund_octas", json_amount(fee->storage_fee_refund_octas));
-    return json_with(out, "vm_status", json_text(result->vm_status));
+static bool print_what_if(invocation *cli, const mg_what_if *what_if) {
+    char *text = mg_what_if_text(what_if, &cli->error);
+    char *rest = text;
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        print_note(cli, "%s", line);
+    bool printed = text != NULL;
+    mg_free(text);
+    return printed;
+}
+
+json_t *with_what_if(invocation *cli, json_t *out, const mg_transaction *transaction,
+                     const mg_result *before, const mg_result *after, mg_state *state,
+                     const mg_chain_options *changed) {
+    mg_what_if *what_if =
+        mg_what_if_compare(transaction, before, after, state, changed, &cli->error);
+    json_t *both = NULL;
+    if (what_if && print_what_if(cli, what_if))
+        both = take_json(cli, mg_what_if_json(what_if, &cli->error));
+    if (both && option_given(cli, "--use-local-package") && mg_what_if_effects(what_if)->equal &&
+        before->execution == after->execution && before->io == after->io)
+        print_note(cli, "Not one unit differs. If the new build should have run, check that it has "
+                        "the address of the code on chain: --named-addresses gives it another.");
+    mg_what_if_free(what_if);
+    return with_member(cli, out, "before_and_after", both);
 }
 
 json_t *with_before_and_after(invocation *cli, json_t *out, const mg_transaction *transaction,
                               const mg_result *before, const mg_result *after) {
-    mg_comparison *effects = mg_compare_effects(transaction, before, after, &cli->error);
-    if (!effects) {
-        json_decref(out);
-        return NULL;
-    }
-    print_note(cli,
-               "Gas before: %" PRIu64 ", after: %" PRIu64 " (execution and IO: %" PRIu64
-               " and %" PRIu64 " internal units). The effects %s",
-               before->gas_used, after->gas_used, before->execution + before->io,
-               after->execution + after->io, effects->equal ? "are the same." : "differ:");
-    if (option_given(cli, "--use-local-package") && effects->equal &&
-        before->execution == after->execution && before->io == after->io)
-        print_note(cli, "Not one unit differs. If the new build should have run, check that it has "
-                        "the address of the code on chain: --named-addresses gives it another.");
-    json_t *both = json_with(json_object(), "before", cost_of(before));
-    both = json_with(both, "after", cost_of(after));
-    both = json_with(both, "same_effects", json_boolean(effects->equal));
-    out = json_with(out, "before_and_after", with_differences(cli, both, effects));
-    mg_comparison_free(effects);
-    if (!out)
-        (void)error_memory(&cli->error);
-    return out;
+    return with_what_if(cli, out, transaction, before, after, NULL, NULL);
 }

@@ -15,10 +15,20 @@ bool add_local_packages(invocation *cli, mg_chain_options *options);
 /* Writes the case where --save-case says, if it is given. */
 bool save_case(invocation *cli, mg_case *recorded);
 
+/* Reads and frees JSON text that the library made. NULL leaves the error as it is. */
+json_t *take_json(invocation *cli, char *text);
+/* As json_with, but a NULL value leaves the error as it is, and a lack of memory fills it. */
+json_t *with_member(invocation *cli, json_t *out, const char *name, json_t *value);
+
 /* Adds the comparison's verdicts and differences to `out`, and prints the differences. */
 json_t *with_differences(invocation *cli, json_t *out, const mg_comparison *comparison);
 
-/* Adds "before_and_after" to `out`. On failure it releases `out`, and fills the error. */
+/* Adds "before_and_after" to `out`, from mg_what_if_compare, and prints it. On failure it releases
+ * `out`, and fills the error. */
+json_t *with_what_if(invocation *cli, json_t *out, const mg_transaction *transaction,
+                     const mg_result *before, const mg_result *after, mg_state *state,
+                     const mg_chain_options *changed);
+/* The same with no layouts compared. */
 json_t *with_before_and_after(invocation *cli, json_t *out, const mg_transaction *transaction,
                               const mg_result *before, const mg_result *after);
 

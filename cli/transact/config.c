@@ -4,6 +4,7 @@
 #include "base/hex.h"
 #include "base/yaml_walk.h"
 #include "cli/transact/keys.h"
+#include "cli/transact/names.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -171,10 +172,25 @@ bool profile_account(invocation *cli, const aptos_profile *profile, mg_address *
     return true;
 }
 
+static bool find_profile_account(const invocation *cli, const char *name, mg_address *account) {
+    const aptos_profile *profile = find_profile(cli->config, name);
+    if (profile)
+        *account = profile->account;
+    return profile && !profile->no_account;
+}
+
+static const address_name *other_names(invocation *cli) {
+    if (!cli->config->names)
+        cli->config->names = list_address_names(cli, find_profile_account);
+    return cli->config->names;
+}
+
 static bool resolve_name(void *user, const char *name, mg_address *address) {
     aptos_config *config = user;
     const aptos_profile *profile = find_profile(config, name);
     if (!profile) {
+        if (find_address_name(config->names, name, address))
+            return true;
         config->met_unknown_name |= !mg_address_parse(name, address, NULL);
         return false;
     }
@@ -187,8 +203,8 @@ static bool resolve_name(void *user, const char *name, mg_address *address) {
 mg_transaction *config_check_names(invocation *cli, mg_transaction *made) {
     mg_address unused;
     if (!made && cli->config->met_unknown_name)
-        add_remedy(&cli->error, "Only the profiles of .aptos/config.yaml are names here: write a "
-                                "package's named address in hex");
+        add_remedy(&cli->error, "A name comes from an Aptos profile, from --label NAME=ADDRESS, or "
+                                "from the built package of --package-dir");
     if (!cli->config->unusable || profile_account(cli, cli->config->unusable, &unused))
         return made;
     mg_transaction_free(made);
@@ -196,6 +212,7 @@ mg_transaction *config_check_names(invocation *cli, mg_transaction *made) {
 }
 
 mg_address_names config_names(invocation *cli) {
+    other_names(cli); /* now, since several threads may look names up later */
     return (mg_address_names){resolve_name, cli->config};
 }
 
@@ -208,8 +225,11 @@ bool read_account(invocation *cli, const char *name, const char *text, mg_addres
     const aptos_profile *profile = find_profile(cli->config, text);
     if (profile)
         return profile_account(cli, profile, account);
-    return mg_address_parse(text, account, NULL) ||
-           error_set(&cli->error, MG_ERROR_ARGUMENT,
-                     "%s: '%s' is neither an address nor a profile of %s", name, quotable(text),
-                     cli->config->path ? cli->config->path : "an .aptos/config.yaml");
+    return find_address_name(other_names(cli), text, account) ||
+           mg_address_parse(text, account, NULL) ||
+           error_set(
+               &cli->error, MG_ERROR_ARGUMENT,
+               "%s: '%s' is neither an address nor a profile of %s, a label or a named address",
+               name, quotable(text),
+               cli->config->path ? cli->config->path : "an .aptos/config.yaml");
 }

@@ -24,9 +24,10 @@ typedef struct aptos_profile {
 typedef struct aptos_config {
     const char *path; /* NULL if there is no file */
     aptos_profile *profiles;
-    const aptos_profile *selected; /* that of --profile, else "default", else NULL */
-    const aptos_profile *unusable; /* one without an address, whose name was used for one */
-    bool met_unknown_name;         /* neither a profile's nor an address */
+    const aptos_profile *selected;    /* that of --profile, else "default", else NULL */
+    const aptos_profile *unusable;    /* one without an address, whose name was used for one */
+    bool met_unknown_name;            /* neither a known name nor an address */
+    const struct address_name *names; /* the other names, listed on first use: see names.h */
 } aptos_config;
 
 /* Reads the file on the first call. Fails if it is damaged, or lacks the profile of --profile. */
@@ -34,13 +35,13 @@ const aptos_config *config_of(invocation *cli);
 
 bool profile_account(invocation *cli, const aptos_profile *profile, mg_address *account);
 
-/* Profiles' names as addresses, for the library. Call config_of first. */
+/* Profiles and the names of names.h as addresses, for the library. Call config_of first. */
 mg_address_names config_names(invocation *cli);
 /* Returns what the library made with those names, which may be NULL. If one of them was of a
  * profile without an address, it frees the transaction and fails with that cause instead. */
 mg_transaction *config_check_names(invocation *cli, mg_transaction *made);
 
-/* An address or a profile's name, which was given to the option `name`. */
+/* An address or one of those names, which was given to the option `name`. */
 bool read_account(invocation *cli, const char *name, const char *text, mg_address *account);
 
 /* The nearest folder, from `start` upwards, that has the entry `name`; or NULL. */

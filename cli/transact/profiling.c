@@ -3,6 +3,8 @@
 #include "cli/report/display.h"
 #include "cli/transact/annotate.h"
 
+#include <movegas/outcome.h>
+
 #include <unistd.h>
 
 const option_group profiling_options = {
@@ -24,8 +26,21 @@ const char *output_folder(const invocation *cli) {
     return folder ? folder : "gas-profiling";
 }
 
+static void warn_of_limits(void *user, const mg_run_totals *totals) {
+    (void)user;
+    char **warnings = mg_limit_warnings(totals->headroom, totals->headroom_count, NULL);
+    for (size_t i = 0; warnings && warnings[i]; i++)
+        (void)fprintf(stderr, "Warning: %s\n", warnings[i]);
+    mg_free((void *)warnings);
+}
+
+/* Its `user` serves only to find it again. */
+static const mg_hooks limit_watch = {.user = (void *)&limit_watch, .end = warn_of_limits};
+
 bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler) {
     *profiler = NULL;
+    if (!mg_chain_attach(chain, &limit_watch, &cli->error))
+        return false;
     if (!option_given(cli, "--profile-gas"))
         return true;
     /* A slip in these is better found before a session takes the transaction. */
@@ -38,6 +53,8 @@ bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler) {
 }
 
 void profiling_stop(mg_chain *chain, mg_profiler *profiler) {
+    if (chain)
+        mg_chain_detach(chain, limit_watch.user);
     if (profiler)
         mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);
     mg_profiler_free(profiler);

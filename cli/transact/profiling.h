@@ -12,9 +12,10 @@ extern const option_group profiling_options;
 
 const char *output_folder(const invocation *cli);
 
-/* Attaches a profiler if --profile-gas is given, and otherwise sets `*profiler` to NULL. */
+/* Attaches a profiler if --profile-gas is given, and otherwise sets `*profiler` to NULL. Either
+ * way, a run that comes near a limit then gets a warning. */
 bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler);
-/* Detaches and frees it. NULL is ignored. */
+/* Detaches both, and frees the profiler. NULL is ignored. */
 void profiling_stop(mg_chain *chain, mg_profiler *profiler);
 
 /* Gives the log its sources and the names of its addresses. `state` may be NULL. */

@@ -1,4 +1,4 @@
-/* What run, run-script, publish and view share: who sends, with which gas and expiry, and the
+/* What the commands that make one transaction share: who sends, with which gas and expiry, and the
  * result. */
 #ifndef MOVEGAS_CLI_TRANSACT_TRANSACT_H
 #define MOVEGAS_CLI_TRANSACT_TRANSACT_H
@@ -20,6 +20,9 @@ extern const option_group transaction_options; /* --sender-account, --max-gas, -
 /* The call that --function-id and `argument_options` describe. */
 mg_transaction *read_call(invocation *cli);
 
+/* "address:0x..." for the account that the option `name` gives; NULL on failure. */
+const char *address_argument(invocation *cli, const char *name);
+
 /* --sender-account; else the account of a key on the command line, or of the profile; else
  * `fallback` unless that is NULL; else, off a fullnode, the built-in chain's funded account. */
 bool choose_sender(invocation *cli, const workspace *work, const mg_address *fallback,
@@ -35,6 +38,10 @@ bool add_assumption(invocation *cli, mg_transaction *transaction, const char *te
  * First warns of those, and saves the files of `profiler` unless that is NULL. */
 json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
                    mg_profiler *profiler);
+
+/* The same, where the chain may have modules of its own by which to decode the changes. */
+json_t *report_on_chain(invocation *cli, mg_chain *chain, const mg_result *result,
+                        mg_profiler *profiler);
 
 /* To standard error, where a person sees them even if a script takes the result. */
 void print_assumptions(invocation *cli, const mg_result *result);

@@ -1,6 +1,7 @@
 /* The options that describe a transaction. */
 #include "cli/transact/transact.h"
 
+#include "base/decimal.h"
 #include "base/hex.h"
 #include "cli/transact/config.h"
 #include "cli/transact/keys.h"
@@ -21,15 +22,17 @@ const option_group argument_options = {
              "Arguments without the signers, such as address:0xb0b, u64:5, string:hi, hex:0xff or "
              "'u8:[1,2]'",
              .traits = OPTION_LIST},
-            {"--json-file", "FILE", "Take the function and its arguments from a file instead",
-             .conflicts = "--function-id --type-args --args"}),
+            {"--json-file", "FILE",
+             "Take them from a file instead: the Aptos CLI's JSON, a payload or transaction as the "
+             "REST API and the SDKs give it, or BCS in binary or hex",
+             .alias = "--transaction-file", .conflicts = "--function-id --type-args --args"}),
 };
 
 const option_group transaction_options = {
     "Transaction",
     OPTIONS(
         {"--sender-account", "ACCOUNT",
-         "An address or a profile's name; by default the profile's account, or " MG_BUILTIN_SENDER,
+         "An address or its name; by default the profile's account, or " MG_BUILTIN_SENDER,
          .alias = "--sender"},
         {"--fund", "OCTAS", "Credit whoever pays for gas first", .traits = OPTION_NUMBER},
         {"--max-gas", "N", "In gas units; by default what the payer can afford, up to 2,000,000",
@@ -49,7 +52,15 @@ const option_group transaction_options = {
         {"--signature-scheme", SCHEMES, "How the sender signs, which sets size and surcharges",
          .traits = OPTION_CHOICE},
         {"--encrypted", NULL, "Charge it as an encrypted transaction"},
-        {"--show-changes", NULL, "List the events and the write set in the result"},
+        {"--limit-multipliers", "EXECUTION[,IO]",
+         "Ask for limits so many times the usual, such as 2 or 2.5,4"},
+        {"--stake-voter", "POOL", "Back that request as this stake pool's voter, not as an owner",
+         .needs = "--limit-multipliers", .conflicts = "--stake-delegator"},
+        {"--stake-delegator", "POOL", "Or with stake in this delegation pool",
+         .needs = "--limit-multipliers"},
+        {"--show-changes", NULL, "List the events and the write set in the result, decoded"},
+        {"--dry-run", NULL, "Keep nothing in the session"},
+        {"--strict", NULL, "Exit with 1 if the transaction aborts or otherwise fails"},
         {"--private-key", "KEY", "Gives the sender's address if nothing else does; never signs",
          .traits = OPTION_SECRET, .conflicts = "--private-key-file"},
         {"--private-key-file", "FILE", "The same from a file"},
@@ -96,8 +107,27 @@ bool choose_sender(invocation *cli, const workspace *work, const mg_address *fal
     return mg_address_parse(MG_BUILTIN_SENDER, sender, &cli->error);
 }
 
+const char *address_argument(invocation *cli, const char *name) {
+    mg_address account;
+    char text[MG_ADDRESS_TEXT_SIZE];
+    if (!read_account(cli, name, option_text(cli, name), &account))
+        return NULL;
+    const char *argument =
+        arena_format(&cli->pool, "address:%s", mg_address_format(&account, text));
+    return argument || error_memory(&cli->error) ? argument : NULL;
+}
+
+/* Whether it was given as one of `transaction_options`. A command may have an option of its own by
+ * that name: in `multisig approve`, --sequence-number is the proposal's. */
+static bool is_given_here(const invocation *cli, const char *name) {
+    for (const option *own = cli->command->options; own && own->name; own++)
+        if (strcmp(own->name, name) == 0)
+            return false;
+    return option_given(cli, name);
+}
+
 static bool read_role(invocation *cli, const char *name, bool *is_set, mg_address *account) {
-    const char *text = option_text(cli, name);
+    const char *text = is_given_here(cli, name) ? option_text(cli, name) : NULL;
     *is_set = *is_set || text;
     return !text || read_account(cli, name, text, account);
 }
@@ -134,7 +164,7 @@ static bool apply_replay_protection(invocation *cli, const workspace *work,
     const char *type = option_text(cli, "--replay-protection-type");
     bool wants_nonce = type && strcmp(type, "nonce") == 0;
     const char *contrary = wants_nonce ? "--sequence-number" : "--nonce";
-    if (type && option_given(cli, contrary))
+    if (type && is_given_here(cli, contrary))
         return usage_error(cli, "--replay-protection-type %s cannot be used with %s", type,
                            contrary);
     /* The same on every run, yet new with each transaction that a session takes. */
@@ -142,10 +172,52 @@ static bool apply_replay_protection(invocation *cli, const workspace *work,
         transaction->nonce = mg_state_describe(work->state).ledger_version + 1;
     transaction->is_orderless |= wants_nonce || option_given(cli, "--nonce");
     transaction->nonce = option_number(cli, "--nonce", transaction->nonce);
-    transaction->has_sequence_number |= option_given(cli, "--sequence-number");
-    transaction->sequence_number =
-        option_number(cli, "--sequence-number", transaction->sequence_number);
+    if (is_given_here(cli, "--sequence-number")) {
+        transaction->has_sequence_number = true;
+        transaction->sequence_number = option_number(cli, "--sequence-number", 0);
+    }
     return true;
+}
+
+/* Reads a number such as 2 or 2.5 as hundredths, and moves past it. */
+static bool read_percent(const char **text, uint64_t *percent) {
+    size_t size = strspn(*text, "0123456789");
+    if (!decimal_read_u64((mg_bytes){(const uint8_t *)*text, size}, percent) ||
+        *percent > UINT32_MAX)
+        return false;
+    *text += size;
+    *percent *= 100;
+    if (**text != '.')
+        return true;
+    ++*text;
+    for (uint64_t worth = 10; worth > 0 && is_decimal_digit((uint8_t) * *text); worth /= 10)
+        *percent += worth * (uint64_t)(*(*text)++ - '0');
+    return true;
+}
+
+static bool apply_limits(invocation *cli, mg_transaction *transaction) {
+    const char *text = option_text(cli, "--limit-multipliers");
+    if (!text)
+        return true;
+    uint64_t execution = 0;
+    bool ok = read_percent(&text, &execution);
+    uint64_t io = execution;
+    if (ok && *text == ',') {
+        text++;
+        ok = read_percent(&text, &io);
+    }
+    if (!ok || *text)
+        return usage_error(cli, "--limit-multipliers takes one or two numbers with at most two "
+                                "decimals, such as 2 or 2.5,4");
+    bool is_voter = false;
+    bool is_delegator = false;
+    mg_address pool = {0};
+    if (!read_role(cli, "--stake-voter", &is_voter, &pool) ||
+        !read_role(cli, "--stake-delegator", &is_delegator, &pool))
+        return false;
+    mg_stake_role role = is_voter ? MG_STAKE_VOTER : MG_STAKE_OWNER;
+    return mg_transaction_request_limits(
+        transaction, execution, io, is_delegator ? MG_STAKE_DELEGATOR : role, &pool, &cli->error);
 }
 
 static bool apply_expiration(invocation *cli, const workspace *work, mg_transaction *transaction) {
@@ -171,7 +243,7 @@ bool apply_transaction_options(invocation *cli, const workspace *work,
                       !option_given(cli, "--sender-account");
     return (has_sender || choose_sender(cli, work, NULL, &transaction->sender)) &&
            apply_signers(cli, transaction) && apply_replay_protection(cli, work, transaction) &&
-           apply_expiration(cli, work, transaction);
+           apply_expiration(cli, work, transaction) && apply_limits(cli, transaction);
 }
 
 bool add_assumption(invocation *cli, mg_transaction *transaction, const char *text) {

@@ -124,6 +124,14 @@ MG_API bool mg_inspect_bind(mg_inspector *inspector, mg_transaction *transaction
 MG_API char *mg_inspect_payload(mg_inspector *inspector, const mg_transaction *transaction,
                                 mg_error *error);
 
+/* --- Modules --- */
+
+/* Tells whether compiled modules, put in the place of the state's, would misread what those have
+ * stored. `*change` receives words that name the structs whose fields differ, to free with mg_free;
+ * or NULL. */
+MG_API bool mg_inspect_layout_change(mg_state *state, const mg_bytes *modules, size_t count,
+                                     char **change, mg_error *error);
+
 /* The "abi" of a compiled module or script. */
 MG_API char *mg_module_abi(mg_bytes bytecode, mg_error *error);
 

@@ -3,7 +3,7 @@
  * A query is a log seen through a filter. Whatever it returns belongs to it and lasts until it is
  * closed. The log must outlive it, unchanged. Results are the same on every run.
  *
- * A pattern is a POSIX extended regular expression that may match anywhere in a function's name,
+ * A pattern is an extended regular expression (PCRE2) that may match anywhere in a function's name,
  * spelt in full or as mg_query_shorten does. A name that is plain text matches as such too. */
 #ifndef MOVEGAS_QUERY_H
 #define MOVEGAS_QUERY_H

@@ -130,6 +130,9 @@ MG_API mg_transaction *mg_transaction_script(mg_bytes bytecode, const char *cons
                                              const char *const *arguments,
                                              const mg_address_names *names, mg_error *error);
 
+/* A run of the payload that a multisig account has stored. Set its `multisig_address`. */
+MG_API mg_transaction *mg_transaction_stored(mg_error *error);
+
 /* From the text of a --json-file: {"function_id": ..., "type_args": [...], "args": [...]}. With
  * `script` not empty it runs that script, and needs no function_id. The optional members `sender`,
  * `max_gas`, `gas_unit_price`, `sequence_number`, `nonce`, `secondary_signers`, `fee_payer` and
@@ -197,6 +200,10 @@ MG_API mg_transaction *mg_transaction_decode(mg_bytes bytes, size_t *used, mg_er
  * signatures are zeros of the right length. Free the result with mg_free. */
 MG_API uint8_t *mg_transaction_encode(const mg_transaction *transaction, size_t *size,
                                       mg_error *error);
+
+/* Writes its payload alone, as a multisig account stores a proposal. Free it with mg_free. */
+MG_API uint8_t *mg_transaction_multisig_payload(const mg_transaction *transaction, size_t *size,
+                                                mg_error *error);
 
 typedef struct mg_transaction_digest {
     uint8_t hash[MG_HASH_SIZE]; /* what explorers show */

@@ -1,16 +1,12 @@
 /* A query's filter, its samples and its totals by path. */
 #include "base/hex.h"
+#include "profiler/query/pattern.h"
 #include "profiler/query/query_state.h"
 
 #include <inttypes.h>
-#include <regex.h>
 #include <stdlib.h>
 
 #include <movegas/framework.h>
-
-enum {
-    PATTERN_MAX_SIZE = 4096,
-};
 
 /* --- Places --- */
 
@@ -125,19 +121,19 @@ typedef enum match {
     MATCH_END, /* the pattern is the name, or what follows one of its "::" */
 } match;
 
-static match match_spelling(const char *name, const char *pattern, const regex_t *expression) {
+static match match_spelling(const char *name, const char *pattern, name_pattern *expression) {
     size_t size = strlen(name);
     size_t wanted = strlen(pattern);
     if (size >= wanted && strcmp(name + size - wanted, pattern) == 0 &&
         (size == wanted || name[size - wanted - 1] == ':'))
         return MATCH_END;
-    bool found = strstr(name, pattern) || (expression && !regexec(expression, name, 0, NULL, 0));
+    bool found = strstr(name, pattern) || (expression && pattern_matches(expression, name));
     return found ? MATCH_PART : MATCH_NONE;
 }
 
 /* The best match among the ways to write a function's name. */
 static match match_function(mg_query *query, const char *name, const char *pattern,
-                            const regex_t *expression) {
+                            name_pattern *expression) {
     buffer_clear(&query->scratch);
     if (strncmp(name, "0x0", 3) == 0 && !mg_is_framework_name(name))
         buffer_format(&query->scratch, "0x%s", name + 2 + strspn(name + 2, "0"));
@@ -154,33 +150,25 @@ static match match_function(mg_query *query, const char *name, const char *patte
 static const uint8_t *match_functions(mg_query *query, const char *pattern, match *best,
                                       mg_error *error) {
     const mg_gaslog *log = query->log;
-    if (strlen(pattern) > PATTERN_MAX_SIZE) {
-        (void)error_set(error, MG_ERROR_LIMIT, "a pattern has more than %d bytes",
-                        PATTERN_MAX_SIZE);
+    /* A text that is no regular expression may still be part of a name. */
+    mg_error fault;
+    name_pattern *expression = pattern_compile(pattern, &fault);
+    if (!expression && fault.code != MG_ERROR_ARGUMENT) {
+        (void)error_copy(error, &fault);
         return NULL;
     }
-    regex_t expression;
-    int fault = regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB);
     uint8_t *matches = arena_new(&query->pool, uint8_t, log->function_count);
     *best = MATCH_NONE;
     for (size_t i = 0; matches && i < log->function_count; i++) {
-        matches[i] =
-            match_function(query, log->functions[i].name, pattern, fault ? NULL : &expression);
+        matches[i] = match_function(query, log->functions[i].name, pattern, expression);
         *best = matches[i] > *best ? matches[i] : *best;
     }
-    char reason[128] = "";
-    if (fault)
-        (void)regerror(fault, &expression, reason, sizeof reason);
-    else
-        regfree(&expression);
-    if (!matches || fault == REG_ESPACE || query->names.failed)
-        (void)error_memory(error);
-    else if (fault && *best == MATCH_NONE)
-        (void)error_set(error, MG_ERROR_ARGUMENT, "'%s' is not a valid pattern: %s", pattern,
-                        reason);
-    else
-        return matches;
-    return NULL;
+    bool ok = expression ? pattern_check(expression, error)
+                         : *best != MATCH_NONE || error_copy(error, &fault);
+    pattern_free(expression);
+    if (!matches || query->names.failed)
+        ok = error_memory(error);
+    return ok ? matches : NULL;
 }
 
 static bool none_matches(const char *pattern, mg_error *error) {

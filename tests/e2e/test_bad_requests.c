@@ -92,7 +92,7 @@ static void unknown_functions(void **state) {
                        "--profile-gas");
     expect_clean_error("view", "view", TRANSFER_FUNCTION, "--profile-gas");
     expect_clean_error("nobody", "run", "--function-id", "nobody::m::f", "--profile-gas");
-    expect_clean_error("named address in hex", "run", "--function-id", "example::greeting::clear",
+    expect_clean_error("A name comes from", "run", "--function-id", "exampel::greeting::clear",
                        "--package-dir", hello_package());
     test_run bare_hex =
         run_movegas(NULL, "run", "--function-id", "a11ce::m::f", "--args", "u8:256");

@@ -135,18 +135,23 @@ static json_t *with_decoded(lister *list, json_t *data, const char *name, const 
     return json_with(data, type_member, json_string(type_name));
 }
 
+/* Null if the item's types are not known. */
+static json_t *item_data(lister *list, const mg_write *write, const key_parts *key) {
+    if (!write->slot.key_type || !write->slot.key_type[0])
+        return json_null();
+    json_t *data =
+        with_decoded(list, json_object(), "key", "key_type", write->slot.key_type, key->name);
+    if (write->kind == MG_WRITE_DELETE)
+        return data;
+    return with_decoded(list, data, "value", "value_type", write->slot.name, write->value);
+}
+
 static json_t *item_change(lister *list, const mg_write *write, const key_parts *key) {
     bool deletes = write->kind == MG_WRITE_DELETE;
     json_t *change = change_json(deletes ? "delete_table_item" : "write_table_item", write, key);
     if (!deletes)
         change = json_with(change, "value", json_hex(write->value));
-    if (!write->slot.key_type || !write->slot.key_type[0])
-        return json_with(change, "data", json_null());
-    json_t *data =
-        with_decoded(list, json_object(), "key", "key_type", write->slot.key_type, key->name);
-    if (!deletes)
-        data = with_decoded(list, data, "value", "value_type", write->slot.name, write->value);
-    return json_with(change, "data", data);
+    return json_with(change, "data", item_data(list, write, key));
 }
 
 static json_t *module_change(lister *list, const mg_write *write, const key_parts *key) {
@@ -194,6 +199,33 @@ char *mg_inspect_changes(mg_inspector *inspector, const mg_write *writes, size_t
     if (list.inspector != inspector)
         mg_inspector_close(list.inspector);
     return finish_list(&list, changes, error);
+}
+
+static json_t *slot_content(lister *list, const mg_write *write, const key_parts *key) {
+    if (key->kind == KEY_TABLE_ITEM)
+        return item_data(list, write, key);
+    json_t *resources = resources_json(list, key, write->value);
+    json_t *content = NULL;
+    if (key->kind == KEY_RESOURCE)
+        content = json_incref(json_object_get(json_array_get(resources, 0), "data"));
+    else if (resources)
+        content = json_object();
+    for (size_t i = 0; key->kind == KEY_GROUP && i < json_array_size(resources); i++) {
+        const json_t *member = json_array_get(resources, i);
+        content = json_with(content, json_string_value(json_object_get(member, "type")),
+                            json_incref(json_object_get(member, "data")));
+    }
+    json_decref(resources);
+    return content;
+}
+
+json_t *ap_write_content(mg_inspector *inspector, const mg_write *write, mg_error *error) {
+    lister list = begin_list(inspector);
+    key_parts key;
+    json_t *content = split_key(&list, write->key, &key) ? slot_content(&list, write, &key) : NULL;
+    if (!content)
+        (void)error_copy(error, &list.fault);
+    return content;
 }
 
 /* --- Events --- */

@@ -67,6 +67,12 @@ void ap_lay_out_leaf(mg_type *type, tag_kind kind);
 
 json_t *ap_decode_value(const mg_type *type, mg_bytes value, mg_error *error);
 
+/* --- changes.c --- */
+
+/* What a write holds: a resource's fields, a group's members by their types, or the "key" and
+ * "value" of a table item. */
+json_t *ap_write_content(mg_inspector *inspector, const mg_write *write, mg_error *error);
+
 /* --- abi.c --- */
 
 /* Of a module, or of a script's one function. */

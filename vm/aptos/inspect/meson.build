@@ -3,7 +3,10 @@ sources += files(
   'changes.c',
   'decode.c',
   'inspector.c',
+  'layout_change.c',
   'notation.c',
   'payload.c',
+  'result_json.c',
   'types.c',
 )
+sources += files('../../../run/outcome/limits.c', '../../../run/outcome/max_gas.c', '../../../run/outcome/what_if.c')

@@ -235,6 +235,15 @@ mg_transaction *mg_transaction_script(mg_bytes bytecode, const char *const *type
                                           add_lists(run, type_arguments, arguments, names, error));
 }
 
+mg_transaction *mg_transaction_stored(mg_error *error) {
+    mg_transaction *run = ap_new_transaction(error);
+    if (run) {
+        run->kind = MG_PAYLOAD_EMPTY;
+        run->is_multisig = true;
+    }
+    return run;
+}
+
 void ap_write_transaction_name(buffer *out, const mg_transaction *transaction) {
     if (transaction->kind != MG_PAYLOAD_ENTRY_FUNCTION) {
         buffer_text(out, transaction->kind == MG_PAYLOAD_SCRIPT ? "<script>" : "<stored payload>");

@@ -145,6 +145,23 @@ uint8_t *mg_transaction_encode(const mg_transaction *transaction, size_t *size, 
     return out.data;
 }
 
+uint8_t *mg_transaction_multisig_payload(const mg_transaction *transaction, size_t *size,
+                                         mg_error *error) {
+    mg_transaction payload = *transaction;
+    payload.sender_scheme = MG_SIGNATURE_ED25519; /* who signs is no part of it */
+    payload.secondary_signer_count = 0;
+    payload.has_fee_payer = false;
+    buffer out = {0};
+    if (payload.kind == MG_PAYLOAD_EMPTY)
+        error_fill(error, MG_ERROR_ARGUMENT, "the transaction names no function");
+    else if (check_fields(&payload, &(ap_envelope){0}, error))
+        ap_write_multisig_payload(&out, &payload);
+    if (!buffer_check(&out, error))
+        buffer_free(&out);
+    *size = out.size;
+    return out.data;
+}
+
 static void hash_signed(mg_bytes bytes, mg_transaction_digest *digest) {
     uint8_t prefix[DIGEST_SIZE + 1] = {0}; /* a salt, then the variant of a user's transaction */
     digest_sha3_256(text_bytes("APTOS::Transaction"), prefix);

@@ -1,0 +1,5 @@
+sources += files(
+  'limits.c',
+  'max_gas.c',
+  'what_if.c',
+)
