@@ -12,8 +12,10 @@
 /* What runs, and on what. */
 #include <movegas/bytecode.h>
 #include <movegas/framework.h>
+#include <movegas/history.h>
 #include <movegas/opcodes.h>
 #include <movegas/package.h>
+#include <movegas/slots.h>
 #include <movegas/state.h>
 #include <movegas/status.h>
 #include <movegas/transaction.h>
@@ -21,7 +23,9 @@
 /* Running it. */
 #include <movegas/chain.h>
 #include <movegas/hooks.h>
+#include <movegas/inspect.h>
 #include <movegas/move.h>
+#include <movegas/outcome.h>
 #include <movegas/replay.h>
 #include <movegas/test.h>
 
