@@ -25,6 +25,9 @@ add_project_arguments(
   language: 'c',
 )
 
+# scripts/seal-archive could not make "unique" symbols local.
+add_project_arguments(meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique'), language: 'cpp')
+
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
@@ -69,6 +72,9 @@ shared = shared_library(
   dependencies: libraries,
   version: meson.project_version(),
   soversion: 0,
+  link_args: cc.get_supported_link_arguments(
+    '-Wl,--version-script=' + meson.current_source_dir() / 'package/exports.map',
+  ),
   install_rpath: outside_path,
   install: true,
 )
@@ -84,17 +90,17 @@ static = static_library(
 )
 install_subdir('include/movegas', install_dir: get_option('includedir'))
 
-# Of a library that is loaded when first needed, only the headers are used, and nothing is linked.
+# Of a library that is compiled in, or loaded when first needed, only the headers are used.
 linked = []
 foreach library : libraries
-  if library.type_name() != 'pkgconfig' or library.name() not in ['libcurl', 'libmicrohttpd']
+  if library.type_name() != 'pkgconfig' or library.name() not in ['libcurl', 'libmicrohttpd', 'tomlplusplus']
     linked += library
   endif
 endforeach
 import('pkgconfig').generate(
   name: 'movegas',
   libraries: '-L${libdir} -lmovegas',
-  libraries_private: linked,
+  libraries_private: [linked, host_machine.system() == 'darwin' ? '-lc++' : '-lstdc++'],
   description: 'A gas profiler and a gas-exact VM for Aptos Move',
 )
 
@@ -111,6 +117,8 @@ movegas = executable(
   'movegas',
   'cli/main.c',
   dependencies: cli_dep,
+  # Only the TOML reader is C++, and loading its runtime would add a fifth to every start.
+  link_args: host_machine.system() == 'linux' ? ['-static-libstdc++', '-static-libgcc'] : [],
   install_rpath: outside_path,
   install: true,
 )

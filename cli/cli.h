@@ -106,6 +106,7 @@ struct invocation {
 
     arena pool;                  /* for whatever lasts as long as the command */
     struct aptos_config *config; /* read on first use: see config.h */
+    const char *stale_build;     /* see compile.h */
     const char *secrets[MAX_SECRETS];
     size_t secret_count;
 };

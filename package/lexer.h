@@ -1,5 +1,5 @@
-/* Move source as tokens, and the few ways in which we look through them. It takes any bytes: the
- * compiler has already judged the text. */
+/* Move source as tokens, and ways to step through them. It takes any bytes, since the compiler has
+ * already checked the text. */
 #ifndef MOVEGAS_PACKAGE_LEXER_H
 #define MOVEGAS_PACKAGE_LEXER_H
 
@@ -7,40 +7,43 @@
 #include "base/buffer.h"
 
 /* A name, a number, a string, "::", "<<", ">>", or any other one character. */
-typedef struct ap_token {
+typedef struct move_token {
     const char *text;
     uint32_t size;
     uint32_t line;
-} ap_token;
+} move_token;
 
-typedef struct ap_span {
-    const ap_token *at;
-    const ap_token *end;
-} ap_span;
+typedef struct token_span {
+    const move_token *at;
+    const move_token *end;
+} token_span;
 
 /* The tokens point into `source`. False if memory runs out. */
-bool ap_tokenize(mg_bytes source, arena *pool, ap_span *tokens);
+bool move_tokenize(mg_bytes source, arena *pool, token_span *tokens);
 
-static inline mg_bytes ap_token_text(const ap_token *token) {
+static inline mg_bytes token_text(const move_token *token) {
     return (mg_bytes){(const uint8_t *)token->text, token->size};
 }
 
-static inline bool ap_token_is(const ap_token *token, const char *text) {
-    return token->text[0] == text[0] && bytes_equal(ap_token_text(token), text_bytes(text));
+static inline bool token_is(const move_token *token, const char *text) {
+    return token->text[0] == text[0] && bytes_equal(token_text(token), text_bytes(text));
 }
 
+/* Whether it is a name or a number. */
+bool token_is_word(const move_token *token);
+
 /* Steps past the first token if it is this one. */
-bool ap_accept(ap_span *span, const char *text);
+bool span_accept(token_span *span, const char *text);
 /* Steps past one token; or, from an opening bracket, past its closing one. Returns what was between
  * the brackets. */
-ap_span ap_step_over(ap_span *span);
+token_span span_step_over(token_span *span);
 /* Returns all up to the next `separator` outside brackets, or to the end, and steps past it. */
-ap_span ap_split(ap_span *span, const char *separator);
+token_span span_split(token_span *span, const char *separator);
 
 /* Finds `name` in a list such as `a, b = 1, c(d)`, and gives what follows it: nothing, the value,
  * or what is in the brackets. */
-bool ap_find_entry(ap_span list, mg_bytes name, ap_span *value);
+bool span_find_entry(token_span list, mg_bytes name, token_span *value);
 /* The same among attributes, such as `#[a, b] #[c(d)]`. */
-bool ap_find_source_attribute(ap_span attributes, const char *name, ap_span *value);
+bool span_find_attribute(token_span attributes, const char *name, token_span *value);
 
 #endif

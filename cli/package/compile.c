@@ -72,6 +72,12 @@ typedef struct address_list {
     size_t capacity;
 } address_list;
 
+/* Addresses that add to those of --named-addresses, or take their place. */
+typedef struct named_addresses {
+    const mg_named_address *items;
+    size_t count;
+} named_addresses;
+
 /* A later value for a name replaces the earlier. */
 static bool add_address(invocation *cli, address_list *list, mg_named_address named) {
     size_t at = 0;
@@ -111,7 +117,7 @@ static bool add_assignments(invocation *cli, address_list *list, const char *tex
 }
 
 /* The caller frees `list->items`. */
-static bool read_addresses(invocation *cli, const mg_named_address *extra, address_list *list) {
+static bool read_addresses(invocation *cli, named_addresses extra, address_list *list) {
     const char **values = option_list(cli, "--named-addresses", NULL);
     if (!values)
         return false;
@@ -119,13 +125,16 @@ static bool read_addresses(invocation *cli, const mg_named_address *extra, addre
         if (!add_assignments(cli, list, *values))
             return false;
     }
-    return !extra || add_address(cli, list, *extra);
+    for (size_t i = 0; i < extra.count; i++)
+        if (!add_address(cli, list, extra.items[i]))
+            return false;
+    return true;
 }
 
 /* --- The Aptos CLI --- */
 
 /* "a=0x1,b=0x2", or "" if there are none. */
-static const char *spell_addresses(invocation *cli, const mg_named_address *extra) {
+static const char *spell_addresses(invocation *cli, named_addresses extra) {
     address_list list = {0};
     const char *text = read_addresses(cli, extra, &list) ? "" : NULL;
     for (size_t i = 0; text && i < list.count; i++) {
@@ -161,7 +170,9 @@ static bool spawn_and_wait(invocation *cli, const char *const *arguments) {
                      arguments[2]);
 }
 
-bool run_compiler(invocation *cli, const char *const *words, const mg_named_address *extra) {
+/* `left_out`, unless NULL, is a flag that is not passed on. */
+static bool run_aptos(invocation *cli, const char *const *words, named_addresses extra,
+                      const char *left_out) {
     const char *addresses = spell_addresses(cli, extra);
     if (!addresses)
         return false;
@@ -181,7 +192,8 @@ bool run_compiler(invocation *cli, const char *const *words, const mg_named_addr
         arguments[count++] = addresses;
     }
     for (const given_option *each = cli->given; each < cli->given + cli->given_count; each++) {
-        if (!is_flag_from(each->option, FIRST_PASSED) || (each->option->value && !each->value))
+        if (!is_flag_from(each->option, FIRST_PASSED) || (each->option->value && !each->value) ||
+            (left_out && strcmp(each->option->name, left_out) == 0))
             continue;
         arguments[count++] = each->option->name;
         if (each->value)
@@ -189,6 +201,31 @@ bool run_compiler(invocation *cli, const char *const *words, const mg_named_addr
     }
     print_note(cli, "Compiling with %s", arguments[0]);
     return spawn_and_wait(cli, arguments);
+}
+
+bool run_compiler(invocation *cli, const char *const *words, const mg_named_address *extra) {
+    return run_aptos(cli, words, (named_addresses){extra, extra != NULL}, NULL);
+}
+
+static bool compile_folder(invocation *cli, const char *folder, named_addresses extra,
+                           const char *left_out) {
+    const char *artifacts = option_text(cli, "--included-artifacts");
+    const char *manifest = arena_format(&cli->pool, "%s/Move.toml", folder);
+    if (!manifest)
+        return error_memory(&cli->error);
+    return !file_exists(manifest) || !find_compiler(cli) ||
+           run_aptos(cli,
+                     MG_LIST("compile", "--package-dir", folder, "--save-metadata",
+                             "--included-artifacts", artifacts ? artifacts : "sparse"),
+                     extra, left_out);
+}
+
+/* Every address has its value by now, and a dependency's own dev-addresses could contradict it. */
+bool compile_for_publication(void *cli, const char *folder, const mg_named_address *addresses,
+                             size_t count, mg_error *error) {
+    invocation *self = cli;
+    return compile_folder(self, folder, (named_addresses){addresses, count}, "--dev") ||
+           error_copy(error, &self->error);
 }
 
 /* --- Packages --- */
@@ -200,51 +237,63 @@ const char *package_folder(invocation *cli) {
     return folder ? folder : ".";
 }
 
-static const mg_address *address_named(const mg_package *package, const char *name) {
-    const mg_package_info *info = mg_package_describe(package);
-    for (size_t i = 0; i < info->address_count; i++) {
-        if (strcmp(info->addresses[i].name, name) == 0)
-            return &info->addresses[i].address;
-    }
-    return NULL;
-}
-
-static bool readdress(invocation *cli, mg_package *package, const mg_named_address *extra) {
+static bool readdress(invocation *cli, mg_package *package, named_addresses extra) {
     address_list list = {0};
-    bool ok = read_addresses(cli, extra, &list);
-    for (size_t i = 0; ok && i < list.count; i++) {
-        const mg_named_address *named = &list.items[i];
-        const mg_address *built = address_named(package, named->name);
-        if (!built)
-            print_note(cli, "Warning: the build has no address named '%s'", named->name);
-        else if (!address_equal(built, &named->address))
-            ok = mg_package_set_address(package, named->name, &named->address, &cli->error);
-    }
+    bool ok = read_addresses(cli, (named_addresses){0}, &list);
+    for (size_t i = 0; ok && i < list.count; i++)
+        if (!mg_package_address(package, list.items[i].name, &(mg_address){0}))
+            print_note(cli, "Warning: the build has no address named '%s'", list.items[i].name);
+    ok = ok && read_addresses(cli, extra, &list) &&
+         mg_package_set_addresses(package, list.items, list.count, &cli->error);
     free(list.items);
     return ok;
 }
 
-mg_package *open_built_package(invocation *cli, const char *folder, const mg_named_address *extra,
-                               const char *remedy) {
+bool note_stale_build(invocation *cli, const mg_package *package) {
+    const mg_package_info *info = mg_package_describe(package);
+    if (!info->stale_reason)
+        return true;
+    print_note(cli, "Warning: %s; run `aptos move %s`", info->stale_reason,
+               info->is_test_build ? "test" : "compile");
+    if (!cli->stale_build)
+        cli->stale_build = arena_string(&cli->pool, info->stale_reason);
+    return cli->stale_build || error_memory(&cli->error);
+}
+
+const char *stale_build(invocation *cli) {
+    return cli->stale_build;
+}
+
+static mg_package *open_with(invocation *cli, const char *folder, named_addresses extra) {
     mg_package *package = mg_package_open(folder, &cli->error);
-    if (!package || !readdress(cli, package, extra)) {
-        mg_package_free(package);
-        return NULL;
-    }
-    const char *stale = mg_package_describe(package)->stale_source;
-    if (stale)
-        print_note(cli, "Warning: %s has changed since the build; run `%s`", stale, remedy);
-    return package;
+    if (package && readdress(cli, package, extra) && note_stale_build(cli, package))
+        return package;
+    mg_package_free(package);
+    return NULL;
+}
+
+mg_package *open_built_package(invocation *cli, const char *folder) {
+    return open_with(cli, folder, (named_addresses){0});
+}
+
+mg_package *compile_package_with(invocation *cli, const char *folder,
+                                 const mg_named_address *addresses, size_t count) {
+    named_addresses extra = {addresses, count};
+    mg_package *package =
+        compile_folder(cli, folder, extra, NULL) ? open_with(cli, folder, extra) : NULL;
+    if (!package || !mg_package_describe(package)->is_test_build)
+        return package;
+    /* Its modules hold their tests and lack their metadata, so they cost and behave otherwise. */
+    error_fill(&cli->error, MG_ERROR_ARGUMENT,
+               "%s is a test build, compiled for tests, which cannot stand for the package's code: "
+               "run `aptos move compile`",
+               mg_package_describe(package)->build_folder);
+    mg_package_free(package);
+    return NULL;
 }
 
 mg_package *compile_package(invocation *cli, const char *folder, const mg_named_address *extra) {
-    const char *artifacts = option_text(cli, "--included-artifacts");
-    const char *manifest = arena_format(&cli->pool, "%s/Move.toml", folder);
-    const char *const *words = MG_LIST("compile", "--package-dir", folder, "--save-metadata",
-                                       "--included-artifacts", artifacts ? artifacts : "sparse");
-    if (manifest && file_exists(manifest) && find_compiler(cli) && !run_compiler(cli, words, extra))
-        return NULL;
-    return open_built_package(cli, folder, extra, "aptos move compile");
+    return compile_package_with(cli, folder, extra, extra != NULL);
 }
 
 bool note_unheeded_flags(invocation *cli, mg_transaction *transaction) {

@@ -22,13 +22,25 @@ const char *package_folder(invocation *cli);
 #define PACKAGE_DIR_OPTION                                                                         \
     { "--package-dir", "DIR", "The package; by default the one that holds the current folder" }
 
-/* Opens what was built in `folder`, and gives it the addresses of --named-addresses and `extra`. It
- * warns of a build that is older than the sources, and names `remedy` as the command to run. */
-mg_package *open_built_package(invocation *cli, const char *folder, const mg_named_address *extra,
-                               const char *remedy);
+/* Opens what was built in `folder`, gives it the addresses of --named-addresses, and warns if the
+ * build is stale. */
+mg_package *open_built_package(invocation *cli, const char *folder);
 
-/* The same, having compiled the package if that can be done. */
+/* The same, having compiled the package if that can be done. It refuses a test build. `extra`,
+ * unless NULL, adds to --named-addresses. */
 mg_package *compile_package(invocation *cli, const char *folder, const mg_named_address *extra);
+/* The same with any number of addresses. Names that the package lacks are passed over. */
+mg_package *compile_package_with(invocation *cli, const char *folder,
+                                 const mg_named_address *addresses, size_t count);
+
+/* An mg_package_compiler (publish.h), whose `user` is the invocation. */
+bool compile_for_publication(void *cli, const char *folder, const mg_named_address *addresses,
+                             size_t count, mg_error *error);
+
+/* Warns if the build is stale, and remembers it. */
+bool note_stale_build(invocation *cli, const mg_package *package);
+/* Why the first stale build that this command opened is so; or NULL. */
+const char *stale_build(invocation *cli);
 
 /* Names, in the transaction's assumptions, the compiler flags that no compiler was there to heed.
  */

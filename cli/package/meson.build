@@ -1,5 +1,6 @@
 cli_sources += files(
   'compile.c',
   'publish.c',
+  'send.c',
   'test.c',
 )

@@ -20,7 +20,7 @@ static mg_package *open_test_build(invocation *cli) {
     if (manifest && file_exists(manifest) && find_compiler(cli) &&
         !run_compiler(cli, MG_LIST("test", "--package-dir", folder, "--filter", "@none"), NULL))
         return NULL;
-    mg_package *package = open_built_package(cli, folder, NULL, "aptos move test");
+    mg_package *package = open_built_package(cli, folder);
     if (!package && cli->error.code == MG_ERROR_NOT_FOUND && manifest && file_exists(manifest))
         error_fill(&cli->error, MG_ERROR_NOT_FOUND,
                    "%s has no test build: run `aptos move test` there, which leaves one", folder);
@@ -49,8 +49,8 @@ static mg_test_report *run_tests(invocation *cli, mg_package *package) {
         .published = published ? mg_package_open(published, &cli->error) : NULL};
     workspace work = {0};
     mg_test_report *report = NULL;
-    if ((!published || options.published) && chain_options_of(cli, &chain_options) &&
-        open_state(cli, &work)) {
+    if ((!published || (options.published && note_stale_build(cli, options.published))) &&
+        chain_options_of(cli, &chain_options) && open_state(cli, &work)) {
         options.state = work.state;
         report = mg_test_package(package, &options, &cli->error);
     }
@@ -67,6 +67,7 @@ static bool show(invocation *cli, const mg_test_report *report) {
     if (!render_options_of(cli, STDERR_FILENO, &options))
         return false;
     mg_render_tests(report, MG_FORMAT_TEXT, &options, &terminal, NULL);
+    print_note(cli, "Framework: %s", report->framework);
     display shown;
     return !option_given(cli, "--output") ||
            (display_open(cli, &shown) &&
@@ -99,6 +100,7 @@ static json_t *summarize(invocation *cli, const mg_test_report *report) {
     out = json_with(out, "failed", json_amount(report->failed));
     out = json_with(out, "unsupported", json_amount(report->unsupported));
     out = json_with(out, "failures", failures);
+    out = json_with(out, "framework", json_text(report->framework));
     out = json_with(out, "assumptions", json_texts(report->assumptions, report->assumption_count));
     if (option_given(cli, "--profile-gas"))
         out = json_with(out, "gas_report",
@@ -133,7 +135,9 @@ static bool finish(invocation *cli, const mg_test_report *report) {
                                       : option_given(cli, "--filter") ? "--filter leaves tests out"
                                                                       : NULL,
                         .outcomes = list_outcomes(cli, report),
-                        .outcome_count = report->test_count};
+                        .outcome_count = report->test_count,
+                        .stale = stale_build(cli),
+                        .filter = option_text(cli, "--filter")};
     json_t *result = (now || !is_gated) && input.outcomes ? summarize(cli, report) : NULL;
     if (result)
         result = gate_finish(cli, &input, result);

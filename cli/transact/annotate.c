@@ -4,9 +4,8 @@
 #include "cli/report/display.h"
 #include "cli/transact/config.h"
 
-#include <movegas/sources.h>
-
 #include <movegas/framework.h>
+#include <movegas/sources.h>
 
 /* --- Sources --- */
 
@@ -40,34 +39,42 @@ static void add_nearby_folders(invocation *cli, mg_sources *sources) {
 }
 
 /* A build that was at hand and did not fit would otherwise show only as lines that are missing. */
-static void warn_of_unfit_builds(invocation *cli, const mg_gaslog *log) {
-    static const char unfit[] = "in the build of ";
+static void warn_of_unfit_builds(invocation *cli, const mg_sources *sources, const mg_gaslog *log) {
     for (size_t i = 0; i < log->module_count; i++) {
         const mg_log_module *module = &log->modules[i];
         const char *name = strrchr(module->name, ':');
         if (!mg_is_framework_name(module->name) &&
-            strncmp(module->no_source, unfit, strlen(unfit)) == 0)
-            print_note(cli, "Warning: no source lines for %s: %s", name ? name + 1 : module->name,
+            mg_sources_verdict(sources, i) == MG_SOURCE_BUILD_DIFFERS)
+            print_note(cli, "Warning: no source lines for %s%s: %s",
+                       module->file[0] ? "some functions of " : "", name ? name + 1 : module->name,
                        module->no_source);
     }
 }
 
-bool add_sources(invocation *cli, mg_gaslog *log, mg_state *state) {
+static bool apply_sources(invocation *cli, mg_gaslog *log, mg_state *state, bool looks_below) {
     mg_chain *chain = state ? mg_chain_open(state, NULL, NULL) : NULL;
     mg_sources *sources = mg_sources_new(&cli->error);
     bool ok = sources && add_named_folders(cli, sources, "--use-local-package") &&
-              add_named_folders(cli, sources, "--package-dir");
-    if (ok)
+              add_named_folders(cli, sources, "--package-dir") &&
+              (!looks_below || mg_sources_add_tree(sources, ".", NULL, &cli->error));
+    if (ok) {
         add_nearby_folders(cli, sources);
-    if (ok && chain)
         mg_sources_use_chain(sources, chain, false);
+    }
     ok = ok && mg_sources_apply(sources, log, &cli->error);
     if (ok)
-        warn_of_unfit_builds(cli, log);
+        warn_of_unfit_builds(cli, sources, log);
     mg_sources_free(sources);
-    if (chain)
-        mg_chain_close(chain);
+    mg_chain_close(chain);
     return ok;
+}
+
+bool add_sources(invocation *cli, mg_gaslog *log, mg_state *state) {
+    return apply_sources(cli, log, state, false);
+}
+
+bool add_sources_below(invocation *cli, mg_gaslog *log, mg_state *state) {
+    return apply_sources(cli, log, state, !option_given(cli, "--package-dir"));
 }
 
 /* --- Names --- */

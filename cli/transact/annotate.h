@@ -13,6 +13,9 @@ bool check_source_folders(invocation *cli);
 /* Sources come from the packages that the options name, then from the one around the script or the
  * current folder, then from the packages in `state`, unless that is NULL. */
 bool add_sources(invocation *cli, mg_gaslog *log, mg_state *state);
+/* The same, but without --package-dir it takes every built package at or below the current folder.
+ */
+bool add_sources_below(invocation *cli, mg_gaslog *log, mg_state *state);
 
 /* Names come from --label, and for addresses that have none yet, from the Aptos profiles. */
 bool add_labels(invocation *cli, mg_gaslog *log);

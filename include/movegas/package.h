@@ -28,14 +28,19 @@ typedef struct mg_named_address {
 typedef struct mg_package_info {
     const char *name;
     const char *build_folder;       /* ".../build/NAME"; "" for a package from the chain */
-    const mg_package_unit *modules; /* each after those it imports */
+    const mg_package_unit *modules; /* in the compiler's order: each after those it imports */
     size_t module_count;
     const mg_package_unit *scripts;
     size_t script_count;
-    const mg_named_address *addresses; /* as it was compiled */
+    const mg_named_address *addresses; /* its own, and those of its dependencies */
     size_t address_count;
     bool is_test_build;
-    const char *stale_source; /* a source file that has changed since the build, or NULL */
+    /* A build is stale if a source has been added, removed or changed since, or Move.toml has; or
+     * the same in a local dependency. Line ends do not count. Otherwise these two are NULL. */
+    const char *stale_source; /* the path of such a file */
+    const char *stale_reason; /* "shop/sources/cart.move has been added since the build" */
+    const char *folder;       /* the one with Move.toml; "" if there is none */
+    bool was_moved;           /* an address has been replaced without compiling */
 } mg_package_info;
 
 /* Opens a package's folder (the one with Move.toml), its `build` folder, or `build/NAME`. The error
@@ -44,7 +49,39 @@ MG_API mg_package *mg_package_open(const char *folder, mg_error *error);
 /* NULL is ignored. */
 MG_API void mg_package_free(mg_package *package);
 
+/* Opens each built package at or below a folder, and hands it over to `visit`. It passes over
+ * packages that cannot be opened, links, hidden folders and those of other tools, such as
+ * node_modules. It looks 8 folders deep, and at 50,000 files at most. */
+typedef bool mg_package_visitor(void *user, mg_package *package, mg_error *error);
+MG_API bool mg_package_open_all(const char *folder, mg_package_visitor *visit, void *user,
+                                mg_error *error);
+
 MG_API const mg_package_info *mg_package_describe(const mg_package *package);
+
+/* The value of a named address of the package or of a dependency. False if there is no such name.
+ */
+MG_API bool mg_package_address(const mg_package *package, const char *name, mg_address *address);
+
+/* The same for a package that need not have been compiled, from its Move.toml and those of its
+ * local dependencies. MG_ERROR_NOT_FOUND if they give the name no value. */
+MG_API bool mg_package_manifest_address(const char *folder, const char *name, mg_address *address,
+                                        mg_error *error);
+
+/* Where a module or script lies in its package's folder: "sources/pool/Pool.move". It is "" unless
+ * that is this package or a local dependency. */
+MG_API const char *mg_package_source_path(const mg_package *package, const mg_package_unit *unit);
+
+/* A package that another depends on, directly or not. */
+typedef struct mg_package_dependency {
+    const struct mg_package_dependency *next;
+    const char *name;
+    mg_address address; /* of its modules */
+    const char *folder; /* of a local dependency other than the framework; otherwise "" */
+} mg_package_dependency;
+
+/* Lists those that have modules. Local ones come last, each after those that it depends on. */
+MG_API bool mg_package_list_dependencies(mg_package *package, const mg_package_dependency **first,
+                                         mg_error *error);
 
 /* The modules of the packages that it depends on, each after those it imports, as far as the build
  * folder holds them. They are read on the first call. */
@@ -61,10 +98,14 @@ MG_API bool mg_package_find_module(mg_package *package, const mg_address *addres
  * refused if another name has the same old value and that value is one of the framework's. */
 MG_API bool mg_package_set_address(mg_package *package, const char *name, const mg_address *address,
                                    mg_error *error);
+/* The same for several names at once, so that two may swap. Names that the package lacks are passed
+ * over. It is refused if two names with one old value are given different new ones. */
+MG_API bool mg_package_set_addresses(mg_package *package, const mg_named_address *addresses,
+                                     size_t count, mg_error *error);
 /* The same for the address that its modules have, whatever its name. */
 MG_API bool mg_package_move_to(mg_package *package, const mg_address *address, mg_error *error);
 
-/* --- Publishing --- */
+/* --- Publishing in one transaction. publish.h also takes dependencies and large packages. --- */
 
 /* What goes on chain beside the bytecode, and is paid for. */
 typedef enum mg_artifacts {
@@ -74,10 +115,16 @@ typedef enum mg_artifacts {
     MG_ARTIFACTS_ALL,    /* sources and source maps */
 } mg_artifacts;
 
+/* The BCS of its 0x1::code::PackageMetadata. That is the build's package-metadata.bcs if it has
+ * these artifacts. Otherwise it is rebuilt, and may differ from the Aptos CLI's by a few bytes. */
+MG_API bool mg_package_metadata(mg_package *package, mg_artifacts artifacts, mg_bytes *metadata,
+                                bool *is_rebuilt, mg_error *error);
+
 typedef enum mg_publish_target {
-    MG_PUBLISH_TO_ACCOUNT,     /* a first publication or an upgrade; the sender is set */
-    MG_PUBLISH_TO_NEW_OBJECT,  /* first move the package to mg_code_object_address */
-    MG_PUBLISH_OBJECT_UPGRADE, /* the object is the modules' address; the sender must own it */
+    MG_PUBLISH_TO_ACCOUNT,          /* a first publication or an upgrade; the sender is set */
+    MG_PUBLISH_TO_NEW_OBJECT,       /* first move the package to mg_code_object_address */
+    MG_PUBLISH_OBJECT_UPGRADE,      /* the object is the modules' address; the sender must own it */
+    MG_PUBLISH_TO_RESOURCE_ACCOUNT, /* a new one; for publish.h alone, which takes its seed */
 } mg_publish_target;
 
 typedef struct mg_publish_options {
@@ -101,5 +148,7 @@ MG_API bool mg_code_object_address(const mg_address *publisher, uint64_t sequenc
  * `module`, with its sources and maps unpacked. MG_ERROR_NOT_FOUND if none has. */
 MG_API mg_package *mg_package_from_registry(mg_bytes registry, const mg_address *address,
                                             const char *module, mg_error *error);
+/* Whether such a registry has a package of this name. */
+MG_API bool mg_package_is_in_registry(mg_bytes registry, const char *name);
 
 #endif

@@ -111,6 +111,8 @@ typedef struct mg_test_report {
     uint64_t gas_scaling_factor; /* internal units in one gas unit */
     const char *const *assumptions;
     size_t assumption_count;
+    const char *framework;    /* which one ran, in words: the build's, or the state's */
+    const char *stale_reason; /* as the package's */
 } mg_test_report;
 
 /* Runs the tests. `options` may be NULL. A test that fails is part of the report; NULL means that
@@ -123,10 +125,15 @@ MG_API void mg_test_report_free(mg_test_report *report);
 
 /* These two are for a report that was made with `profile`. The caller frees what they return. */
 
-/* The sum of the tests' logs; or, with `of_calls`, of their priced calls'. */
+/* The sum of the tests' logs; or, with `of_calls`, of their priced calls'. Its `failures` leaves
+ * out those that a test expected. */
 MG_API mg_gaslog *mg_test_report_merge(const mg_test_report *report, bool of_calls,
                                        mg_error *error);
 /* A case for each test, and one, "TEST > FUNCTION", for its calls of each entry function. */
 MG_API mg_baseline *mg_test_report_baseline(const mg_test_report *report, mg_error *error);
+
+/* From the sum of the tests' logs, also once it has been saved and read: the `gas` that the report
+ * had for the function "MODULE::FUNCTION". False if it had none. */
+MG_API bool mg_test_function_gas(const mg_gaslog *log, const char *function, mg_spread *gas);
 
 #endif

@@ -1,4 +1,4 @@
 sources += files(
-  'source_lines.c',
+  'fill.c',
   'sources.c',
 )

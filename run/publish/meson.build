@@ -1,3 +1,6 @@
 sources += files(
+  'chunks.c',
+  'plan.c',
+  'registry.c',
   'transaction.c',
 )

@@ -1,176 +1,19 @@
-/* The transaction that publishes a package, with the metadata that the Aptos CLI would send. */
-#include "package/package.h"
+/* The transaction that publishes a package whole, and the addresses that it may create. */
+#include "run/publish/payload.h"
 
 #include "base/bcs.h"
 #include "base/digest.h"
-#include "vm/aptos/transaction/builder.h"
 
-#include <stdlib.h>
-
-#define ZLIB_CONST
-#include <zlib.h>
-
+/* The last byte of what is hashed to derive an address: authenticator::Scheme in Aptos. */
 enum {
-    GZIP_WINDOW = 16 + MAX_WBITS,
-    GZIP_UNKNOWN_SYSTEM = 255,
     OBJECT_FROM_SEED = 0xFE,
+    RESOURCE_ACCOUNT_FROM_SEED = 0xFF,
 };
 
-/* Writes a length and the compressed bytes. */
-static void write_gzip(buffer *out, mg_bytes content) {
-    z_stream stream = {.next_in = content.data, .avail_in = (unsigned)content.size};
-    if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK) {
-        out->failed = true;
-        return;
-    }
-    gz_header header = {.os = GZIP_UNKNOWN_SYSTEM};
-    deflateSetHeader(&stream, &header);
-    stream.avail_out = (unsigned)deflateBound(&stream, content.size);
-    uint8_t *packed = stream.next_out = malloc(stream.avail_out);
-    if (packed && deflate(&stream, Z_FINISH) == Z_STREAM_END)
-        bcs_write_bytes(out, (mg_bytes){packed, stream.total_out});
-    else
-        out->failed = true;
-    free(packed);
-    deflateEnd(&stream);
-}
-
-static bool write_policy(buffer *out, const mg_package *package, mg_error *error) {
-    static const char *const policies[] = {"arbitrary", "compatible", "immutable"};
-    mg_bytes policy = ap_manifest_field(package->manifest, "upgrade_policy");
-    if (policy.size == 0)
-        policy = text_bytes("compatible");
-    for (size_t i = 0; i < COUNT_OF(policies); i++) {
-        if (bytes_equal(policy, text_bytes(policies[i]))) {
-            buffer_byte(out, (uint8_t)i);
-            return true;
-        }
-    }
-    return error_set(error, MG_ERROR_FORMAT,
-                     "%s/Move.toml: upgrade_policy must be \"compatible\" or \"immutable\"",
-                     package->root);
-}
-
-static bool write_artifact(buffer *out, bool is_included, mg_bytes content, const char *what,
-                           const mg_package_unit *unit, mg_error *error) {
-    if (!is_included) {
-        bcs_write_uleb(out, 0);
-        return true;
-    }
-    write_gzip(out, content);
-    return content.size > 0 ||
-           error_set(error, MG_ERROR_NOT_FOUND,
-                     "the build lacks the %s of %s, which would be published: compile it again, or "
-                     "include fewer artifacts",
-                     what, unit->name);
-}
-
-static int compare_dependencies(const void *left, const void *right) {
-    const mg_named_address *a = left;
-    const mg_named_address *b = right;
-    int order = memcmp(&a->address, &b->address, sizeof a->address);
-    return order != 0 ? order : strcmp(a->name, b->name);
-}
-
-static bool write_dependencies(buffer *out, mg_package *package, mg_error *error) {
-    size_t count = package->dependency_names.count;
-    mg_named_address *all = arena_new(&package->pool, mg_named_address, count);
-    if (!all)
-        return error_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        all[i].name = package->dependency_names.items[i];
-        if (!ap_dependency_address(package, all[i].name, &all[i].address, error))
-            return false;
-    }
-    qsort(all, count, sizeof *all, compare_dependencies);
-    bcs_write_uleb(out, count);
-    for (size_t i = 0; i < count; i++) {
-        bcs_write_address(out, &all[i].address);
-        bcs_write_string(out, all[i].name);
-    }
-    return true;
-}
-
-/* A 0x1::code::PackageMetadata. */
-static bool write_metadata(buffer *out, mg_package *package, mg_artifacts artifacts,
-                           mg_error *error) {
-    bcs_write_string(out, package->info.name);
-    if (!write_policy(out, package, error))
-        return false;
-    bcs_write_u64(out, 0); /* the chain counts upgrades */
-    bcs_write_string(out, package->source_digest);
-    write_gzip(out, package->manifest);
-    bcs_write_uleb(out, package->modules.count);
-    for (size_t i = 0; i < package->modules.count; i++) {
-        const mg_package_unit *unit = &package->modules.items[i];
-        bcs_write_string(out, unit->name);
-        if (!write_artifact(out, artifacts != MG_ARTIFACTS_NONE, unit->source, "source", unit,
-                            error) ||
-            !write_artifact(out, artifacts == MG_ARTIFACTS_ALL, unit->source_map, "source map",
-                            unit, error))
-            return false;
-        buffer_byte(out, false); /* no extension */
-    }
-    bool ok = write_dependencies(out, package, error);
-    buffer_byte(out, false);
-    return ok && buffer_check(out, error);
-}
-
-/* Adds the content of `value` as an argument, and empties it. */
-static bool add_argument(mg_transaction *transaction, const char *type, buffer *value,
-                         mg_error *error) {
-    bool ok = buffer_check(value, error) &&
-              ap_add_argument(transaction,
-                              (mg_argument){.value = buffer_bytes(value), .type = type}, error);
-    buffer_free(value);
-    return ok;
-}
-
-static bool add_metadata(mg_transaction *transaction, mg_package *package, mg_artifacts artifacts,
-                         mg_error *error) {
-    static const char *const artifact_names[] = {"sparse", "none", "sparse", "all"};
-    mg_bytes metadata = {0};
-    if (artifacts == MG_ARTIFACTS_DEFAULT &&
-        !ap_package_read(
-            package,
-            ap_package_path(package, error, "%s/package-metadata.bcs", package->info.build_folder),
-            &metadata, error))
-        return false;
-    buffer rebuilt = {0};
-    bool ok = true;
-    if (metadata.size == 0) {
-        ok = write_metadata(&rebuilt, package, artifacts, error) &&
-             ap_add_assumption(
-                 transaction, error,
-                 "the package's metadata (%zu bytes) was rebuilt as for "
-                 "--included-artifacts %s%s; the Aptos CLI's compression can differ by "
-                 "a few bytes",
-                 rebuilt.size, artifact_names[artifacts],
-                 package->root ? "" : ", without Move.toml");
-        metadata = buffer_bytes(&rebuilt);
-    }
-    buffer value = {0};
-    bcs_write_bytes(&value, metadata);
-    ok = ok && add_argument(transaction, "vector<u8>", &value, error);
-    buffer_free(&value);
-    buffer_free(&rebuilt);
-    return ok;
-}
-
-static bool add_code(mg_transaction *transaction, const mg_package *package, mg_error *error) {
-    buffer value = {0};
-    bcs_write_uleb(&value, package->modules.count);
-    for (size_t i = 0; i < package->modules.count; i++)
-        bcs_write_bytes(&value, package->modules.items[i].bytecode);
-    return add_argument(transaction, "vector<vector<u8>>", &value, error);
-}
-
-static bool check_publishable(const mg_package *package, const mg_publish_options *options,
-                              mg_error *error) {
-    const mg_package_info *info = &package->info;
-    if ((unsigned)options->artifacts > MG_ARTIFACTS_ALL ||
-        (unsigned)options->target > MG_PUBLISH_OBJECT_UPGRADE)
+bool payload_prepare(payload *sent, mg_package *package, mg_error *error) {
+    const mg_package_info *info = sent->package = mg_package_describe(package);
+    if ((unsigned)sent->artifacts > MG_ARTIFACTS_ALL ||
+        (unsigned)sent->target > MG_PUBLISH_TO_RESOURCE_ACCOUNT)
         return error_set(error, MG_ERROR_ARGUMENT, "unknown options for publishing");
     if (info->module_count == 0 || info->modules[0].bytecode.size == 0)
         return error_set(error, MG_ERROR_ARGUMENT,
@@ -180,44 +23,111 @@ static bool check_publishable(const mg_package *package, const mg_publish_option
             error, MG_ERROR_ARGUMENT,
             "%s was compiled for tests, which no chain takes: run `aptos move compile`",
             info->build_folder);
-    return true;
+    return mg_package_metadata(package, sent->artifacts, &sent->metadata, &sent->is_rebuilt, error);
 }
 
-static bool fill_transaction(mg_transaction *transaction, mg_package *package,
-                             const mg_publish_options *options, mg_error *error) {
+size_t payload_size(const payload *sent) {
+    size_t size = sent->seed.size + sent->metadata.size;
+    for (size_t i = 0; i < sent->package->module_count; i++) {
+        size_t module = sent->package->modules[i].bytecode.size;
+        size += bcs_uleb_size(module) + module;
+    }
+    return size;
+}
+
+static bool assume_written(mg_transaction *transaction, buffer *text, mg_error *error) {
+    const char *line = buffer_string(text);
+    bool ok = buffer_check(text, error) &&
+              (line[0] == '\0' || mg_transaction_assume(transaction, line, error));
+    buffer_free(text);
+    return ok;
+}
+
+bool payload_assume(const payload *sent, mg_transaction *transaction, mg_error *error) {
+    static const char *const artifact_names[] = {"sparse", "none", "sparse", "all"};
+    const mg_package_info *info = sent->package;
+    buffer text = {0};
+    if (sent->is_rebuilt)
+        buffer_format(&text,
+                      "the package's metadata (%zu bytes) was rebuilt with the artifacts \"%s\"%s; "
+                      "the Aptos CLI's compression can differ by a few bytes",
+                      sent->metadata.size, artifact_names[sent->artifacts],
+                      info->folder[0] ? "" : ", without Move.toml");
+    if (!assume_written(transaction, &text, error))
+        return false;
+    if (info->stale_reason)
+        buffer_format(&text, "the build is used as it is, though %s", info->stale_reason);
+    return assume_written(transaction, &text, error) &&
+           (!info->was_moved ||
+            mg_transaction_assume(transaction,
+                                  "the package was not compiled again for its new address: every "
+                                  "use of the old one was replaced in its bytecode",
+                                  error));
+}
+
+bool add_buffer_argument(mg_transaction *transaction, buffer *value, mg_error *error) {
+    bool ok = buffer_check(value, error) &&
+              mg_transaction_add_bcs_argument(transaction, buffer_bytes(value), error);
+    buffer_free(value);
+    return ok;
+}
+
+static bool add_address(mg_transaction *transaction, const mg_address *address, mg_error *error) {
+    return mg_transaction_add_bcs_argument(transaction, (mg_bytes){address->bytes, MG_ADDRESS_SIZE},
+                                           error);
+}
+
+bool add_object_argument(mg_transaction *transaction, const payload *sent, mg_error *error) {
+    return sent->target != MG_PUBLISH_OBJECT_UPGRADE ||
+           add_address(transaction, &sent->package->modules[0].address, error);
+}
+
+static bool add_bytes(mg_transaction *transaction, mg_bytes bytes, mg_error *error) {
+    buffer value = {0};
+    bcs_write_bytes(&value, bytes);
+    return add_buffer_argument(transaction, &value, error);
+}
+
+static bool add_code(mg_transaction *transaction, const mg_package_info *package, mg_error *error) {
+    buffer value = {0};
+    bcs_write_uleb(&value, package->module_count);
+    for (size_t i = 0; i < package->module_count; i++)
+        bcs_write_bytes(&value, package->modules[i].bytecode);
+    return add_buffer_argument(transaction, &value, error);
+}
+
+mg_transaction *payload_transaction(const payload *sent, const mg_address *signer,
+                                    mg_error *error) {
     static const char *const functions[] = {
         [MG_PUBLISH_TO_ACCOUNT] = "0x1::code::publish_package_txn",
         [MG_PUBLISH_TO_NEW_OBJECT] = "0x1::object_code_deployment::publish",
         [MG_PUBLISH_OBJECT_UPGRADE] = "0x1::object_code_deployment::upgrade",
+        [MG_PUBLISH_TO_RESOURCE_ACCOUNT] =
+            "0x1::resource_account::create_resource_account_and_publish_package",
     };
-    const mg_address *home = &package->modules.items[0].address;
-    if (options->target == MG_PUBLISH_TO_ACCOUNT)
-        transaction->sender = *home;
-    mg_argument object = {.value = {home->bytes, MG_ADDRESS_SIZE}, .type = "address"};
-    return ap_set_function(transaction, functions[options->target], NULL, error) &&
-           add_metadata(transaction, package, options->artifacts, error) &&
-           add_code(transaction, package, error) &&
-           (options->target != MG_PUBLISH_OBJECT_UPGRADE ||
-            ap_add_argument(transaction, object, error)) &&
-           (!package->info.stale_source ||
-            ap_add_assumption(transaction, error,
-                              "the build is used as it is, though %s has changed since",
-                              package->info.stale_source)) &&
-           (!package->was_moved ||
-            ap_add_assumption(
-                transaction, error,
-                "the package was not compiled again for its new address: every use of "
-                "the old one was replaced in its bytecode"));
+    mg_transaction *call = mg_transaction_call(functions[sent->target], NULL, NULL, NULL, error);
+    if (call && (!signer || add_address(call, signer, error)) &&
+        (sent->target != MG_PUBLISH_TO_RESOURCE_ACCOUNT || add_bytes(call, sent->seed, error)) &&
+        add_bytes(call, sent->metadata, error) && add_code(call, sent->package, error) &&
+        add_object_argument(call, sent, error) && payload_assume(sent, call, error))
+        return call;
+    mg_transaction_free(call);
+    return NULL;
 }
 
 mg_transaction *mg_package_publish(mg_package *package, const mg_publish_options *options,
                                    mg_error *error) {
-    static const mg_publish_options defaults = {0};
-    options = options ? options : &defaults;
+    payload sent = {.target = options ? options->target : MG_PUBLISH_TO_ACCOUNT,
+                    .artifacts = options ? options->artifacts : MG_ARTIFACTS_DEFAULT};
+    if (sent.target == MG_PUBLISH_TO_RESOURCE_ACCOUNT) {
+        error_fill(error, MG_ERROR_ARGUMENT, "a resource account needs mg_publication_plan");
+        return NULL;
+    }
     mg_transaction *transaction =
-        check_publishable(package, options, error) ? ap_new_transaction(error) : NULL;
-    return ap_finish_transaction(
-        transaction, transaction && fill_transaction(transaction, package, options, error));
+        payload_prepare(&sent, package, error) ? payload_transaction(&sent, NULL, error) : NULL;
+    if (transaction && sent.target == MG_PUBLISH_TO_ACCOUNT)
+        transaction->sender = sent.package->modules[0].address;
+    return transaction;
 }
 
 bool mg_code_object_address(const mg_address *publisher, uint64_t sequence_number,
@@ -232,4 +142,10 @@ bool mg_code_object_address(const mg_address *publisher, uint64_t sequence_numbe
         digest_sha3_256(buffer_bytes(&seed), object->bytes);
     buffer_free(&seed);
     return ok;
+}
+
+void mg_resource_account_address(const mg_address *creator, mg_bytes seed, mg_address *account) {
+    const uint8_t scheme = RESOURCE_ACCOUNT_FROM_SEED;
+    const mg_bytes parts[] = {{creator->bytes, MG_ADDRESS_SIZE}, seed, {&scheme, 1}};
+    digest_sha3_256_parts(parts, COUNT_OF(parts), account->bytes);
 }

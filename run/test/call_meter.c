@@ -1,24 +1,26 @@
 #include "run/test/call_meter.h"
 
+#include "base/buffer.h"
+
 #include <stdlib.h>
 
 /* A path is never entered again before it returns: a recursive call is another path. */
-typedef struct ap_lap {
-    const ap_subject *subject;
+typedef struct open_call {
+    const planned_function *function;
     uint64_t start;
-} ap_lap;
+} open_call;
 
-bool call_meter_start(call_meter *watch, const ap_plan *plan) {
-    *watch = (call_meter){.plan = plan};
-    watch->samples = arena_new(&watch->pool, ap_samples, plan->subject_count);
-    return watch->samples != NULL;
+bool call_meter_start(call_meter *meter, const test_plan *plan) {
+    *meter = (call_meter){.plan = plan};
+    meter->samples = calloc(plan->measured.count + 1, sizeof *meter->samples);
+    return meter->samples != NULL;
 }
 
-void call_meter_free(call_meter *watch) {
-    for (size_t i = 0; watch->samples && i < watch->plan->subject_count; i++)
-        ap_samples_clear(&watch->samples[i]);
-    free(watch->laps);
-    arena_free(&watch->pool);
+void call_meter_free(call_meter *meter) {
+    for (size_t i = 0; meter->samples && i < meter->plan->measured.count; i++)
+        histogram_clear(&meter->samples[i]);
+    free(meter->calls);
+    free(meter->samples);
 }
 
 static void on_begin(void *user, const mg_run_info *info) {
@@ -27,29 +29,29 @@ static void on_begin(void *user, const mg_run_info *info) {
 }
 
 static void on_path(void *user, const mg_path *path) {
-    call_meter *watch = user;
-    if (ARRAY_RESERVE(watch->laps, watch->lap_capacity, (size_t)path->id + 1))
-        watch->laps[path->id].subject = ap_find_subject(watch->plan, path->function);
+    call_meter *meter = user;
+    if (ARRAY_RESERVE(meter->calls, meter->call_capacity, (size_t)path->id + 1))
+        meter->calls[path->id].function = find_measured(meter->plan, path->function);
     else
-        watch->out_of_memory = true;
+        meter->out_of_memory = true;
 }
 
 static void on_call(void *user, const mg_path *path) {
-    call_meter *watch = user;
-    if (watch->out_of_memory || !watch->laps[path->id].subject)
+    call_meter *meter = user;
+    if (meter->out_of_memory || !meter->calls[path->id].function)
         return;
-    watch->laps[path->id].start = watch->gas;
-    watch->open_entries += path->function->is_entry;
+    meter->calls[path->id].start = meter->gas;
+    meter->open_entries += path->function->is_entry;
 }
 
 static void on_return(void *user, const mg_path *path) {
-    call_meter *watch = user;
-    if (watch->out_of_memory || !watch->laps[path->id].subject)
+    call_meter *meter = user;
+    if (meter->out_of_memory || !meter->calls[path->id].function)
         return;
-    const ap_lap *lap = &watch->laps[path->id];
-    watch->open_entries -= path->function->is_entry;
-    watch->out_of_memory = !ap_samples_add(&watch->samples[lap->subject - watch->plan->subjects],
-                                           &watch->pool, watch->gas - lap->start, 1);
+    const open_call *call = &meter->calls[path->id];
+    meter->open_entries -= path->function->is_entry;
+    mg_distribution *samples = &meter->samples[call->function - meter->plan->measured.items];
+    meter->out_of_memory = !histogram_count(samples, HISTOGRAM_EXACT, meter->gas - call->start);
 }
 
 static void on_instruction(void *user, const mg_path *path, const mg_step *step) {
@@ -73,8 +75,8 @@ static void on_load(void *user, mg_site site, const mg_slot *slot, bool exists, 
     ((call_meter *)user)->gas += cost;
 }
 
-mg_hooks call_meter_hooks(call_meter *watch) {
-    return (mg_hooks){.user = watch,
+mg_hooks call_meter_hooks(call_meter *meter) {
+    return (mg_hooks){.user = meter,
                       .begin = on_begin,
                       .path = on_path,
                       .call = on_call,

@@ -1,25 +1,14 @@
-/* #[expected_failure], and how a test's end is judged. */
+/* Judging how a test ended by its #[expected_failure]. `failure` is NULL if the test returned. */
 #ifndef MOVEGAS_RUN_TEST_EXPECTATION_H
 #define MOVEGAS_RUN_TEST_EXPECTATION_H
 
-#include "run/test/declarations.h"
-#include "vm/move/vm.h"
+#include "base/buffer.h"
 
-typedef struct ap_expectation {
-    bool fails;
-    mg_status status; /* MG_STATUS_NONE if any failure will do */
-    bool has_code;    /* an abort code, or a minor status */
-    uint64_t code;
-    const mg_package_unit *location; /* NULL if any module will do */
-} ap_expectation;
+#include <movegas/move_source.h>
+#include <movegas/testing.h>
 
-/* From a test's attributes. False if they cannot be worked out. */
-bool ap_read_expectation(declaration_index *index, const module_declarations *within,
-                         ap_span attributes, ap_expectation *expected);
-
-/* `failure` is NULL for a test that returned. */
-bool ap_is_as_expected(const ap_expectation *expected, const mv_failure *failure);
-/* Appends how the two differ. */
-void ap_write_surprise(buffer *out, const ap_expectation *expected, const mv_failure *failure);
+bool ended_as_expected(const mg_declaration *test, const mg_test_failure *failure);
+/* Appends what was expected and what happened. */
+void write_unexpected_end(buffer *out, const mg_declaration *test, const mg_test_failure *failure);
 
 #endif

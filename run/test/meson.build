@@ -1,12 +1,9 @@
 sources += files(
   'call_meter.c',
-  'declarations.c',
-  'entry_calls.c',
   'expectation.c',
   'logs.c',
-  'names.c',
   'plan.c',
   'runner.c',
-  'spread.c',
   'suite.c',
 )
+sources += files('../../vm/aptos/testing/entry_calls.c', '../../vm/aptos/testing/test_vm.c')

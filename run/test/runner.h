@@ -1,57 +1,45 @@
-/* What one thread needs to run tests: a chain for the tests themselves, and a second one that runs
- * their entry-function calls as transactions, over what the first has written so far. */
+/* What one thread needs to run tests and to price their calls of entry functions. */
 #ifndef MOVEGAS_RUN_TEST_RUNNER_H
 #define MOVEGAS_RUN_TEST_RUNNER_H
 
 #include "run/test/call_meter.h"
-#include "vm/aptos/chain.h"
 
 #include <movegas/profiler.h>
+#include <movegas/test.h>
 
-enum {
-    AP_TEST_GAS_UNIT_PRICE = 100
-};
+/* Texts without repeats. Start from `{0}`, and free `lines`. */
+typedef struct text_set {
+    const char **lines;
+    size_t count;
+    size_t capacity;
+} text_set;
 
-typedef struct ap_test_chain {
-    mg_chain *chain;
-    mg_state *state;
-    mg_profiler *profiler; /* or NULL */
-} ap_test_chain;
+/* Adds a copy of the line, unless it is there. False if memory runs out. */
+bool text_set_add(text_set *list, arena *pool, const char *line);
 
 /* Start from `{0}`, and close it whether or not it opened. It must not move. */
-typedef struct ap_runner {
-    const ap_plan *plan;
-    const mg_test_options *options; /* with its state set */
-    ap_test_chain testing;
-    ap_test_chain pricing;
-    call_meter call_meter;
-    buffer features_key;
+typedef struct test_runner {
+    const test_plan *plan;
+    bool keeps_logs;
+    mg_test_vm *vm;
+    mg_profiler *test_profiler;
+    mg_profiler *call_profiler; /* NULL unless it keeps logs */
+    call_meter meter;
     arena pool; /* holds the results' text and calls */
-    ap_notes assumptions;
+    text_set assumptions;
 
-    const ap_planned_test *test; /* the running one */
-    mg_test *result;
+    mg_test *result; /* of the running test */
     mg_test_call *calls;
     size_t call_capacity;
-} ap_runner;
+} test_runner;
 
-bool ap_runner_open(ap_runner *runner, const ap_plan *plan, const mg_test_options *options,
-                    mg_error *error);
+/* `options` must have its state set. */
+bool test_runner_open(test_runner *runner, const test_plan *plan, const mg_test_options *options,
+                      mg_error *error);
 /* Leaves `pool` to the caller. */
-void ap_runner_close(ap_runner *runner);
+void test_runner_close(test_runner *runner);
 /* Fills `result`, which starts cleared. Its logs are the caller's to free, also after a failure. */
-bool ap_runner_run(ap_runner *runner, const ap_planned_test *test, mg_test *result,
-                   mg_error *error);
-
-/* Gives the chain's VM the metadata that the plan has recovered. Throws. */
-void ap_lend_metadata(mg_chain *chain, const ap_plan *plan);
-/* Keeps the figures and the assumptions of a run, and takes its log if that is wanted. */
-bool ap_keep_figures(ap_runner *runner, const ap_test_chain *on, const mg_result *result,
-                     mg_test_gas *gas, mg_gaslog **log, mg_error *error);
-
-/* --- entry_calls.c --- */
-
-/* The VM's watcher on the testing chain. */
-mv_watcher ap_entry_call_watcher(ap_runner *runner);
+bool test_runner_run(test_runner *runner, const planned_function *test, mg_test *result,
+                     mg_error *error);
 
 #endif

@@ -2,9 +2,8 @@
  */
 #include "tests/support/support.h"
 
-#include "profiler/source/source_lines.h"
-
-#include <movegas/package.h>
+#include <movegas/gaslog.h>
+#include <movegas/move_source.h>
 
 typedef struct score {
     size_t functions;
@@ -21,15 +20,15 @@ static bool names_callee(const mg_log_function *function, uint32_t line, const c
     return strstr(test_copy(text.data, text.size), test_copy(name, (size_t)(end - name))) != NULL;
 }
 
-static void check_function(const module_source *source, const mg_bytecode *code, uint32_t index,
+static void check_function(mg_module_source *source, const mg_bytecode *code, uint32_t index,
                            score *seen) {
     const mg_bytecode_function *compiled = mg_bytecode_function_at(code, index);
-    mg_log_function function = {.name = compiled->name,
-                                .definition = index,
-                                .source = "",
-                                .instruction_count = (uint32_t)compiled->instruction_count};
-    arena pool = {0};
-    assert_true(module_source_fill(source, &function, &pool));
+    const mg_function_source *found = mg_module_source_function(source, index, NULL);
+    require(found && found->has_lines);
+    mg_log_function function = {.first_line = found->first_line,
+                                .source = found->text,
+                                .lines = found->lines,
+                                .line_count = compiled->instruction_count};
     if (!strstr(compiled->name, "__lambda__")) {
         mg_bytes first = mg_function_line_text(&function, function.first_line);
         assert_contains(test_copy(first.data, first.size), compiled->name);
@@ -45,7 +44,6 @@ static void check_function(const module_source *source, const mg_bytecode *code,
         seen->calls_on_their_line += names_callee(&function, function.lines[i], text);
         mg_free(text);
     }
-    arena_free(&pool);
 }
 
 static score check_units(const mg_package_unit *units, size_t count) {
@@ -53,13 +51,13 @@ static score check_units(const mg_package_unit *units, size_t count) {
     for (size_t i = 0; i < count; i++) {
         mg_error error;
         mg_bytecode *code = mg_bytecode_open_module(units[i].bytecode, &error);
-        module_source source = {0};
-        if (!code ||
-            !module_source_open(&source, units[i].source, units[i].source_map, code, &error))
-            FAIL("%s: %s", units[i].name, error.message);
+        mg_module_source *source = code ? mg_module_source_open(&units[i], code, &error) : NULL;
+        assert_ok(source, error);
+        if (mg_module_source_misfit(source))
+            FAIL("%s: %s", units[i].name, mg_module_source_misfit(source));
         for (uint32_t j = 0; j < mg_bytecode_function_count(code); j++)
-            check_function(&source, code, j, &seen);
-        module_source_free(&source);
+            check_function(source, code, j, &seen);
+        mg_module_source_close(source);
         mg_bytecode_close(code);
     }
     return seen;

@@ -1,8 +1,10 @@
 /* The bytes are read as the source map of each example module, and as a registry of packages. */
 #include "tests/fuzz/target.h"
 
-#include "profiler/source/source_lines.h"
+#include "package/source_map.h"
 #include "tests/support/packages.h"
+
+#include <movegas/move_source.h>
 
 static const char *const EXAMPLES[] = {"hello", "gallery", "leaderboard"};
 
@@ -13,31 +15,29 @@ static const mg_package_info *example(size_t index) {
     return mg_package_describe(packages[index]);
 }
 
-static void check_lines(const module_source *source, const mg_bytecode *code) {
-    arena pool = {0};
-    for (uint32_t i = 0; i < mg_bytecode_function_count(code); i++) {
-        const mg_bytecode_function *info = mg_bytecode_function_at(code, i);
-        mg_log_function function = {.name = info->name,
-                                    .definition = i,
-                                    .instruction_count = (uint32_t)info->instruction_count,
-                                    .source = ""};
-        require(module_source_fill(source, &function, &pool));
-        for (uint32_t offset = 0; offset < function.line_count; offset++) {
-            uint32_t line = mg_function_line(&function, offset);
-            require(line >= function.first_line);
-            mg_function_line_text(&function, line);
-        }
+static void check_lines(mg_module_source *source, const mg_bytecode *code) {
+    for (size_t i = 0; i < mg_bytecode_function_count(code); i++) {
+        const mg_function_source *function = mg_module_source_function(source, i, &fuzz_error);
+        assert_ok(function, fuzz_error);
+        uint32_t end = function->first_line;
+        for (const char *at = function->text; *at; at++)
+            end += *at == '\n';
+        size_t count =
+            function->has_lines ? mg_bytecode_function_at(code, i)->instruction_count : 0;
+        for (size_t offset = 0; offset < count; offset++)
+            require(function->lines[offset] >= function->first_line &&
+                    function->lines[offset] < end);
     }
-    arena_free(&pool);
 }
 
-static void fit_map(const mg_package_unit *unit, mg_bytes map) {
-    mg_bytecode *code = mg_bytecode_open_module(unit->bytecode, &fuzz_error);
+static void fit_map(mg_package_unit unit, mg_bytes map) {
+    mg_bytecode *code = mg_bytecode_open_module(unit.bytecode, &fuzz_error);
     assert_ok(code, fuzz_error);
-    module_source source = {0};
-    if (JUDGED(module_source_open(&source, unit->source, map, code, &fuzz_error)))
-        check_lines(&source, code);
-    module_source_free(&source);
+    unit.source_map = map;
+    mg_module_source *source = mg_module_source_open(&unit, code, &fuzz_error);
+    assert_ok(source, fuzz_error);
+    check_lines(source, code);
+    mg_module_source_close(source);
     mg_bytecode_close(code);
 }
 
@@ -52,7 +52,7 @@ void fuzz_source_map(mg_bytes input) {
     for (size_t i = 0; is_map && i < COUNT_OF(EXAMPLES); i++)
         for (size_t j = 0; j < example(i)->module_count; j++)
             if (bytes_equal(map.module, text_bytes(example(i)->modules[j].name)))
-                fit_map(&example(i)->modules[j], input);
+                fit_map(example(i)->modules[j], input);
     arena_free(&pool);
 }
 

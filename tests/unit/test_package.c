@@ -132,16 +132,18 @@ static void artifacts_decide_what_the_chain_keeps(void **state) {
     }
 }
 
-static void saved_metadata_and_the_manifests_policy_are_used(void **state) {
+static void saved_metadata_is_used_if_it_has_the_artifacts_asked_for(void **state) {
     (void)state;
     const char *folder = copy_of_hello();
-    test_write_text(
-        test_path(folder, "Move.toml"),
-        "\xEF\xBB\xBF[ package ]\r\nname='Hello'\r\n upgrade_policy = \"immutable\" # no\r\n");
-    assert_memory_equal(published_metadata(folder, MG_ARTIFACTS_DEFAULT, 1).data, "\5Hello\2", 7);
-    test_write_text(test_path(folder, "build/Hello/package-metadata.bcs"), "saved");
-    assert_string_equal((const char *)published_metadata(folder, MG_ARTIFACTS_DEFAULT, 0).data,
-                        "saved");
+    const char *path = test_path(folder, "build/Hello/package-metadata.bcs");
+    mg_bytes saved = published_metadata(folder, MG_ARTIFACTS_NONE, 1);
+    ((uint8_t *)saved.data)[strlen("\5Hello\1")] = 9; /* an upgrade number, which tells it apart */
+    test_write(path, saved);
+    assert_true(bytes_equal(published_metadata(folder, MG_ARTIFACTS_DEFAULT, 0), saved));
+    assert_true(bytes_equal(published_metadata(folder, MG_ARTIFACTS_NONE, 0), saved));
+    assert_true(published_metadata(folder, MG_ARTIFACTS_SPARSE, 1).size > saved.size);
+    test_write(path, (mg_bytes){saved.data, saved.size - 1});
+    assert_true(published_metadata(folder, MG_ARTIFACTS_DEFAULT, 1).size > saved.size);
 }
 
 static void a_source_that_expands_past_the_limit_counts_as_absent(void **state) {
@@ -203,7 +205,7 @@ int main(void) {
         cmocka_unit_test(a_changed_source_makes_the_build_stale),
         cmocka_unit_test(faults_say_what_to_do),
         cmocka_unit_test(artifacts_decide_what_the_chain_keeps),
-        cmocka_unit_test(saved_metadata_and_the_manifests_policy_are_used),
+        cmocka_unit_test(saved_metadata_is_used_if_it_has_the_artifacts_asked_for),
         cmocka_unit_test(a_source_that_expands_past_the_limit_counts_as_absent),
         cmocka_unit_test(moving_equals_compiling_for_the_new_address),
     };

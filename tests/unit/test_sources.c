@@ -1,7 +1,11 @@
 /* Source lines of real transactions, from build folders and from the chain. */
-#include "profiler/source/source_lines.h"
+#include "package/source_map.h"
+#include "profiler/log/log.h"
 #include "tests/support/feed.h"
 #include "tests/support/profile.h"
+
+#include <movegas/merge.h>
+#include <movegas/move_source.h>
 
 #include <inttypes.h>
 
@@ -108,8 +112,93 @@ static void without_a_fitting_map_the_reason_is_given(void **state) {
     (void)state;
     assert_disassembly(play("0xa11ce", MG_ARTIFACTS_SPARSE, NULL),
                        "on chain, in the package Leaderboard: it has no source map");
-    assert_disassembly(play("0xa11ce", MG_ARTIFACTS_NONE, profile_example("leaderboard_changed")),
-                       "its bytecode is not the code that ran");
+}
+
+static uint32_t function_named(const mg_gaslog *log, const char *name) {
+    uint32_t index = 0;
+    while (strcmp(strrchr(log->functions[index].name, ':') + 1, name) != 0)
+        require(++index < log->function_count);
+    return index;
+}
+
+static void a_source_without_a_map_is_shown_whole(void **state) {
+    (void)state;
+    mg_gaslog *log = play("0xa11ce", MG_ARTIFACTS_SPARSE, NULL);
+    uint32_t line;
+    const char *text = mg_gaslog_unmapped_source(log, function_named(log, "play"), &line);
+    assert_contains(text, "public entry fun play(");
+    assert_contains(text, "// the costly write");
+    assert_lacks(text, "// the hot line");
+    assert_string_equal(test_format("leaderboard.move:%" PRIu32, line), place_marked("fun play("));
+    assert_int_equal(mg_gaslog_place(log, function_named(log, "play"), 0).line, 0);
+    mg_gaslog_free(log);
+}
+
+static void in_a_changed_module_the_unchanged_functions_keep_their_lines(void **state) {
+    (void)state;
+    mg_gaslog *log = play("0xa11ce", MG_ARTIFACTS_NONE, profile_example("leaderboard_changed"));
+    mg_query *query = profile_query(log);
+    assert_true(profile_line(profile_list(query, "play"), "table::add(")
+                    ->total.amount[MG_CATEGORY_STORAGE_FEE] > 0);
+    const mg_listing *changed = profile_list(query, "score");
+    assert_false(changed->is_source);
+    assert_contains(changed->no_source, "its bytecode is not the code that ran");
+    assert_string_equal(mg_gaslog_unmapped_source(log, changed->function, &(uint32_t){0}), "");
+    mg_query_close(query);
+
+    /* The right build, given later, completes the log. */
+    profile_add_sources(log, NULL, profile_example("leaderboard"));
+    assert_names_the_known_lines(log);
+}
+
+static void places_have_a_package_a_path_and_a_column_also_when_merged(void **state) {
+    (void)state;
+    mg_gaslog *bare = play("0xa11ce", MG_ARTIFACTS_NONE, NULL);
+    mg_gaslog *log = play("0xa11ce", MG_ARTIFACTS_NONE, profile_example("leaderboard"));
+    mg_merger *merger = mg_merger_new(NULL);
+    require(merger && mg_merger_add(merger, bare, NULL) && mg_merger_add(merger, log, NULL));
+    mg_gaslog *logs[] = {log, mg_merger_result(merger, NULL)};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        require(logs[i]);
+        uint32_t index = function_named(logs[i], "play");
+        const mg_log_function *function = &logs[i]->functions[index];
+        mg_source_place name = mg_gaslog_place(logs[i], index, MG_OFFSET_ENTRY);
+        assert_string_equal(name.package, "Leaderboard");
+        assert_string_equal(name.path, "sources/leaderboard.move");
+        assert_int_equal(name.column, strlen("    public entry fun ") + 1);
+        assert_string_equal(logs[i]->modules[function->module].no_source, "");
+        size_t at_the_call = 0;
+        for (uint32_t offset = 0; offset < function->instruction_count; offset++) {
+            mg_source_place place = mg_gaslog_place(logs[i], index, offset);
+            mg_bytes line = mg_function_line_text(function, place.line);
+            assert_in_range(place.column, 1, line.size);
+            at_the_call += strncmp((const char *)line.data + place.column - 1, "roll(", 5) == 0;
+        }
+        assert_in_range(at_the_call, 1, 3); /* the call, and its operand and result */
+        mg_gaslog_free(logs[i]);
+    }
+    mg_merger_free(merger);
+    mg_gaslog_free(bare);
+}
+
+/* Why this text and map do not fit the code; or "". Whatever lines they give lie in the function.
+ */
+static const char *misfit_of(mg_bytes text, mg_bytes map, const mg_bytecode *code) {
+    mg_package_unit unit = {.name = mg_bytecode_name(code), .source = text, .source_map = map};
+    mg_module_source *source = mg_module_source_open(&unit, code, NULL);
+    require(source);
+    for (size_t i = 0; i < mg_bytecode_function_count(code); i++) {
+        const mg_function_source *found = mg_module_source_function(source, i, NULL);
+        require(found);
+        mg_log_function function = {.first_line = found->first_line, .source = found->text};
+        size_t count = found->has_lines ? mg_bytecode_function_at(code, i)->instruction_count : 0;
+        for (size_t k = 0; k < count; k++)
+            assert_true(mg_function_line_text(&function, found->lines[k]).data[0] != '\0');
+    }
+    const char *misfit = mg_module_source_misfit(source);
+    misfit = test_format("%s", misfit ? misfit : "");
+    mg_module_source_close(source);
+    return misfit;
 }
 
 static void a_map_is_checked_against_text_and_code(void **state) {
@@ -123,33 +212,19 @@ static void a_map_is_checked_against_text_and_code(void **state) {
     buffer windows = {0};
     for (size_t i = 0; i < text.size; i++)
         buffer_format(&windows, text.data[i] == '\n' ? "\r%c" : "%c", text.data[i]);
-    mg_error error;
-    module_source source = {0};
-    assert_ok(module_source_open(&source, buffer_bytes(&windows), map, code, &error), error);
+    assert_string_equal(misfit_of(buffer_bytes(&windows), map, code), "");
     require(windows.data);
     windows.data[5]++;
-    assert_false(module_source_open(&source, buffer_bytes(&windows), map, code, &error));
-    assert_contains(error.message, "not the text that was compiled");
-    assert_false(
-        module_source_open(&source, text, (mg_bytes){map.data, map.size - 1}, code, &error));
-    assert_contains(error.message, "its source map cannot be read");
+    assert_contains(misfit_of(buffer_bytes(&windows), map, code), "not the text that was compiled");
+    assert_contains(misfit_of(text, (mg_bytes){map.data, map.size - 1}, code),
+                    "its source map cannot be read");
 
     test_random random = {3};
-    for (size_t i = 0; i < 1000; i++) { /* whatever a damaged map gives stays within the function */
+    for (size_t i = 0; i < 1000; i++) {
         uint8_t *byte = (uint8_t *)&map.data[test_random_below(&random, map.size)];
         uint8_t old = *byte;
         *byte = (uint8_t)test_random_next(&random);
-        bool fits = module_source_open(&source, text, map, code, &error);
-        for (uint32_t j = 0; fits && j < mg_bytecode_function_count(code); j++) {
-            mg_log_function function = {
-                .name = "",
-                .definition = j,
-                .instruction_count = (uint32_t)mg_bytecode_function_at(code, j)->instruction_count};
-            assert_true(module_source_fill(&source, &function, &source.pool));
-            for (size_t k = 0; k < function.line_count; k++)
-                assert_true(mg_function_line_text(&function, function.lines[k]).data[0] != '\0');
-        }
-        module_source_free(&source);
+        misfit_of(text, map, code);
         *byte = old;
     }
     buffer_free(&windows);
@@ -169,10 +244,10 @@ static void a_map_that_runs_past_its_code_is_refused(void **state) {
         mg_bytecode_open_module(test_read(test_path(build, "bytecode_modules/counter.mv")), NULL);
     size_t index;
     require(code && mg_bytecode_find_function(code, "next", &index));
-    module_source source = {0};
-    mg_error error;
-    assert_ok(module_source_open(&source, text, map, code, &error), error);
-    const function_map *function = source_map_function(&source.map, index);
+    arena pool = {0};
+    source_map read;
+    require(source_map_read(map, &pool, &read, NULL));
+    const function_map *function = source_map_function(&read, index);
     const code_span *last = &function->code[function->code_count - 1];
 
     /* The same map, with that function's last entry moved past the code. */
@@ -186,11 +261,9 @@ static void a_map_that_runs_past_its_code_is_refused(void **state) {
         require(at-- > ENTRY_HEAD);
     changed[at - ENTRY_HEAD] = 200;
     buffer_free(&entry);
-    module_source_free(&source);
-    source = (module_source){0};
-    assert_false(module_source_open(&source, text, (mg_bytes){changed, map.size}, code, &error));
-    assert_contains(error.message, "out of step with the function next");
-    module_source_free(&source);
+    arena_free(&pool);
+    assert_contains(misfit_of(text, (mg_bytes){changed, map.size}, code),
+                    "out of step with the function next");
     mg_bytecode_close(code);
 }
 
@@ -246,6 +319,9 @@ int main(void) {
         cmocka_unit_test(code_at_another_address_still_matches),
         cmocka_unit_test(lines_sum_to_functions_and_functions_to_the_total),
         cmocka_unit_test(without_a_fitting_map_the_reason_is_given),
+        cmocka_unit_test(a_source_without_a_map_is_shown_whole),
+        cmocka_unit_test(in_a_changed_module_the_unchanged_functions_keep_their_lines),
+        cmocka_unit_test(places_have_a_package_a_path_and_a_column_also_when_merged),
         cmocka_unit_test(a_map_is_checked_against_text_and_code),
         cmocka_unit_test(a_map_that_runs_past_its_code_is_refused),
         cmocka_unit_test(inlined_code_is_charged_to_its_call),

@@ -1,9 +1,9 @@
 /* What the addresses, paths and constant expressions in an attribute stand for. */
-#include "base/number.h"
-#include "run/test/declarations.h"
+#include "package/declarations.h"
 
 #include "base/decimal.h"
 #include "base/hex.h"
+#include "base/number.h"
 
 enum {
     MAX_NAME_SIZE = 255,
@@ -11,14 +11,14 @@ enum {
     MAX_EXPRESSION_STEPS = 1 << 14,
 };
 
-static size_t length_of(ap_span span) {
+static size_t length_of(token_span span) {
     return (size_t)(span.end - span.at);
 }
 
 /* --- Numbers and addresses --- */
 
 /* A literal of up to 256 bits, which may end in its type. */
-static bool read_number(const ap_token *token, mg_address *number) {
+static bool read_number(const move_token *token, mg_address *number) {
     bool is_hex = token->size > 2 && token->text[0] == '0' && token->text[1] == 'x';
     int base = is_hex ? 16 : 10;
     *number = (mg_address){0};
@@ -40,96 +40,88 @@ static bool read_number(const ap_token *token, mg_address *number) {
     return true;
 }
 
-static bool read_address(const declaration_index *index, const ap_token *token,
-                         mg_address *address) {
-    const mg_package_info *info = mg_package_describe(index->package);
-    for (size_t i = 0; i < info->address_count; i++) {
-        if (ap_token_is(token, info->addresses[i].name)) {
-            *address = info->addresses[i].address;
+bool resolve_address_token(const mg_package *package, const move_token *token,
+                           mg_address *address) {
+    for (size_t i = 0; i < package->info.address_count; i++) {
+        if (token_is(token, package->addresses[i].name)) {
+            *address = package->addresses[i].address;
             return true;
         }
     }
-    return read_number(token, address);
-}
-
-bool ap_resolve_address(const declaration_index *index, ap_span value, mg_address *address) {
-    return ap_accept(&value, "@") && length_of(value) == 1 &&
-           read_address(index, value.at, address);
+    if (!read_number(token, address))
+        return false;
+    *address = package_moved_address(package, address);
+    return true;
 }
 
 /* --- Paths --- */
 
-/* A module that is not in the build gets a unit of its name alone. */
-static const mg_package_unit *module_at(declaration_index *index, const ap_token *owner,
-                                        const ap_token *name) {
-    mg_package_unit missing = {0};
-    if (name->size > MAX_NAME_SIZE || !read_address(index, owner, &missing.address))
+const module_declarations *declarations_of(declaration_index *index, const mg_package_unit *unit) {
+    mg_package *package = index->package;
+    for (const module_declarations *known = package->declarations; known; known = known->next)
+        if (known->unit == unit)
+            return known;
+    module_declarations *declared = arena_new(&package->pool, module_declarations, 1);
+    if (!declared || !read_declarations(unit, &package->pool, declared)) {
+        index->out_of_memory = true;
         return NULL;
-    missing.name = arena_text(index->pool, name->text, name->size);
+    }
+    declared->next = package->declarations;
+    package->declarations = declared;
+    return declared;
+}
+
+/* A module that is not in the build gets a unit of its name alone. */
+static const mg_package_unit *module_at(declaration_index *index, const move_token *owner,
+                                        const move_token *name) {
+    mg_package_unit missing = {0};
+    if (name->size > MAX_NAME_SIZE ||
+        !resolve_address_token(index->package, owner, &missing.address))
+        return NULL;
+    missing.name = arena_text(&index->package->pool, name->text, name->size);
     const mg_package_unit *unit = NULL;
     if (missing.name &&
         mg_package_find_module(index->package, &missing.address, missing.name, &unit, NULL) &&
         !unit)
-        unit = arena_copy(index->pool, &missing, sizeof missing);
+        unit = arena_copy(&index->package->pool, &missing, sizeof missing);
     index->out_of_memory |= !unit;
     return unit;
 }
 
-/* Whether `NAME` or `NAME as ALIAS` brings in this name. */
-static bool brings_in(ap_span entry, const ap_token *own_name, const ap_token *wanted) {
-    bool is_renamed = length_of(entry) == 3 && ap_token_is(entry.at + 1, "as");
-    return (is_renamed || length_of(entry) == 1) &&
-           bytes_equal(ap_token_text(is_renamed ? entry.at + 2 : own_name), ap_token_text(wanted));
-}
-
-/* Looks through `use A::m;`, `use A::m::x;` and `use A::m::{Self, x};`, each with or without `as`.
- * With `member` NULL it looks for a module, and otherwise for a member of one. */
+/* With `member` NULL it looks for a module, and otherwise for a member of one. */
 static const mg_package_unit *find_import(declaration_index *index,
-                                          const module_declarations *within, const ap_token *wanted,
-                                          const ap_token **member) {
-    for (const ap_item *item = within->items; item; item = item->next) {
-        if (item->kind != AP_ITEM_USE || length_of(item->rest) < 3)
-            continue;
-        const ap_token *owner = item->rest.at;
-        const ap_token *module = owner + 2;
-        ap_span list = {module + 1, item->rest.end};
-        if (!ap_accept(&list, "::")) {
-            if (!member && brings_in((ap_span){module, list.end}, module, wanted))
-                return module_at(index, owner, module);
-            continue;
-        }
-        if (list.at < list.end && ap_token_is(list.at, "{"))
-            list = ap_step_over(&list);
-        while (list.at < list.end) {
-            ap_span entry = ap_split(&list, ",");
-            bool is_module = length_of(entry) > 0 && ap_token_is(entry.at, "Self");
-            if (is_module != !member || !brings_in(entry, is_module ? module : entry.at, wanted))
+                                          const module_declarations *within,
+                                          const move_token *wanted, const move_token **member) {
+    for (const module_item *item = within->items; item; item = item->next) {
+        import_reader reader =
+            item->kind == ITEM_USE ? imports_open(item->rest) : (import_reader){0};
+        for (imported_name name; imports_next(&reader, &name);) {
+            if (!name.member != !member || !bytes_equal(token_text(name.alias), token_text(wanted)))
                 continue;
             if (member)
-                *member = entry.at;
-            return module_at(index, owner, module);
+                *member = name.member;
+            return module_at(index, reader.owner, reader.module);
         }
     }
     return NULL;
 }
 
-const mg_package_unit *ap_resolve_module(declaration_index *index,
-                                         const module_declarations *within, ap_span path) {
+const mg_package_unit *resolve_module(declaration_index *index, const module_declarations *within,
+                                      token_span path) {
     if (length_of(path) == 3)
         return module_at(index, path.at, path.at + 2);
     if (length_of(path) != 1)
         return NULL;
-    return ap_token_is(path.at, "Self") ? within->unit : find_import(index, within, path.at, NULL);
+    return token_is(path.at, "Self") ? within->unit : find_import(index, within, path.at, NULL);
 }
 
-const mg_package_unit *ap_resolve_member(declaration_index *index,
-                                         const module_declarations *within, ap_span path,
-                                         const ap_token **name) {
+const mg_package_unit *resolve_member(declaration_index *index, const module_declarations *within,
+                                      token_span path, const move_token **name) {
     if (length_of(path) % 2 == 0)
         return NULL;
     *name = path.end - 1;
     if (length_of(path) > 1)
-        return ap_resolve_module(index, within, (ap_span){path.at, path.end - 2});
+        return resolve_module(index, within, (token_span){path.at, path.end - 2});
     const mg_package_unit *imported = find_import(index, within, path.at, name);
     return imported ? imported : within->unit;
 }
@@ -143,7 +135,8 @@ typedef struct evaluation {
     bool failed;
 } evaluation;
 
-static uint128 evaluate_all(evaluation *e, const module_declarations *within, ap_span expression);
+static uint128 evaluate_all(evaluation *e, const module_declarations *within,
+                            token_span expression);
 
 static uint128 fail(evaluation *e) {
     e->failed = true;
@@ -151,13 +144,13 @@ static uint128 fail(evaluation *e) {
 }
 
 static uint128 evaluate_item(evaluation *e, const module_declarations *within,
-                             const ap_item *constant) {
-    ap_span definition = constant->rest;
-    ap_split(&definition, "=");
+                             const module_item *constant) {
+    token_span definition = constant->rest;
+    span_split(&definition, "=");
     return evaluate_all(e, within, definition);
 }
 
-static uint128 evaluate_path(evaluation *e, const module_declarations *within, ap_span path) {
+static uint128 evaluate_path(evaluation *e, const module_declarations *within, token_span path) {
     mg_address number;
     if (length_of(path) == 1 && read_number(path.at, &number)) {
         uint128 value = 0;
@@ -165,35 +158,35 @@ static uint128 evaluate_path(evaluation *e, const module_declarations *within, a
             value = value >> 120 ? fail(e) : value << 8 | number.bytes[i];
         return value;
     }
-    const ap_token *name;
-    const mg_package_unit *unit = ap_resolve_member(e->index, within, path, &name);
+    const move_token *name;
+    const mg_package_unit *unit = resolve_member(e->index, within, path, &name);
     const module_declarations *home = unit ? declarations_of(e->index, unit) : NULL;
-    const ap_item *constant =
-        home ? ap_find_item(home, AP_ITEM_CONSTANT, ap_token_text(name)) : NULL;
+    const module_item *constant =
+        home ? declared_item(home, ITEM_CONSTANT, token_text(name)) : NULL;
     return constant ? evaluate_item(e, home, constant) : fail(e);
 }
 
-static uint128 evaluate_operand(evaluation *e, const module_declarations *within, ap_span *in) {
+static uint128 evaluate_operand(evaluation *e, const module_declarations *within, token_span *in) {
     if (in->at == in->end || ++e->steps > MAX_EXPRESSION_STEPS)
         return fail(e);
-    if (ap_token_is(in->at, "(") || ap_token_is(in->at, "{"))
-        return evaluate_all(e, within, ap_step_over(in));
-    ap_span path = {in->at++, NULL};
-    while (length_of(*in) >= 2 && ap_accept(in, "::"))
+    if (token_is(in->at, "(") || token_is(in->at, "{"))
+        return evaluate_all(e, within, span_step_over(in));
+    token_span path = {in->at++, NULL};
+    while (length_of(*in) >= 2 && span_accept(in, "::"))
         in->at++;
     path.end = in->at;
     return evaluate_path(e, within, path);
 }
 
 /* 0 for what is no operator. */
-static unsigned precedence_of(const ap_token *token) {
+static unsigned precedence_of(const move_token *token) {
     static const struct {
         const char *text;
         unsigned precedence;
     } operators[] = {{"|", 1}, {"^", 2}, {"&", 3}, {"<<", 4}, {">>", 4},
                      {"+", 5}, {"-", 5}, {"*", 6}, {"/", 6},  {"%", 6}};
     for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (ap_token_is(token, operators[i].text))
+        if (token_is(token, operators[i].text))
             return operators[i].precedence;
     return 0;
 }
@@ -222,24 +215,25 @@ static uint128 apply(evaluation *e, char symbol, uint128 left, uint128 right) {
     }
 }
 
-static uint128 evaluate_above(evaluation *e, const module_declarations *within, ap_span *in,
+static uint128 evaluate_above(evaluation *e, const module_declarations *within, token_span *in,
                               unsigned floor) {
     uint128 value = evaluate_operand(e, within, in);
     while (!e->failed && in->at < in->end && precedence_of(in->at) > floor) {
-        const ap_token *symbol = in->at++;
+        const move_token *symbol = in->at++;
         uint128 right = evaluate_above(e, within, in, precedence_of(symbol));
         value = apply(e, symbol->text[0], value, right);
     }
     return value;
 }
 
-static uint128 evaluate_all(evaluation *e, const module_declarations *within, ap_span expression) {
+static uint128 evaluate_all(evaluation *e, const module_declarations *within,
+                            token_span expression) {
     if (e->depth == MAX_EXPRESSION_DEPTH)
         return fail(e);
     e->depth++;
     uint128 value = evaluate_above(e, within, &expression, 0);
     e->depth--;
-    bool is_cast = length_of(expression) == 2 && ap_token_is(expression.at, "as");
+    bool is_cast = length_of(expression) == 2 && token_is(expression.at, "as");
     return is_cast || expression.at == expression.end ? value : fail(e);
 }
 
@@ -248,8 +242,8 @@ static bool conclude(const evaluation *e, uint128 result, uint64_t *value) {
     return !e->failed && result <= UINT64_MAX;
 }
 
-bool ap_evaluate(declaration_index *index, const module_declarations *within, ap_span expression,
-                 uint64_t *value) {
+bool evaluate_constant(declaration_index *index, const module_declarations *within,
+                       token_span expression, uint64_t *value) {
     evaluation e = {.index = index};
     return conclude(&e, evaluate_all(&e, within, expression), value);
 }

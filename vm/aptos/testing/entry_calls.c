@@ -4,15 +4,14 @@
  * second chain runs the transaction over that, and the change set is put back. The transaction has
  * no prologue or epilogue: the chain charges for neither, and a test's state lacks what they need.
  */
-#include "run/test/runner.h"
+#include "vm/aptos/testing/test_vm.h"
 
 enum {
     /* Each priced call leaves a copy of the test's state in the run's memory. */
     MAX_COPIED_BYTES = 1 << 30
 };
 
-typedef struct entry_call {
-    ap_runner *runner;
+typedef struct ap_entry_call_site {
     const mv_function *function;
     const void *arguments;
     mg_transaction transaction;
@@ -112,8 +111,7 @@ static void prepare(mv_vm *vm, void *user) {
 
 static void execute(mg_chain *chain) {
     ap_run *run = &chain->run;
-    const ap_runner *runner = chain->context.vm->watcher.user;
-    ap_lend_metadata(chain, runner->plan);
+    ap_lend_metadata(chain, chain->context.vm->watcher.user);
     ap_prepare_transaction(chain);
     size_t count = run->user.secondary_signer_count + 1;
     run->signers = ap_take(chain, count, sizeof *run->signers);
@@ -126,13 +124,13 @@ static void execute(mg_chain *chain) {
     ap_charge_changes(chain);
 }
 
-static mg_result *run_transaction(ap_runner *runner, const mg_transaction *transaction,
+static mg_result *run_transaction(mg_test_vm *tester, const mg_transaction *transaction,
                                   mg_error *error) {
-    mg_chain *chain = runner->pricing.chain;
+    mg_chain *chain = tester->pricing.chain;
     mg_result *result = NULL;
     if (!ap_begin_run(chain, true, error))
         return NULL;
-    chain->context.vm->watcher.user = runner;
+    chain->context.vm->watcher.user = tester;
     chain->run.transaction = *transaction;
     chain->run.is_user_transaction = true;
     ap_try(chain, execute);
@@ -140,61 +138,45 @@ static mg_result *run_transaction(ap_runner *runner, const mg_transaction *trans
     return result;
 }
 
-/* False if the fault is not the call's. */
-static bool price(entry_call *call, mg_test_call *priced, mg_error *error) {
-    ap_runner *runner = call->runner;
-    mg_chain *chain = runner->testing.chain;
-    mv_vm *vm = chain->context.vm;
+mg_result *mg_test_vm_price_call(mg_test_vm *vm, mg_error *error) {
+    if (!vm->call) {
+        error_fill(error, MG_ERROR_INTERNAL, "no test is about to call an entry function");
+        return NULL;
+    }
+    mg_chain *chain = vm->testing.chain;
+    const mv_failure *failure = &chain->context.vm->failure;
     mg_result *result = NULL;
     ap_changes_checkpoint(&chain->changes);
-    if (mv_protect(vm, prepare, call))
-        result = run_transaction(runner, &call->transaction, error);
-    else if (vm->failure.kind == MV_REFUSED)
-        *error = vm->failure.error;
+    if (mv_protect(chain->context.vm, prepare, vm->call))
+        result = run_transaction(vm, &vm->call->transaction, error);
+    else if (failure->kind == MV_REFUSED)
+        error_copy(error, &failure->error);
     else
         error_fill(error, MG_ERROR_ARGUMENT, "the chain could not hold the test's state: %s",
-                   mv_status_text(&vm->failure));
+                   mv_status_text(failure));
     ap_changes_restore(chain);
-
-    priced->vm_status = arena_string(&runner->pool, result ? result->vm_status : error->message);
-    priced->is_priced = result != NULL;
-    priced->success = result && result->success;
-    bool ok = result ? ap_keep_figures(runner, &runner->pricing, result, &priced->gas, &priced->log,
-                                       error)
-                     : error->code == MG_ERROR_ARGUMENT || error->code == MG_ERROR_UNSUPPORTED ||
-                           error->code == MG_ERROR_LIMIT;
-    mg_result_free(result);
-    return ok && (priced->vm_status || error_memory(error));
+    return result;
 }
 
 static bool is_watched(void *user, const mv_function *function) {
-    const ap_runner *runner = user;
-    return function->info.is_entry && ap_find_subject(runner->plan, &function->info);
+    const mg_test_vm_options *options = &((const mg_test_vm *)user)->options;
+    return function->info.is_entry && options->is_watched && options->entering &&
+           options->is_watched(options->user, &function->info);
 }
 
 static void on_entering(void *user, const mv_function *function, const void *arguments) {
-    ap_runner *runner = user;
-    mg_chain *chain = runner->testing.chain;
-    mv_vm *vm = chain->context.vm;
-    mg_test *result = runner->result;
-    if (runner->call_meter.open_entries > 0)
-        return;
-    if (result->call_count == MG_MAX_PRICED_CALLS || chain->run_pool.total > MAX_COPIED_BYTES) {
-        result->calls_past_limit++;
-        return;
-    }
-    if (!ARRAY_RESERVE(runner->calls, runner->call_capacity, result->call_count + 1))
-        mv_out_of_memory(vm);
-    const char *name = ap_find_subject(runner->plan, &function->info)->name;
-    mg_test_call priced = {.function = mv_allocated(vm, arena_string(&runner->pool, name))};
+    mg_test_vm *tester = user;
+    const mg_chain *chain = tester->testing.chain;
+    entry_call call = {.function = function, .arguments = arguments};
     mg_error error;
-    bool ok = price(&(entry_call){runner, function, arguments, {.kind = MG_PAYLOAD_ENTRY_FUNCTION}},
-                    &priced, &error);
-    runner->calls[result->call_count++] = priced;
+    tester->call = &call;
+    bool ok = tester->options.entering(tester->options.user, &function->info,
+                                       chain->run_pool.total <= MAX_COPIED_BYTES, &error);
+    tester->call = NULL;
     if (!ok)
-        mv_refuse_error(vm, &error);
+        mv_refuse_error(chain->context.vm, &error);
 }
 
-mv_watcher ap_entry_call_watcher(ap_runner *runner) {
-    return (mv_watcher){.user = runner, .is_watched = is_watched, .entering = on_entering};
+mv_watcher ap_entry_call_watcher(mg_test_vm *tester) {
+    return (mv_watcher){.user = tester, .is_watched = is_watched, .entering = on_entering};
 }

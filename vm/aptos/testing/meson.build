@@ -1,0 +1,4 @@
+sources += files(
+  'entry_calls.c',
+  'test_vm.c',
+)
