@@ -233,3 +233,17 @@ bool read_account(invocation *cli, const char *name, const char *text, mg_addres
                name, quotable(text),
                cli->config->path ? cli->config->path : "an .aptos/config.yaml");
 }
+
+const char *read_type(invocation *cli, const char *name, const char *text) {
+    if (!config_of(cli))
+        return NULL;
+    mg_address_names names = config_names(cli);
+    char *resolved = mg_type_resolve(text, &names, &cli->error);
+    const char *type = resolved ? arena_string(&cli->pool, resolved) : NULL;
+    if (!resolved)
+        error_fill_context(&cli->error, "%s", name);
+    else if (!type)
+        (void)error_memory(&cli->error);
+    mg_free(resolved);
+    return type;
+}

@@ -44,6 +44,9 @@ mg_transaction *config_check_names(invocation *cli, mg_transaction *made);
 /* An address or one of those names, which was given to the option `name`. */
 bool read_account(invocation *cli, const char *name, const char *text, mg_address *account);
 
+/* A type with such names in it, in its canonical form; NULL on failure. */
+const char *read_type(invocation *cli, const char *name, const char *text);
+
 /* The nearest folder, from `start` upwards, that has the entry `name`; or NULL. */
 const char *find_upwards(invocation *cli, const char *start, const char *name);
 

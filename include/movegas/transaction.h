@@ -103,6 +103,9 @@ typedef struct mg_address_names {
     void *user;
 } mg_address_names;
 
+/* A type in its canonical form, with addresses in the place of names. Free it with mg_free. */
+MG_API char *mg_type_resolve(const char *type, const mg_address_names *names, mg_error *error);
+
 /* How a value is written in JSON when its type is known. */
 typedef enum mg_notation {
     /* As people write it. A number may be bare or in quotes, and may be 0x10, 1e3 or 1_000. An

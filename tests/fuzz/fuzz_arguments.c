@@ -50,6 +50,7 @@ void fuzz_arguments(mg_bytes input) {
     run_and_free(
         mg_transaction_call("0xa11ce::greeting::set", NULL, MG_LIST(text), NULL, &fuzz_error));
     run_and_free(mg_transaction_from_json(input, (mg_bytes){0}, NULL, &fuzz_error));
+    run_and_free(mg_transaction_parse(input, MG_NOTATION_LOOSE, NULL, &fuzz_error));
     buffer_free(&copy);
 }
 
@@ -61,6 +62,7 @@ void seed_arguments(seed_sink *keep) {
         "i128:-17", "bool:[true, false]", "string:hello", "string:[[\"a\"], [\"b\", \"\\u00e9\"]]",
         "address:[\"0xa\", \"b0b\"]", "hex:0x00ff", "raw:0x0161", "u8:[[1, 2], []]",
         "0x1::option::Option<u64>:{\"Some\": {\"e\": 1}}",
+        "{\"function\": \"0x1::aptos_account::transfer\", \"arguments\": [\"0xb0b\", 1e3]}",
         "0x42::values::Shape:{\"Line\": {\"a\": 1}}");
     for (; *seeds; seeds++)
         keep(text_bytes(*seeds));

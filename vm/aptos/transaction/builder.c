@@ -59,6 +59,20 @@ bool ap_parse_type(const char *text, const mg_address_names *names, buffer *tag,
                      TAG_CHAIN_NESTING);
 }
 
+char *mg_type_resolve(const char *type, const mg_address_names *names, mg_error *error) {
+    buffer tag = {0};
+    buffer text = {0};
+    if (tag_parse_named(type, names ? names->resolve : NULL, names ? names->user : NULL, &tag,
+                        error)) {
+        tag_format(&text, buffer_bytes(&tag));
+        buffer_byte(&text, '\0');
+    }
+    if (!buffer_check(&text, error))
+        buffer_free(&text);
+    buffer_free(&tag);
+    return (char *)text.data;
+}
+
 bool ap_is_editable(const mg_transaction *transaction, mg_error *error) {
     return transaction->memory ||
            error_set(error, MG_ERROR_ARGUMENT, "the transaction was not made by this library");

@@ -115,25 +115,29 @@ static bool looks_like_text(const buffer *decoded) {
     return decoded->size == 0 || !memchr(decoded->data, '\0', decoded->size);
 }
 
+/* Whether bytes that are no transaction were meant as JSON, in an encoding that we do not read. */
+static bool starts_like_json(mg_bytes input) {
+    return input.size > 1 && (input.data[0] == '{' || input.data[1] == '{' ||
+                              (input.data[0] >= 0xFE && input.data[1] >= 0xFE) ||
+                              !memchr(input.data, '\0', input.size));
+}
+
 mg_transaction *mg_transaction_parse(mg_bytes input, mg_notation notation,
                                      const mg_address_names *names, mg_error *error) {
     if (!check_size(input, error))
         return NULL;
     buffer text = {0};
-    mg_error fault = {0};
     mg_transaction *t = NULL;
-    bool is_decoded = text_decode(input, &text, &fault);
-    if (is_decoded && looks_like_text(&text)) {
+    if (text_decode(input, &text, NULL) && looks_like_text(&text)) {
         const char *first = buffer_string(&text);
         first += strspn(first, blanks);
         if (buffer_check(&text, error))
             t = hex_digit(*first) >= 0
                     ? from_hex(buffer_bytes(&text), notation, error)
                     : from_json(buffer_bytes(&text), (mg_bytes){0}, notation, names, error);
-    } else {
+    } else if (!text.failed || error_memory(error)) {
         t = from_bcs(input, notation, error);
-        /* Text in an encoding that we do not read is told by what the JSON reader says of it. */
-        if (!t && input.size > 1 && (!is_decoded || input.data[0] == '{' || input.data[1] == '{'))
+        if (!t && starts_like_json(input))
             t = from_json(input, (mg_bytes){0}, notation, names, error);
     }
     buffer_free(&text);
