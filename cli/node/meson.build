@@ -1,2 +1,2 @@
-cli_sources += files(
-)
+# The local node.
+cli_sources += files('child.c', 'node.c')

@@ -1,51 +1,15 @@
-/* Authenticators in BCS. No signature is verified: they tell who signed, and with what key. */
-#include "vm/aptos/transaction/wire.h"
+/* Authenticators in BCS: reading their parts, and writing stand-ins of the right size. */
+#include "vm/aptos/transaction/authenticator.h"
 
 #include "base/digest.h"
 #include "vm/move/tag.h"
 
-enum transaction_authenticator {
-    SIGNED_ED25519,
-    SIGNED_MULTI_ED25519,
-    SIGNED_MULTI_AGENT,
-    SIGNED_FEE_PAYER,
-    SIGNED_SINGLE_SENDER,
-};
-
-/* The first four are also the scheme bytes from which authentication keys derive. */
-enum account_authenticator {
-    ACCOUNT_ED25519,
-    ACCOUNT_MULTI_ED25519,
-    ACCOUNT_SINGLE_KEY,
-    ACCOUNT_MULTI_KEY,
-    ACCOUNT_NONE,
-    ACCOUNT_ABSTRACTED,
-};
-
-enum any_key {
-    KEY_ED25519,
-    KEY_SECP256K1,
-    KEY_SECP256R1,
-    KEY_KEYLESS,
-    KEY_FEDERATED_KEYLESS,
-    KEY_SLH_DSA,
-};
-
-enum any_signature {
-    SIGNATURE_ED25519,
-    SIGNATURE_SECP256K1,
-    SIGNATURE_WEBAUTHN,
-    SIGNATURE_KEYLESS,
-    SIGNATURE_SLH_DSA,
-};
+#include <limits.h>
 
 enum {
-    KEY_SIZE = 32,
-    SIGNATURE_SIZE = 64,
     SLH_DSA_SIGNATURE_SIZE = 7856,
     GROTH16_PROOF_SIZE = 128,
     PEPPER_SIZE = 31,
-    BITMAP_SIZE = 4,
     /* The varying parts of a keyless signature, as long as those of a Google account. */
     ISSUER_SIZE = 27,
     JWT_HEADER_SIZE = 76,
@@ -95,45 +59,83 @@ static void skip_keyless_signature(ap_wire_reader *reader) {
     skip_ephemeral_signature(reader);
 }
 
-static void skip_any_key(ap_wire_reader *reader) {
-    unsigned kind = ap_wire_variant(reader, KEY_SLH_DSA, "an unknown kind of public key");
+static ap_credential read_any_key(ap_wire_reader *reader) {
+    bcs_reader *in = &reader->in;
+    uint8_t kind = (uint8_t)ap_wire_variant(reader, KEY_SLH_DSA, "an unknown kind of public key");
+    if (!ap_key_is_struct(kind))
+        return (ap_credential){kind, bcs_read_bytes(in)};
+    size_t start = in->offset;
     if (kind == KEY_FEDERATED_KEYLESS)
-        bcs_read_address(&reader->in);
-    skip_byte_strings(&reader->in, kind == KEY_KEYLESS || kind == KEY_FEDERATED_KEYLESS ? 2 : 1);
+        bcs_read_address(in);
+    skip_byte_strings(in, 2);
+    return (ap_credential){kind, bcs_read_since(in, start)};
 }
 
-static void read_any_signature(ap_wire_reader *reader, mg_signature_scheme *scheme,
-                               ap_envelope *envelope) {
-    unsigned kind = ap_wire_variant(reader, SIGNATURE_SLH_DSA, "an unknown kind of signature");
+static ap_credential read_any_signature(ap_wire_reader *reader) {
+    uint8_t kind =
+        (uint8_t)ap_wire_variant(reader, SIGNATURE_SLH_DSA, "an unknown kind of signature");
+    if (!ap_signature_is_struct(kind))
+        return (ap_credential){kind, bcs_read_bytes(&reader->in)};
+    size_t start = reader->in.offset;
     if (kind == SIGNATURE_WEBAUTHN)
         skip_passkey_signature(reader);
-    else if (kind == SIGNATURE_KEYLESS)
-        skip_keyless_signature(reader);
     else
-        bcs_read_bytes(&reader->in);
-    if (kind == SIGNATURE_KEYLESS) {
-        *scheme = MG_SIGNATURE_KEYLESS;
-        envelope->is_keyless = true;
-    } else if (kind == SIGNATURE_SLH_DSA) {
-        *scheme = MG_SIGNATURE_SLH_DSA;
-        envelope->is_slh_dsa = true;
-    }
+        skip_keyless_signature(reader);
+    return (ap_credential){kind, bcs_read_since(&reader->in, start)};
 }
 
-/* Returns the bytes from which the account's authentication key derives. */
-static mg_bytes read_general_keys(ap_wire_reader *reader, bool is_multi,
-                                  mg_signature_scheme *scheme, ap_envelope *envelope) {
+static ap_credential *read_credentials(ap_wire_reader *reader, bool is_list, size_t *count,
+                                       ap_credential (*read)(ap_wire_reader *reader)) {
+    *count = is_list ? bcs_read_count(&reader->in) : 1;
+    ap_credential *list = ap_wire_list(reader, *count, sizeof *list);
+    for (size_t i = 0; i < *count && !reader->in.problem; i++)
+        list[i] = read(reader);
+    return list;
+}
+
+/* This and the next return the bytes from which the account's authentication key derives. */
+static mg_bytes read_general_keys(ap_wire_reader *reader, ap_signer *signer) {
     bcs_reader *in = &reader->in;
+    bool is_multi = signer->kind == ACCOUNT_MULTI_KEY;
     size_t start = in->offset;
-    for (size_t left = is_multi ? bcs_read_count(in) : 1; left > 0 && !in->problem; left--)
-        skip_any_key(reader);
+    signer->keys = read_credentials(reader, is_multi, &signer->key_count, read_any_key);
     if (is_multi)
-        bcs_read_u8(in); /* the threshold */
+        signer->threshold = bcs_read_u8(in);
     mg_bytes keys = bcs_read_since(in, start);
-    for (size_t left = is_multi ? bcs_read_count(in) : 1; left > 0 && !in->problem; left--)
-        read_any_signature(reader, scheme, envelope);
+    signer->signatures =
+        read_credentials(reader, is_multi, &signer->signature_count, read_any_signature);
     if (is_multi)
-        bcs_read_bytes(in); /* which keys signed */
+        signer->bitmap = bcs_read_bytes(in);
+    return keys;
+}
+
+/* Cuts Ed25519 keys or signatures of `size` bytes each from the start of `bytes`. */
+static ap_credential *cut_credentials(ap_wire_reader *reader, mg_bytes bytes, size_t size,
+                                      size_t count) {
+    ap_credential *list = ap_wire_list(reader, count, sizeof *list);
+    for (size_t i = 0; list && i < count; i++)
+        list[i].value = (mg_bytes){bytes.data + i * size, size};
+    return list;
+}
+
+/* Several keys end in their threshold, and their signatures in the bitmap. */
+static mg_bytes read_ed25519_keys(ap_wire_reader *reader, ap_signer *signer) {
+    mg_bytes keys = bcs_read_bytes(&reader->in);
+    mg_bytes signatures = bcs_read_bytes(&reader->in);
+    if (reader->in.problem)
+        return keys;
+    bool is_multi = signer->kind == ACCOUNT_MULTI_ED25519;
+    signer->key_count = is_multi ? keys.size / KEY_SIZE : 1;
+    signer->signature_count = is_multi ? signatures.size / SIGNATURE_SIZE : 1;
+    signer->keys =
+        cut_credentials(reader, keys, is_multi ? KEY_SIZE : keys.size, signer->key_count);
+    signer->signatures = cut_credentials(
+        reader, signatures, is_multi ? SIGNATURE_SIZE : signatures.size, signer->signature_count);
+    if (is_multi) {
+        size_t rest = signatures.size % SIGNATURE_SIZE;
+        signer->threshold = keys.size % KEY_SIZE == 1 ? keys.data[keys.size - 1] : 0;
+        signer->bitmap = (mg_bytes){signatures.data + signatures.size - rest, rest};
+    }
     return keys;
 }
 
@@ -150,67 +152,125 @@ static void read_abstraction(ap_wire_reader *reader, ap_proof *proof) {
     proof->kind = AP_PROOF_ABSTRACTED;
 }
 
-static mg_signature_scheme read_signer_as(ap_wire_reader *reader, uint8_t kind, ap_proof *proof,
-                                          ap_envelope *envelope) {
+static void read_signer_as(ap_wire_reader *reader, uint8_t kind, ap_signer *signer) {
+    static const uint8_t first_key = 0x80;
+    signer->kind = kind;
+    signer->proof.kind = AP_PROOF_NONE;
+    if (kind == ACCOUNT_ABSTRACTED)
+        read_abstraction(reader, &signer->proof);
+    if (kind >= ACCOUNT_NONE)
+        return;
+    signer->threshold = 1;
+    signer->bitmap = (mg_bytes){&first_key, 1};
+    mg_bytes keys = kind >= ACCOUNT_SINGLE_KEY ? read_general_keys(reader, signer)
+                                               : read_ed25519_keys(reader, signer);
+    const mg_bytes preimage[] = {keys, {&kind, 1}};
+    signer->proof.kind = AP_PROOF_KEY;
+    if (!reader->in.problem)
+        digest_sha3_256_parts(preimage, COUNT_OF(preimage), signer->proof.authentication_key);
+}
+
+static void read_signer(ap_wire_reader *reader, ap_signer *signer) {
+    unsigned kind = ap_wire_variant(reader, ACCOUNT_ABSTRACTED, "an unknown kind of authenticator");
+    read_signer_as(reader, (uint8_t)kind, signer);
+}
+
+/* After a fault there are no signers. */
+static ap_authenticator read_parts(ap_wire_reader *reader) {
+    bcs_reader *in = &reader->in;
+    uint8_t kind =
+        (uint8_t)ap_wire_variant(reader, SIGNED_SINGLE_SENDER, "an unknown kind of authenticator");
+    ap_signer sender = {0};
+    if (kind <= SIGNED_MULTI_ED25519)
+        read_signer_as(reader, kind, &sender);
+    else
+        read_signer(reader, &sender);
+    bool has_fee_payer = kind == SIGNED_FEE_PAYER;
+    bool has_others = has_fee_payer || kind == SIGNED_MULTI_AGENT;
+    size_t others = has_others ? bcs_read_uleb(in, bcs_left(in) / MG_ADDRESS_SIZE) : 0;
+    size_t count = 1 + others + has_fee_payer;
+    ap_signer *signers = ap_wire_list(reader, count, sizeof *signers);
+    if (!signers)
+        return (ap_authenticator){0};
+    signers[0] = sender;
+    for (size_t i = 1; i <= others; i++)
+        signers[i].address = bcs_read_address(in);
+    if (has_others && bcs_read_count(in) != others)
+        bcs_fail(in, "secondary signers and their signatures differ in number");
+    for (size_t i = 1; i <= others && !in->problem; i++)
+        read_signer(reader, &signers[i]);
+    if (has_fee_payer) {
+        signers[count - 1].address = bcs_read_address(in);
+        read_signer(reader, &signers[count - 1]);
+    }
+    return in->problem ? (ap_authenticator){0} : (ap_authenticator){kind, signers, count, others};
+}
+
+static mg_signer describe_signer(const ap_signer *signer, ap_envelope *envelope) {
     static const mg_signature_scheme schemes[] = {
         MG_SIGNATURE_ED25519,   MG_SIGNATURE_MULTI_ED25519, MG_SIGNATURE_SINGLE_KEY,
         MG_SIGNATURE_MULTI_KEY, MG_SIGNATURE_NONE,          MG_SIGNATURE_ABSTRACTED,
     };
-    mg_signature_scheme scheme = schemes[kind];
-    *proof = (ap_proof){.kind = AP_PROOF_NONE};
-    if (kind == ACCOUNT_ABSTRACTED)
-        read_abstraction(reader, proof);
-    if (kind >= ACCOUNT_NONE)
-        return scheme;
-    mg_bytes preimage[] = {{0}, {&kind, 1}};
-    if (kind >= ACCOUNT_SINGLE_KEY) {
-        preimage[0] = read_general_keys(reader, kind == ACCOUNT_MULTI_KEY, &scheme, envelope);
-    } else {
-        preimage[0] = bcs_read_bytes(&reader->in);
-        bcs_read_bytes(&reader->in);
+    mg_signer described = {signer->address, schemes[signer->kind]};
+    for (size_t i = 0; i < signer->signature_count; i++) {
+        if (signer->signatures[i].kind == SIGNATURE_KEYLESS) {
+            described.scheme = MG_SIGNATURE_KEYLESS;
+            envelope->is_keyless = true;
+        } else if (signer->signatures[i].kind == SIGNATURE_SLH_DSA) {
+            described.scheme = MG_SIGNATURE_SLH_DSA;
+            envelope->is_slh_dsa = true;
+        }
     }
-    proof->kind = AP_PROOF_KEY;
-    if (!reader->in.problem)
-        digest_sha3_256_parts(preimage, COUNT_OF(preimage), proof->authentication_key);
-    return scheme;
-}
-
-static mg_signature_scheme read_signer(ap_wire_reader *reader, ap_proof *proof,
-                                       ap_envelope *envelope) {
-    unsigned kind = ap_wire_variant(reader, ACCOUNT_ABSTRACTED, "an unknown kind of authenticator");
-    return read_signer_as(reader, (uint8_t)kind, proof, envelope);
-}
-
-static void read_secondary_signers(ap_wire_reader *reader, mg_transaction *t,
-                                   ap_envelope *envelope) {
-    bcs_reader *in = &reader->in;
-    size_t count = bcs_read_uleb(in, bcs_left(in) / MG_ADDRESS_SIZE);
-    mg_signer *signers = ap_wire_list(reader, count, sizeof *signers);
-    ap_proof *proofs = ap_wire_list(reader, count, sizeof *proofs);
-    for (size_t i = 0; i < count && !in->problem; i++)
-        signers[i].address = bcs_read_address(in);
-    if (bcs_read_count(in) != count)
-        bcs_fail(in, "secondary signers and their signatures differ in number");
-    for (size_t i = 0; i < count && !in->problem; i++)
-        signers[i].scheme = read_signer(reader, &proofs[i], envelope);
-    t->secondary_signers = signers;
-    t->secondary_signer_count = count;
-    envelope->secondary_signers = proofs;
+    return described;
 }
 
 void ap_read_authenticator(ap_wire_reader *reader, mg_transaction *t, ap_envelope *envelope) {
-    unsigned kind =
-        ap_wire_variant(reader, SIGNED_SINGLE_SENDER, "an unknown kind of authenticator");
-    t->sender_scheme = kind <= SIGNED_MULTI_ED25519
-                           ? read_signer_as(reader, (uint8_t)kind, &envelope->sender, envelope)
-                           : read_signer(reader, &envelope->sender, envelope);
-    if (kind == SIGNED_MULTI_AGENT || kind == SIGNED_FEE_PAYER)
-        read_secondary_signers(reader, t, envelope);
-    t->has_fee_payer = kind == SIGNED_FEE_PAYER;
-    if (t->has_fee_payer) {
-        t->fee_payer.address = bcs_read_address(&reader->in);
-        t->fee_payer.scheme = read_signer(reader, &envelope->fee_payer, envelope);
+    ap_authenticator parts = read_parts(reader);
+    mg_signer *others = ap_wire_list(reader, parts.secondary_count, sizeof *others);
+    ap_proof *proofs = ap_wire_list(reader, parts.secondary_count, sizeof *proofs);
+    if (!parts.signers || !others || !proofs)
+        return;
+    t->sender_scheme = describe_signer(parts.signers, envelope).scheme;
+    envelope->sender = parts.signers[0].proof;
+    for (size_t i = 0; i < parts.secondary_count; i++) {
+        others[i] = describe_signer(&parts.signers[i + 1], envelope);
+        proofs[i] = parts.signers[i + 1].proof;
     }
+    t->secondary_signers = others;
+    t->secondary_signer_count = parts.secondary_count;
+    envelope->secondary_signers = proofs;
+    t->has_fee_payer = parts.kind == SIGNED_FEE_PAYER;
+    if (t->has_fee_payer) {
+        t->fee_payer = describe_signer(&parts.signers[parts.signer_count - 1], envelope);
+        envelope->fee_payer = parts.signers[parts.signer_count - 1].proof;
+    }
+}
+
+size_t ap_next_signing_key(const ap_signer *signer, size_t from) {
+    for (size_t bit = from; bit / CHAR_BIT < signer->bitmap.size; bit++)
+        if (signer->bitmap.data[bit / CHAR_BIT] & 0x80 >> bit % CHAR_BIT)
+            return bit;
+    return SIZE_MAX;
+}
+
+bool ap_split_transaction(const mg_transaction *transaction, arena *pool, mg_bytes *raw,
+                          ap_authenticator *authenticator, mg_error *error) {
+    mg_bytes bytes = transaction->signed_bytes;
+    if (bytes.size == 0) {
+        uint8_t *encoded = mg_transaction_encode(transaction, &bytes.size, error);
+        if (!encoded)
+            return false;
+        bytes.data = arena_copy(pool, encoded, bytes.size);
+        mg_free(encoded);
+        if (!bytes.data)
+            return error_memory(error);
+    }
+    ap_wire_reader reader = {.in = bcs_open(bytes), .pool = pool};
+    ap_read_raw_transaction(&reader, &(mg_transaction){0}, &(ap_envelope){0});
+    *raw = bcs_read_since(&reader.in, 0);
+    if (authenticator)
+        *authenticator = read_parts(&reader);
+    return reader.cause == MG_ERROR_MEMORY ? error_memory(error) : bcs_check(&reader.in, error);
 }
 
 /* --- Stand-ins --- */

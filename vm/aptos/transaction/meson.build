@@ -1,6 +1,7 @@
 sources += files(
   'argument.c',
   'authenticator.c',
+  'authenticator_json.c',
   'builder.c',
   'constructor.c',
   'input.c',
@@ -15,5 +16,6 @@ sources += files(
   'signature.c',
   'struct_value.c',
   'unsigned.c',
+  'verify.c',
   'wire.c',
 )
