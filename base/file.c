@@ -186,6 +186,17 @@ int file_open_locked(const char *path, bool *is_taken, mg_error *error) {
     return file;
 }
 
+bool file_append(const char *path, mg_bytes content, mg_error *error) {
+    bool is_taken;
+    int file = file_open_locked(path, &is_taken, error);
+    if (file < 0)
+        return false;
+    ssize_t written = write(file, content.data, content.size);
+    int failure = written < 0 ? errno : (size_t)written < content.size ? ENOSPC : 0;
+    close(file);
+    return !failure || error_system(error, failure, "cannot write %s", path);
+}
+
 bool file_check_spared(const char *input, const char *output, mg_error *error) {
     struct stat from;
     struct stat to;

@@ -13,6 +13,9 @@ bool file_read(const char *path, size_t limit, buffer *out, mg_error *error);
 /* Replaces the file whole or not at all. */
 bool file_write(const char *path, mg_bytes content, mg_error *error);
 
+/* Adds to the end of the file, in one piece. It fails if another run is writing the file. */
+bool file_append(const char *path, mg_bytes content, mg_error *error);
+
 /* A file that is written piece by piece beside its final place, and appears there on file_commit.
  * A symbolic link is followed; a device or a pipe (/dev/stdout) is written directly. */
 typedef struct file_writer {

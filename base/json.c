@@ -57,7 +57,7 @@ static json_t *load(mg_bytes text, json_error_t *fault) {
     return json_loadb(text.size ? (const char *)text.data : "", text.size, PARSE_FLAGS, fault);
 }
 
-static json_t *parse_utf8(mg_bytes text, mg_error *error) {
+static json_t *parse_utf8(mg_bytes text, bool is_excerpt, mg_error *error) {
     if (has_too_many_values(text)) {
         error_fill(error, MG_ERROR_LIMIT, "the JSON has more than %d values", JSON_MAX_VALUES);
         return NULL;
@@ -77,6 +77,9 @@ static json_t *parse_utf8(mg_bytes text, mg_error *error) {
     /* jansson leaves the message empty for most failed allocations. */
     if (no_memory || !fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
         (void)error_memory(error);
+    else if (is_excerpt && fault.line == 1)
+        error_fill(error, MG_ERROR_FORMAT, "not valid JSON at column %d: %s", fault.column,
+                   fault.text);
     else
         error_fill(error, MG_ERROR_FORMAT, "not valid JSON at line %d, column %d: %s", fault.line,
                    fault.column, fault.text);
@@ -87,9 +90,13 @@ json_t *json_parse(mg_bytes text, mg_error *error) {
     buffer decoded = {0};
     json_t *value = NULL;
     if (text_decode(text, &decoded, error))
-        value = parse_utf8(buffer_bytes(&decoded), error);
+        value = parse_utf8(buffer_bytes(&decoded), false, error);
     buffer_free(&decoded);
     return value;
+}
+
+json_t *json_parse_excerpt(mg_bytes text, mg_error *error) {
+    return parse_utf8(text, true, error);
 }
 
 json_t *json_read_file(const char *path, size_t limit, mg_error *error) {

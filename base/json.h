@@ -11,6 +11,10 @@
  * A fault is MG_ERROR_FORMAT: "not valid JSON at line L, column C: CAUSE". Strings may hold NUL. */
 json_t *json_parse(mg_bytes text, mg_error *error);
 
+/* Likewise for text that was cut out of a file, whose first line is not the file's. A fault on that
+ * line is "not valid JSON at column C: CAUSE". */
+json_t *json_parse_excerpt(mg_bytes text, mg_error *error);
+
 /* Likewise for a file of at most `limit` bytes. Every error names the path. */
 json_t *json_read_file(const char *path, size_t limit, mg_error *error);
 

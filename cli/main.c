@@ -1,3 +1,4 @@
+#include "cli/batch/outputs.h"
 #include "cli/cli.h"
 #include "cli/help/help.h"
 
@@ -25,7 +26,7 @@ static bool dispatch(invocation *cli, const char *const *words, size_t count) {
         write_help(stdout, cli->command);
         return true;
     }
-    return cli->command->run(cli);
+    return check_outputs(cli) && cli->command->run(cli);
 }
 
 int main(int argc, char **argv) {
@@ -37,6 +38,8 @@ int main(int argc, char **argv) {
     int status = EXIT_SUCCESS;
     if (!dispatch(&cli, (const char *const *)argv + 1, argc > 0 ? (size_t)argc - 1 : 0))
         status = print_failure(&cli);
+    else if (cli.exit_status)
+        status = cli.exit_status;
     else if (cli.failed)
         status = EXIT_FAILURE;
 

@@ -168,11 +168,11 @@ bool thread_pool_wait(thread_pool *pool, uint64_t wanted, int wait_ms, uint64_t 
     return ok;
 }
 
-bool thread_pool_pause(thread_pool *pool, uint64_t *done, mg_error *error) {
+uint64_t thread_pool_pause(thread_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     uint64_t started = pool->offered = pool->taken;
     pthread_mutex_unlock(&pool->lock);
-    return thread_pool_wait(pool, started, -1, done, error);
+    return started;
 }
 
 bool thread_pool_run(size_t thread_count, uint64_t task_count, thread_work *work, void *user,

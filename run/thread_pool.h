@@ -27,14 +27,13 @@ void thread_pool_close(thread_pool *pool);
 
 /* Lets the first `task_count` tasks run. */
 void thread_pool_offer(thread_pool *pool, uint64_t task_count);
+/* Starts no more tasks until the next offer, and gives how many have been started. */
+uint64_t thread_pool_pause(thread_pool *pool);
 
-/* The next two set `*done` to a count of tasks, from the first on, that have all ended. They fail
- * if any task has. */
-
-/* Waits until the first `wanted` tasks have ended, or for `wait_ms`; without limit if negative. */
+/* Waits until the first `wanted` tasks have ended, or for `wait_ms`; without limit if negative.
+ * Sets
+ * `*done` to a count of tasks, from the first on, that have all ended. It fails if any task has. */
 bool thread_pool_wait(thread_pool *pool, uint64_t wanted, int wait_ms, uint64_t *done,
                       mg_error *error);
-/* Lets running tasks end, and starts no others until the next offer. */
-bool thread_pool_pause(thread_pool *pool, uint64_t *done, mg_error *error);
 
 #endif

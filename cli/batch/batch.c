@@ -199,7 +199,8 @@ static json_t *judge(batch_job *job, const mg_batch_stats *stats, json_t *out) {
     gate_input gate = {.suite = "movegas batch",
                        .now = job->options.baseline,
                        .outcomes = outcomes,
-                       .outcome_count = 1};
+                       .outcome_count = 1,
+                       .is_filtered = job->options.modules[0] || job->options.functions[0]};
     if (stats->checked)
         outcomes[gate.outcome_count++] =
             outcome_of("replays match the chain", &stats->mismatches, stats);
@@ -210,7 +211,8 @@ static json_t *judge(batch_job *job, const mg_batch_stats *stats, json_t *out) {
         gate.incomplete = stats->unfinished ? "the batch was stopped" : "some entries did not run";
     bool is_strict = option_given(cli, "--strict") || job->options.baseline;
     cli->failed |= stats->mismatches.total || (stats->errors.total && !stats->sums.transactions) ||
-                   (is_strict && (stats->errors.total || stats->changes.total));
+                   (is_strict && (stats->errors.total || stats->changes.total)) ||
+                   (option_given(cli, "--strict") && count_failed_setup(stats));
     return gate_finish(cli, &gate, out);
 }
 
@@ -253,8 +255,11 @@ const command command_batch = {
     .summary = "Profile many transactions in one report",
     .details =
         "A FILE holds JSON lines or one array, and - or no FILE is standard input. Each entry is a "
-        "--json-file object, with optional sender, label, max_gas and gas_unit_price; or a version "
-        "or hash. A FILE may also be a saved case, a gas log, or a folder of these. No session is "
+        "--json-file object, with optional sender, label, max_gas and gas_unit_price; a "
+        "transaction "
+        "as the REST API or an SDK gives it, or in hex BCS; or a version "
+        "or hash. A FILE may also be a saved case, a gas log, a .bcs file, or a folder of these. "
+        "No session is "
         "changed.\n"
         "A bad entry is reported, and the rest go on. The exit status is 1 if a replay differs "
         "from the chain, or if no entry could run. Ctrl-C leaves a partial report.\n"
@@ -291,7 +296,8 @@ const command command_batch = {
         {"--package-dir", "DIR", "A built package, for source lines and names",
          .traits = OPTION_REPEATS},
         {"--skip-comparison", NULL, "Do not check replays against the chain"},
-        {"--strict", NULL, "Also exit with 1 if an entry cannot run, or its behaviour changes"},
+        {"--strict", NULL,
+         "Also exit with 1 if an entry cannot run, set-up fails, or behaviour changes"},
         {"--sender-account", "ACCOUNT", "For lines that name no sender", .alias = "--sender"},
         {"--max-gas", "N", "For lines that name none", .traits = OPTION_NUMBER},
         {"--gas-unit-price", "OCTAS", "For lines that name none (100)", .traits = OPTION_NUMBER},
@@ -300,7 +306,7 @@ const command command_batch = {
     .groups = GROUPS(&gate_options, &naming_options, &state_options, &node_options,
                      &what_if_options, &compiler_options),
     .examples = EXAMPLES("batch week.jsonl --session chain --rows week.csv",
-                         "batch --network mainnet --from 2200000000 --to 2200009999 --module dex",
+                         "batch --session chain --from 1 --module dex",
                          "batch --network mainnet --account 0xa11ce --use-local-package shop",
                          "batch week.jsonl --shard 2/8 --output-dir shards/2 --resume"),
     .run = run,

@@ -58,6 +58,7 @@ json_t *result_of_batch(invocation *cli, const mg_gaslog *log) {
                     json_amount(log->total.amount[MG_CATEGORY_STORAGE_REFUND]));
     if (stats)
         out = with_counts(out, stats);
+    out = json_with(out, "assumptions", json_texts(log->assumptions, log->assumption_count));
     mg_batch_stats_free(stats);
     if (!out)
         (void)error_memory(&cli->error);

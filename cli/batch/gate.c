@@ -1,14 +1,17 @@
 #include "cli/batch/gate.h"
 
 #include "base/file.h"
+#include "cli/batch/gate_report.h"
+#include "cli/package/compile.h"
 #include "cli/report/display.h"
 
-#include <unistd.h>
+#include <sys/stat.h>
 
 const option_group gate_options = {
     "Gate",
     OPTIONS({"--baseline", "FILE",
-             "Fail if a case costs more than in this file; if there is none, write it"},
+             "Fail if a case costs more than in this file, or ends otherwise; if there is none, "
+             "write it"},
             {"--tolerance", "LIMIT",
              "How far a case may move (0): 500, 2%, storage=+-0, execution=-10%...",
              .traits = OPTION_REPEATS, .needs = "--baseline"},
@@ -16,8 +19,20 @@ const option_group gate_options = {
              .conflicts = "--require-baseline"},
             {"--require-baseline", NULL, "Fail if there is no baseline, as a CI job should",
              .needs = "--baseline"},
-            {"--junit", "FILE", "Write the outcomes as JUnit XML"}),
+            {"--junit", "FILE", "Write the outcomes as JUnit XML"},
+            {"--format", "text|markdown|json|gnu|sarif|github",
+             "Print the gate's verdict so, in the place of the result", .traits = OPTION_CHOICE,
+             .needs = "--baseline"},
+            {"--summary", "FILE",
+             "Write the verdict as Markdown for a pull request; $GITHUB_STEP_SUMMARY is added to",
+             .needs = "--baseline"},
+            {"--sarif", "FILE", "Write the verdict as SARIF", .needs = "--baseline"},
+            {"--bmf", "FILE", "Write each case's cost in Bencher's metric format",
+             .needs = "--baseline"},
+            SOURCE_ROOT_OPTION),
 };
+
+/* --- Before the work --- */
 
 static mg_limit *read_limits(invocation *cli, size_t *count) {
     const char **texts = option_list(cli, "--tolerance", count);
@@ -45,7 +60,10 @@ bool gate_prepare(invocation *cli) {
     size_t count;
     if (!read_limits(cli, &count))
         return false;
-    if (!path || is_to_be_written(cli, path))
+    /* A pipe, such as <(git show main:gas.baseline), can be read only once. */
+    struct stat status;
+    if (!path || is_to_be_written(cli, path) ||
+        (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
         return true;
     mg_baseline *before = mg_baseline_read(path, &cli->error);
     bool is_readable = before != NULL;
@@ -53,98 +71,102 @@ bool gate_prepare(invocation *cli) {
     return is_readable;
 }
 
+/* --- After it --- */
+
 static bool write_baseline(invocation *cli, const gate_input *input, const char *path) {
-    if (input->incomplete)
+    size_t count = mg_baseline_case_count(input->now);
+    if (input->stale)
+        return error_set(&cli->error, MG_ERROR_ARGUMENT,
+                         "%s was not written, because the build is stale: %s", path, input->stale);
+    if (input->incomplete || count == 0)
         return error_set(&cli->error, MG_ERROR_ARGUMENT, "%s was not written, because %s", path,
-                         input->incomplete);
+                         input->incomplete ? input->incomplete : "nothing ran");
     if (!folder_make_for(path, &cli->error) || !mg_baseline_write(input->now, path, &cli->error))
         return false;
-    print_note(cli, "\nWrote the baseline %s, with %zu cases", path,
-               mg_baseline_case_count(input->now));
+    print_note(cli, "\nWrote the baseline %s, with %zu cases", path, count);
     return true;
 }
 
-static mg_gate *check_baseline(invocation *cli, const mg_baseline *now, const char *path) {
-    size_t count;
-    const mg_limit *limits = read_limits(cli, &count);
-    mg_baseline *before = limits ? mg_baseline_read(path, &cli->error) : NULL;
-    mg_gate *gate = before ? mg_gate_check(before, now, limits, count, &cli->error) : NULL;
-    mg_baseline_free(before);
-    mg_render_options options;
-    mg_output terminal = output_to_stream(stderr);
-    if (gate && render_options_of(cli, STDERR_FILENO, &options)) {
-        print_note(cli, "%s", "");
-        mg_render_gate(gate, MG_FORMAT_TEXT, &options, &terminal, NULL);
+/* A test's cases are named "TEST" and "TEST > FUNCTION". */
+static bool was_selected(void *user, const char *name) {
+    const gate_input *input = user;
+    const char *match = input->is_filtered ? NULL : strstr(name, input->filter);
+    const char *end = strstr(name, " > ");
+    return match && (!end || match + strlen(input->filter) <= end);
+}
+
+static bool add_objections(invocation *cli, const mg_junit_case *cases, size_t count,
+                           const char **objections, size_t *objection_count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *message = cases[i].message ? cases[i].message : "it failed";
+        if (cases[i].verdict == MG_JUNIT_FAILED &&
+            !(objections[(*objection_count)++] =
+                  arena_format(&cli->pool, "%s: %s", cases[i].name, message)))
+            return error_memory(&cli->error);
     }
-    return gate;
+    return true;
 }
 
-static bool is_failure(const mg_gate_case *one) {
-    return one->verdict == MG_VERDICT_FAILED || one->verdict == MG_VERDICT_OTHER_SCHEDULE;
+/* The gate does not pass where the command's own outcomes or checks fail. */
+static mg_gate *check(invocation *cli, const gate_input *input, const mg_baseline *before) {
+    const char **objections =
+        arena_new(&cli->pool, const char *, input->outcome_count + input->check_count);
+    mg_gate_options options = {.size = sizeof options,
+                               .stale = input->stale,
+                               .objections = objections,
+                               .was_selected =
+                                   input->filter || input->is_filtered ? was_selected : NULL,
+                               .user = (void *)input};
+    bool ok = (objections || error_memory(&cli->error)) &&
+              (options.limits = read_limits(cli, &options.limit_count)) &&
+              add_objections(cli, input->checks, input->check_count, objections,
+                             &options.objection_count) &&
+              add_objections(cli, input->outcomes, input->outcome_count, objections,
+                             &options.objection_count);
+    return ok ? mg_gate_check_with(before, input->now, &options, &cli->error) : NULL;
 }
 
-static bool write_junit(invocation *cli, const gate_input *input, const mg_gate *gate) {
-    const char *path = option_text(cli, "--junit");
-    if (!path)
-        return true;
-    size_t count = input->outcome_count + (gate ? gate->case_count : 0);
-    mg_junit_case *cases = arena_new(&cli->pool, mg_junit_case, count);
-    if (!cases)
-        return error_memory(&cli->error);
-    for (size_t i = 0; i < input->outcome_count; i++)
-        cases[i] = input->outcomes[i];
-    for (size_t i = 0; gate && i < gate->case_count; i++) {
-        const mg_gate_case *one = &gate->cases[i];
-        bool is_compared = one->verdict != MG_VERDICT_NEW && one->verdict != MG_VERDICT_REMOVED;
-        cases[input->outcome_count + i] =
-            (mg_junit_case){.group = "gas gate",
-                            .name = one->name,
-                            .verdict = is_failure(one) ? MG_JUNIT_FAILED
-                                       : is_compared   ? MG_JUNIT_PASSED
-                                                       : MG_JUNIT_SKIPPED,
-                            .message = one->message,
-                            .gas = one->after.gas};
-    }
-    return folder_make_for(path, &cli->error) &&
-           mg_render_junit(input->suite, cases, count, &(mg_output){.path = path}, &cli->error);
-}
-
-static json_t *describe(const char *path, const mg_gate *gate) {
-    json_t *out = json_with(json_object(), "file", json_text(path));
-    out = json_with(out, "verdict",
-                    json_text(!gate          ? "written"
-                              : gate->passed ? "passed"
-                                             : "failed"));
-    if (!gate)
-        return out;
-    json_t *failed = json_array();
-    json_t *added = json_array();
-    json_t *removed = json_array();
-    for (const mg_gate_case *one = gate->cases; one < gate->cases + gate->case_count; one++) {
-        if (one->verdict == MG_VERDICT_NEW)
-            added = json_append(added, json_text(one->name));
-        if (one->verdict == MG_VERDICT_REMOVED)
-            removed = json_append(removed, json_text(one->name));
-        if (!is_failure(one))
-            continue;
-        json_t *failure = json_with(json_object(), "name", json_text(one->name));
-        failed = json_append(failed, json_with(failure, "message", json_text(one->message)));
-    }
-    return json_with(json_with(json_with(out, "failed", failed), "new", added), "removed", removed);
-}
-
-json_t *gate_finish(invocation *cli, const gate_input *input, json_t *result) {
-    const char *path = option_text(cli, "--baseline");
-    bool writes = path && is_to_be_written(cli, path);
-    mg_gate *gate = path && !writes ? check_baseline(cli, input->now, path) : NULL;
-    bool ok = (!path || writes || gate) && write_junit(cli, input, gate) &&
-              (!writes || write_baseline(cli, input, path));
-    cli->failed |= gate && !gate->passed;
-    if (ok && path)
-        result = json_with(result, "baseline", describe(path, gate));
+/* Returns the result's "baseline". The reports of a new baseline are those of a run that equals it.
+ */
+static json_t *write_and_report(invocation *cli, const gate_input *input, const char *path) {
+    if (!report_junit(cli, input, NULL) || !write_baseline(cli, input, path))
+        return NULL;
+    mg_gate *gate = wants_gate_reports(cli) ? check(cli, input, input->now) : NULL;
+    bool ok = !wants_gate_reports(cli) || (gate && report_gate(cli, gate, true));
     mg_gate_free(gate);
-    if (ok && (result || error_memory(&cli->error)))
-        return result;
-    json_decref(result);
-    return NULL;
+    return ok ? describe_gate(cli, input, NULL) : NULL;
+}
+
+static json_t *check_and_report(invocation *cli, const gate_input *input, const char *path) {
+    mg_baseline *before = mg_baseline_read(path, &cli->error);
+    mg_gate *gate = before ? check(cli, input, before) : NULL;
+    mg_baseline_free(before);
+    bool ok = gate && report_gate(cli, gate, false) && report_junit(cli, input, gate);
+    json_t *described = ok ? describe_gate(cli, input, gate) : NULL;
+    cli->failed |= gate && !gate->passed;
+    mg_gate_free(gate);
+    return described;
+}
+
+json_t *gate_finish(invocation *cli, const gate_input *given, json_t *result) {
+    gate_input input = *given;
+    input.stale = input.stale ? input.stale : stale_build(cli);
+    for (size_t i = 0; i < input.check_count; i++)
+        cli->failed |= input.checks[i].verdict == MG_JUNIT_FAILED;
+    const char *path = option_text(cli, "--baseline");
+    json_t *described = NULL;
+    if (path)
+        described =
+            (is_to_be_written(cli, path) ? write_and_report : check_and_report)(cli, &input, path);
+    if (path ? !described : !report_junit(cli, &input, NULL)) {
+        json_decref(result);
+        return NULL;
+    }
+    if (input.stale)
+        result = json_with(result, "stale", json_text(input.stale));
+    if (path)
+        result = json_with(result, "baseline", described);
+    if (!result)
+        (void)error_memory(&cli->error);
+    return result;
 }

@@ -5,6 +5,11 @@
 static bool add_file(invocation *cli, mg_batch_merger *merger, const char *path) {
     if (folder_exists(path) && !(path = arena_format(&cli->pool, "%s/batch.gaslog", path)))
         return error_memory(&cli->error);
+    const char *folder = option_text(cli, "--output-dir");
+    const char *saved = folder ? arena_format(&cli->pool, "%s/batch.gaslog", folder) : NULL;
+    if (!file_check_spared(path, saved, &cli->error) ||
+        !file_check_spared(path, option_text(cli, "--output"), &cli->error))
+        return false;
     mg_gaslog *log = mg_gaslog_read(path, &cli->error);
     bool ok = log && (mg_batch_merger_add(merger, log, &cli->error) ||
                       error_context(&cli->error, "%s", path));
@@ -42,7 +47,7 @@ const command command_merge = {
     .summary = "Add up gas logs, or the shards of a batch",
     .details = "The sum is the same in any order and grouping, and every report takes it. A folder "
                "stands for the batch.gaslog in it. Batches keep their statistics, and a shard that "
-               "is given twice is refused.",
+               "is given twice, or that ran on another state than the others, is refused.",
     .operands = "LOG...",
     .one_of = "--output --output-dir",
     .options = OPTIONS({"--output", "FILE", "The merged log", .alias = "-o"},

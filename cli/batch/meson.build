@@ -4,5 +4,7 @@ cli_sources += files(
   'collection.c',
   'diff.c',
   'gate.c',
+  'gate_report.c',
   'merge.c',
+  'outputs.c',
 )

@@ -1,7 +1,7 @@
 #include "cli/report/display.h"
 
 static bool render(invocation *cli, const mg_gaslog *log, const display *shown) {
-    return mg_render_advice(log, &shown->options, &shown->output, &cli->error);
+    return mg_render_advice_as(log, &shown->findings, &shown->output, &cli->error);
 }
 
 static bool run(invocation *cli) {
@@ -12,8 +12,9 @@ const command command_advice = {
     .name = "advice",
     .summary = "Say what to change, where, and for how many octas",
     .operands = "LOG",
-    .options = OPTIONS(SOURCES_OPTION),
+    .options = OPTIONS(FINDINGS_FORMAT_OPTION, SOURCES_OPTION, SOURCE_ROOT_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
-    .examples = EXAMPLES("advice txn.gaslog --apt-price 4.25"),
+    .examples =
+        EXAMPLES("advice txn.gaslog --apt-price 4.25", "advice txn.gaslog --output advice.sarif"),
     .run = run,
 };

@@ -82,6 +82,13 @@ bool render_options_of(invocation *cli, int stream, mg_render_options *options) 
            read_labels(cli, options);
 }
 
+bool findings_options_of(invocation *cli, mg_format format, const mg_render_options *render,
+                         const char *fallback, mg_findings_options *options) {
+    *options = (mg_findings_options){sizeof *options, format, render, .fallback_path = fallback};
+    options->roots = option_list(cli, "--source-root", &options->root_count);
+    return options->roots != NULL;
+}
+
 static bool write_to_stream(void *stream, const void *data, size_t size) {
     return fwrite(data, 1, size, stream) == size;
 }
@@ -100,12 +107,13 @@ static mg_format format_of_path(const char *path) {
         const char *ending;
         mg_format format;
     } endings[] = {
-        {".html", MG_FORMAT_HTML},     {".svg", MG_FORMAT_SVG},
-        {".png", MG_FORMAT_PNG},       {".pdf", MG_FORMAT_PDF},
-        {".csv", MG_FORMAT_CSV},       {".speedscope.json", MG_FORMAT_SPEEDSCOPE},
-        {".json", MG_FORMAT_JSON},     {".md", MG_FORMAT_MARKDOWN},
-        {".folded", MG_FORMAT_FOLDED}, {".pprof", MG_FORMAT_PPROF},
-        {".pb.gz", MG_FORMAT_PPROF},
+        {".html", MG_FORMAT_HTML},        {".svg", MG_FORMAT_SVG},
+        {".png", MG_FORMAT_PNG},          {".pdf", MG_FORMAT_PDF},
+        {".csv", MG_FORMAT_CSV},          {".speedscope.json", MG_FORMAT_SPEEDSCOPE},
+        {".sarif.json", MG_FORMAT_SARIF}, {".json", MG_FORMAT_JSON},
+        {".md", MG_FORMAT_MARKDOWN},      {".folded", MG_FORMAT_FOLDED},
+        {".pprof", MG_FORMAT_PPROF},      {".pb.gz", MG_FORMAT_PPROF},
+        {".sarif", MG_FORMAT_SARIF},
     };
     for (size_t i = 0; path && i < COUNT_OF(endings); i++)
         if (has_ending(path, endings[i].ending))
@@ -124,7 +132,8 @@ static bool names_foreign_picture(const char *path) {
 
 bool display_open(invocation *cli, display *shown) {
     const char *path = option_text(cli, "--output");
-    const char *format = option_text(cli, "--format");
+    /* Beside --baseline, --format is that of the gate's verdict. */
+    const char *format = option_given(cli, "--baseline") ? NULL : option_text(cli, "--format");
     if (path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0))
         path = NULL;
     if (!format && names_foreign_picture(path))
@@ -137,6 +146,7 @@ bool display_open(invocation *cli, display *shown) {
         return usage_error(cli, "%s is not text: name a file with --output", format);
     bool is_text = !path && shown->format == MG_FORMAT_TEXT;
     return render_options_of(cli, is_text ? STDOUT_FILENO : -1, &shown->options) &&
+           findings_options_of(cli, shown->format, &shown->options, NULL, &shown->findings) &&
            (!path || folder_make_for(path, &cli->error));
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 
+#include <movegas/findings.h>
 #include <movegas/gaslog.h>
 #include <movegas/render.h>
 
@@ -17,9 +18,26 @@ extern const option_group view_options;   /* --focus, --ignore, --invert, --outp
             .traits = OPTION_REPEATS                                                               \
     }
 
+/* For a command that writes findings. */
+#define SOURCE_ROOT_OPTION                                                                         \
+    {                                                                                              \
+        "--source-root", "[PACKAGE=]DIR",                                                          \
+            "Put this folder before the paths of source files, which start at their package",      \
+            .traits = OPTION_REPEATS                                                               \
+    }
+#define FINDINGS_FORMAT_OPTION                                                                     \
+    {                                                                                              \
+        "--format", "text|json|gnu|sarif|github",                                                  \
+            "What to write; by default as --output ends, or else text", .traits = OPTION_CHOICE    \
+    }
+
 /* What those groups and --graph say, and the size and colour of the terminal that `stream` is, if
  * it is one; pass -1 for none. */
 bool render_options_of(invocation *cli, int stream, mg_render_options *options);
+
+/* Adds what --source-root says. A finding with no place in the sources is shown at `fallback`. */
+bool findings_options_of(invocation *cli, mg_format format, const mg_render_options *render,
+                         const char *fallback, mg_findings_options *options);
 
 /* Standard output or standard error, as a place to render to. */
 mg_output output_to_stream(FILE *stream);
@@ -28,6 +46,7 @@ mg_output output_to_stream(FILE *stream);
 typedef struct display {
     mg_format format;
     mg_render_options options;
+    mg_findings_options findings; /* it points to `options`, so a display must not move */
     mg_output output;
 } display;
 

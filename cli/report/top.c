@@ -1,8 +1,8 @@
 #include "cli/report/display.h"
 
 static bool render(invocation *cli, const mg_gaslog *log, const display *shown) {
-    return mg_render_top(log, option_text(cli, "--by"), option_given(cli, "--total"),
-                         &shown->options, &shown->output, &cli->error);
+    return mg_render_top_as(log, option_text(cli, "--by"), option_given(cli, "--total"),
+                            &shown->findings, &shown->output, &cli->error);
 }
 
 static bool run(invocation *cli) {
@@ -25,9 +25,10 @@ const command command_top = {
         {"--graph", "exec_io|storage",
          "With storage, list only storage fees and refunds; otherwise all costs count",
          .traits = OPTION_CHOICE},
-        SOURCES_OPTION),
+        FINDINGS_FORMAT_OPTION, SOURCES_OPTION, SOURCE_ROOT_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
     .examples = EXAMPLES("top txn.gaslog --by line", "top txn.gaslog --total --ignore ^0x1::",
-                         "top txn.gaslog --by cause --apt-price 4.25"),
+                         "top txn.gaslog --by cause --apt-price 4.25",
+                         "top txn.gaslog --by line --format gnu"),
     .run = run,
 };

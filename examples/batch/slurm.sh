@@ -6,7 +6,8 @@
 #     slurm.sh SHARDS FOLDER ARGUMENTS-OF-BATCH...
 #
 # The nodes must share the current folder. MOVEGAS names the program, and CPUS the cores of a task
-# (1). Slurm's own variables, such as SBATCH_PARTITION and SBATCH_TIMELIMIT, set the rest.
+# (1). Each host keeps its cache on its own disk: in HOST_CACHE_DIR, or else its temporary folder.
+# Slurm's own variables, such as SBATCH_PARTITION and SBATCH_TIMELIMIT, set the rest.
 set -eu
 
 role=submit
@@ -23,6 +24,9 @@ parts=$folder/shards-of-$shards
 case $role in
 --shard)
     shift 2
+    # The cache is an SQLite database, whose write-ahead log does not work over NFS.
+    MOVEGAS_CACHE_DIR=${HOST_CACHE_DIR:-${SLURM_TMPDIR:-${TMPDIR:-/tmp}}/movegas-$(id -u)}
+    export MOVEGAS_CACHE_DIR
     exec "$movegas" batch --jobs "${SLURM_CPUS_PER_TASK:-1}" --resume \
         --shard "$SLURM_ARRAY_TASK_ID/$shards" --output-dir "$parts/$SLURM_ARRAY_TASK_ID" "$@"
     ;;

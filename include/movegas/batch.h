@@ -22,7 +22,7 @@ enum {
 
 typedef enum mg_batch_problem_kind {
     MG_BATCH_ERROR,    /* the entry could not run */
-    MG_BATCH_FAILURE,  /* it ran, and aborted or ran out of gas */
+    MG_BATCH_FAILURE,  /* it ran, and aborted or ran out of gas; or a set-up line did */
     MG_BATCH_MISMATCH, /* its replay differs from the chain's record */
     MG_BATCH_CHANGE,   /* the what-if changes its status, events or writes */
 } mg_batch_problem_kind;
@@ -46,9 +46,10 @@ typedef struct mg_batch_progress {
 typedef struct mg_batch_options {
     /* --- What to run. Give `inputs`, a range or an account. --- */
 
-    /* Paths, ended by NULL. Each is a saved case, a gas log, a folder of `*.case` and `*.gaslog`
-     * files, or JSON: lines or one array, with "-" for standard input. An entry of JSON is an
-     * object for mg_transaction_from_json, with an optional "label"; or a version or hash. */
+    /* Paths, ended by NULL. Each is a saved case, a gas log, a transaction in a `.bcs` file, a
+     * folder of those, or JSON: lines or one array, with "-" for standard input. An entry of JSON
+     * is any text for mg_transaction_parse, an object with an optional "label"; or a version or
+     * hash. */
     const char *const *inputs;
     bool has_range;
     uint64_t from_version;
@@ -71,7 +72,8 @@ typedef struct mg_batch_options {
     mg_state *state;   /* for JSON objects; NULL for the built-in chain */
     mg_ledger *ledger; /* for versions and hashes */
     /* With modules, a schedule or features, each transaction runs without and with them, on one
-     * state. The result is of the second run, and carries the first. */
+     * state. The result is of the second run, and carries the first. A transaction whose
+     * status changes is in neither sum. */
     mg_chain_options what_if;
     bool sequential;      /* an object sees the changes of those before it; there is then one job */
     bool skip_comparison; /* do not check replays against the chain's record */
@@ -93,15 +95,17 @@ typedef struct mg_batch_options {
     const char *rows_path;    /* a row for each entry: CSV if it ends in ".csv", else JSON lines */
     const char *metrics_path; /* in Prometheus's text format, replaced every second */
     mg_baseline *baseline;    /* gains a case for each label, or else entry function */
-    /* Go on from the folder's checkpoint, if it has one. The entries that it has counted and the
-     * options that decide costs must be as they were. Not with `baseline`. */
+    /* Go on from the folder's checkpoint, if it has one. The entries that it has counted, the
+     * state's content and the options that decide costs must be as they were. Not with `baseline`.
+     */
     bool resume;
     uint32_t checkpoint_ms; /* between checkpoints; default 5,000 */
 
     /* --- Callbacks. Any may be NULL. --- */
 
     void *user;
-    /* About ten times a second. Return false to stop: the result is then of the entries so far. */
+    /* About ten times a second. Return false to stop: transactions that do not end soon
+     * are cancelled, and the result is of the entries so far. */
     bool (*progress)(void *user, const mg_batch_progress *progress);
     void (*problem)(void *user, const mg_batch_problem *problem);
     /* Gets each log of the result once, to give it sources and labels. */

@@ -94,7 +94,7 @@ typedef struct mg_batch_worst {
 
 /* A shard whose siblings have not all been added. */
 typedef struct mg_batch_shard {
-    uint64_t batch; /* a checksum of the input and the settings */
+    uint64_t batch; /* a checksum of the input, the settings and the content of the state */
     uint64_t count;
     uint64_t number; /* from 1 */
 } mg_batch_shard;
@@ -147,7 +147,9 @@ typedef struct mg_batch_stats {
     mg_batch_function *functions; /* by name */
     size_t function_count;
     mg_batch_list costliest; /* by octas charged */
-    /* These four keep the earliest. An error is an entry that could not run, and has no cost. */
+    /* These four keep the earliest. An error is an entry that could not run, and has no cost. Nor
+     * do the sums count a set-up line among the failures, or a change of status among the changes.
+     */
     mg_batch_list failures;
     mg_batch_list errors;
     mg_batch_list mismatches;
@@ -185,7 +187,8 @@ typedef struct mg_batch_merger mg_batch_merger;
 MG_API mg_batch_merger *mg_batch_merger_new(mg_error *error);
 /* NULL is ignored. */
 MG_API void mg_batch_merger_free(mg_batch_merger *merger);
-/* Refuses a shard that it has already, and a mix of comparisons and other logs. After a failure
+/* Refuses a shard that it has already, one that ran on another state than its siblings, and a mix
+ * of comparisons and other logs. After a failure
  * the merger can only be freed. */
 MG_API bool mg_batch_merger_add(mg_batch_merger *merger, const mg_gaslog *log, mg_error *error);
 /* The sum so far, which the caller frees. */

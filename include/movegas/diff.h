@@ -57,6 +57,14 @@ typedef struct mg_diff {
 
     const mg_diff_node *nodes; /* all of them, changed or not */
     size_t node_count;
+
+    /* A side has only what a baseline's file keeps. A function then has the cost of the framework's
+     * code that it calls, `lines` repeats `functions`, there are no `keys`, and no frame has a
+     * parent. */
+    bool is_by_function;
+    uint64_t failures_before; /* how many of the transactions did not succeed */
+    uint64_t failures_after;
+    bool lacks_outcomes; /* a side is a baseline of format 1, so those two cannot be compared */
 } mg_diff;
 
 /* Compares all the cases together, or with `name` only that one. mg_baseline_open gives a side
@@ -64,6 +72,9 @@ typedef struct mg_diff {
 MG_API mg_diff *mg_diff_baselines(const mg_baseline *before, const mg_baseline *after,
                                   const char *name, mg_error *error);
 MG_API mg_diff *mg_diff_logs(const mg_gaslog *before, const mg_gaslog *after, mg_error *error);
+/* Where a row of `functions` or `lines` lies in the later side's sources, if those are known. A
+ * line that was removed has its function's place. */
+MG_API mg_source_place mg_diff_place(const mg_diff *diff, const mg_changes *table, size_t row);
 /* NULL is ignored. */
 MG_API void mg_diff_free(mg_diff *diff);
 

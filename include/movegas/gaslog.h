@@ -243,6 +243,10 @@ typedef struct mg_gaslog {
 
     const struct mg_log_origin *origins; /* private: see mg_gaslog_place */
     size_t origin_count;
+
+    /* How it failed, for programs to test. Both are 0 on success, and in a log of movegas 0.1. */
+    uint64_t failure_status; /* an mg_status */
+    uint64_t abort_code;
 } mg_gaslog;
 
 /* NULL is ignored. */

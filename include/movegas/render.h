@@ -40,6 +40,11 @@ typedef enum mg_format {
     MG_FORMAT_PPROF,      /* gzipped profile.proto, with a sample type for each kind of cost */
     MG_FORMAT_SPEEDSCOPE, /* a profile for each graph */
     MG_FORMAT_MARKDOWN,   /* a summary for a pull request */
+    /* These are for the calls of findings.h, and for diffs and gates. */
+    MG_FORMAT_GNU,    /* "PATH:LINE:COLUMN: LEVEL: MESSAGE" lines, as compilers print them */
+    MG_FORMAT_SARIF,  /* SARIF 2.1.0 */
+    MG_FORMAT_GITHUB, /* the workflow commands that make annotations in GitHub Actions */
+    MG_FORMAT_BMF,    /* of a gate only: each case's cost in Bencher's metric format */
 } mg_format;
 
 typedef enum mg_graph {
@@ -149,7 +154,8 @@ MG_API bool mg_render_reprice(const struct mg_repricing *repricing, mg_format fo
                               const mg_render_options *options, const mg_output *output,
                               mg_error *error);
 
-/* A gate's verdict, with each case that differs from its baseline. */
+/* A gate's verdict: its causes, worst first, with their cases. As Markdown it fits in a comment on
+ * GitHub. */
 MG_API bool mg_render_gate(const struct mg_gate *gate, mg_format format,
                            const mg_render_options *options, const mg_output *output,
                            mg_error *error);
@@ -174,9 +180,10 @@ typedef struct mg_junit_case {
     mg_junit_verdict verdict;
     const char *message; /* one line on why it failed or was skipped; may be NULL */
     const char *details; /* may be NULL */
-    uint64_t gas;        /* in internal units; written as the property "internal_gas" */
+    uint64_t gas;        /* in internal units; the suite's property "internal_gas GROUP::NAME" */
 } mg_junit_case;
 
+/* It is valid by the schema of Ant's JUnit task, which asks for the time of writing. */
 MG_API bool mg_render_junit(const char *suite, const mg_junit_case *cases, size_t count,
                             const mg_output *output, mg_error *error);
 

@@ -1,9 +1,6 @@
-/* Turns gas logs into the cases of a baseline. */
+/* Makes cost trees, of gas logs and of summaries. */
 #include "profiler/compare/cost_tree.h"
 
-#include "base/bcs.h"
-#include "base/digest.h"
-#include "base/hex.h"
 #include "profiler/query/query_state.h"
 
 #include <inttypes.h>
@@ -16,55 +13,7 @@ const char *const NODE_KINDS[NODE_KIND_COUNT] = {
     "transaction", "load",   "event", "create", "modify",    "delete",
 };
 
-mg_baseline *mg_baseline_new(mg_error *error) {
-    mg_baseline *baseline = calloc(1, sizeof *baseline);
-    if (!baseline)
-        (void)error_memory(error);
-    return baseline;
-}
-
-void mg_baseline_free(mg_baseline *baseline) {
-    if (!baseline)
-        return;
-    for (size_t i = 0; i < baseline->cases.keys.count; i++)
-        keyed_list_free(&cost_tree_at(baseline, i)->nodes);
-    keyed_list_free(&baseline->cases);
-    arena_free(&baseline->pool);
-    free(baseline);
-}
-
-size_t mg_baseline_case_count(const mg_baseline *baseline) {
-    return baseline->cases.keys.count;
-}
-
-cost_tree *baseline_case(mg_baseline *baseline, const char *name, bool *is_new) {
-    buffer_text(&baseline->cases.keys.key, name);
-    cost_tree *tree = keyed_item(&baseline->cases, sizeof *tree, is_new);
-    if (tree && *is_new)
-        tree->name = arena_string(&baseline->pool, name);
-    return tree && tree->name ? tree : NULL;
-}
-
-const cost_tree *baseline_find(const mg_baseline *baseline, const char *name) {
-    uint32_t index = dictionary_find(&baseline->cases.keys, text_bytes(name));
-    return index == MG_NONE ? NULL : cost_tree_at(baseline, index);
-}
-
-const char **case_names(const mg_baseline *a, const mg_baseline *b, arena *pool, size_t *count) {
-    size_t more = b ? b->cases.keys.count : 0;
-    const char **names = arena_new(pool, const char *, a->cases.keys.count + more);
-    if (!names)
-        return NULL;
-    for (*count = 0; *count < a->cases.keys.count; ++*count)
-        names[*count] = cost_tree_at(a, *count)->name;
-    for (size_t i = 0; i < more; i++)
-        if (!baseline_find(a, cost_tree_at(b, i)->name))
-            names[(*count)++] = cost_tree_at(b, i)->name;
-    sort_items((void *)names, *count, sizeof *names, compare_leading_text);
-    return names;
-}
-
-uint32_t cost_tree_add(mg_baseline *baseline, cost_tree *tree, const cost_node *node) {
+uint32_t cost_tree_add(mg_baseline *baseline, baseline_case *tree, const cost_node *node) {
     dictionary *keys = &tree->nodes.keys;
     key_number(keys, (uint64_t)node->parent << 32 | node->distance);
     key_number(keys, node->kind);
@@ -77,11 +26,10 @@ uint32_t cost_tree_add(mg_baseline *baseline, cost_tree *tree, const cost_node *
     if (!kept || !kept->name)
         return MG_NONE;
     mg_cost_add(&kept->cost, &node->cost);
-    mg_cost_add(&tree->total, &node->cost);
     return (uint32_t)(kept - node_at(tree, 0));
 }
 
-const uint32_t *answering_lines(const cost_tree *tree, arena *pool) {
+const uint32_t *answering_lines(const baseline_case *tree, arena *pool) {
     uint32_t *lines = arena_new(pool, uint32_t, tree->nodes.keys.count);
     for (uint32_t i = 0; lines && i < tree->nodes.keys.count; i++) {
         const cost_node *node = node_at(tree, i);
@@ -104,11 +52,65 @@ const char *node_place(const cost_node *line, arena *pool) {
                        : arena_format(pool, "+%" PRIu32, line->distance);
 }
 
+mg_source_place node_source(const mg_baseline *baseline, const char *function,
+                            const cost_node *line) {
+    const code_unit *unit = baseline_find_unit(baseline, function, false);
+    if (!unit || !unit->file)
+        return NO_PLACE;
+    for (size_t i = 0; line && line->kind == NODE_LINE && i < unit->line_count; i++)
+        if (unit->lines[i].number == unit->first_line + line->distance)
+            return (mg_source_place){unit->place.package, unit->place.path, unit->lines[i].number,
+                                     unit->lines[i].column};
+    return unit->place;
+}
+
+mg_source_place module_source(const mg_baseline *baseline, const char *name) {
+    size_t size = strlen(name);
+    for (size_t i = 0; i < baseline->units.keys.count; i++) {
+        const code_unit *unit = unit_at(baseline, i);
+        if (unit->file && strncmp(unit->name, name, size) == 0 && unit->name[size] == ':')
+            return (mg_source_place){unit->place.package, unit->place.path, 1, 1};
+    }
+    return NO_PLACE;
+}
+
+/* --- From a summary --- */
+
+/* What is in no part is the intrinsic charge, and the IO and storage of the transaction itself. */
+static size_t add_rest(const baseline_case *of, cost_node *nodes) {
+    mg_cost rest = case_rest(of);
+    uint64_t intrinsic[MG_CATEGORY_COUNT] = {rest.amount[MG_CATEGORY_INTRINSIC]};
+    rest.amount[MG_CATEGORY_INTRINSIC] = 0;
+    nodes[0] = (cost_node){MG_NONE, NODE_INTRINSIC, NODE_KINDS[NODE_INTRINSIC],
+                           .cost = cost_in_case(of, intrinsic)};
+    nodes[1] = (cost_node){MG_NONE, NODE_TRANSACTION, NODE_KINDS[NODE_TRANSACTION],
+                           .cost = cost_in_case(of, rest.amount)};
+    return 2;
+}
+
+baseline_case *summaries_as_trees(const mg_baseline *baseline, const baseline_case *cases,
+                                  size_t count, arena *pool) {
+    baseline_case *copies = arena_copy(pool, cases, count * sizeof *cases);
+    for (baseline_case *copy = copies; copies && copy < copies + count; copy++) {
+        cost_node *nodes = arena_new(pool, cost_node, copy->part_count + 2);
+        if (!nodes)
+            return NULL;
+        for (size_t i = 0; i < copy->part_count; i++) {
+            const code_unit *unit = unit_at(baseline, copy->parts[i].unit);
+            nodes[i] = (cost_node){MG_NONE, unit->is_dependency ? NODE_DEPENDENCY : NODE_FUNCTION,
+                                   unit->name, .cost = cost_in_case(copy, copy->parts[i].amount)};
+        }
+        size_t node_count = copy->part_count + add_rest(copy, nodes + copy->part_count);
+        copy->nodes = (keyed_list){.keys.count = node_count, .items = nodes};
+    }
+    return copies;
+}
+
 /* --- From a log --- */
 
 typedef struct tree_builder {
     mg_baseline *baseline;
-    cost_tree *tree;
+    baseline_case *tree;
     const mg_gaslog *log;
     uint32_t *node_of_path;
     buffer name;
@@ -118,19 +120,6 @@ typedef struct tree_builder {
     uint32_t last_node;
     bool failed;
 } tree_builder;
-
-/* `text` without the addresses of modules outside the framework. */
-static const char *without_addresses(buffer *out, const char *text) {
-    buffer_clear(out);
-    for (mg_bytes address = next_address(text); address.size; address = next_address(text)) {
-        bool is_dropped = address.size == LONG_ADDRESS_SIZE && module_after(address).size;
-        const char *end = (const char *)address.data + (is_dropped ? 0 : address.size);
-        buffer_add(out, text, (size_t)(end - text));
-        text = is_dropped ? end + address.size + strlen("::") : end;
-    }
-    buffer_text(out, text);
-    return buffer_string(out);
-}
 
 static uint32_t add_node(tree_builder *work, cost_node node) {
     uint32_t index = work->failed ? MG_NONE : cost_tree_add(work->baseline, work->tree, &node);
@@ -198,7 +187,6 @@ static bool add_sample(void *user, const mg_sample *sample) {
     if (work->failed)
         return false;
     mg_cost_add_sample(&node_at(work->tree, index)->cost, sample);
-    mg_cost_add_sample(&work->tree->total, sample);
     return true;
 }
 
@@ -217,48 +205,17 @@ static void add_paths(tree_builder *work) {
         (void)visit_charge(log, &log->charges[i], add_sample, work);
 }
 
-static void note_schedule(tree_builder *work) {
-    const mg_gaslog *log = work->log;
-    buffer_clear(&work->name);
-    bcs_write_u64(&work->name, log->gas_version);
-    for (size_t i = 0; i < log->schedule_size; i++) {
-        bcs_write_string(&work->name, log->schedule[i].name);
-        bcs_write_u64(&work->name, log->schedule[i].value);
-    }
-    work->failed |= work->name.failed;
-    uint8_t digest[DIGEST_SIZE];
-    char fingerprint[FINGERPRINT_SIZE];
-    digest_sha2_256(buffer_bytes(&work->name), digest);
-    hex_format((mg_bytes){digest, FINGERPRINT_SIZE / 2}, fingerprint);
-    char *kept = work->tree->schedule;
-    bool is_mixed =
-        (kept[0] && strcmp(kept, fingerprint) != 0) || (log->is_merged && !log->schedule_size);
-    (void)stpcpy(kept, is_mixed ? MIXED_SCHEDULES : fingerprint);
-}
-
-bool mg_baseline_add_summary(mg_baseline *baseline, const char *name, const mg_gaslog *log,
-                             mg_error *error) {
-    return mg_baseline_add(baseline, name, log, error);
-}
-
 bool mg_baseline_add(mg_baseline *baseline, const char *name, const mg_gaslog *log,
                      mg_error *error) {
-    tree_builder work = {.baseline = baseline, .log = log, .last_path = MG_NONE};
-    if (!name)
-        name = log->function[0] ? without_addresses(&work.name, log->function) : "all";
-    bool is_new;
-    work.tree = work.name.failed ? NULL : baseline_case(baseline, name, &is_new);
+    tree_builder work = {baseline, summarize_log(baseline, name, log, error), log,
+                         .last_path = MG_NONE};
+    if (!work.tree)
+        return false;
     work.node_of_path = calloc(log->path_count + 1, sizeof *work.node_of_path);
-    work.failed = !work.tree || !work.node_of_path;
-    if (work.tree && work.node_of_path) {
-        work.tree->transactions += log->transactions;
-        note_schedule(&work);
+    work.failed = !work.node_of_path;
+    if (work.node_of_path)
         add_paths(&work);
-    }
     free(work.node_of_path);
     buffer_free(&work.name);
-    if (work.failed)
-        return error_memory(error);
-    return cost_is_in_range(&work.tree->total) ||
-           error_set(error, MG_ERROR_LIMIT, "a total of the case %s reaches 2^60", work.tree->name);
+    return (!work.failed || error_memory(error)) && mg_baseline_add_sources(baseline, log, error);
 }

@@ -1,12 +1,9 @@
-/* The inside of an mg_baseline. Each case is a cost tree: a tree in which functions hold lines, and
- * lines hold the functions they call and the charges they cause. Nothing in it tells where the code
- * lies, so that two builds can be compared. */
+/* A case's cost tree, in which functions hold lines, and lines hold the functions they call and the
+ * charges they cause. Nothing in it tells where the code lies, so two builds can be compared. */
 #ifndef MOVEGAS_PROFILER_COMPARE_COST_TREE_H
 #define MOVEGAS_PROFILER_COMPARE_COST_TREE_H
 
-#include "profiler/log/log.h"
-
-#include <movegas/baseline.h>
+#include "profiler/compare/baseline.h"
 
 typedef enum node_kind {
     NODE_FUNCTION,
@@ -39,50 +36,29 @@ typedef struct cost_node {
     mg_cost cost;      /* its own */
 } cost_node;
 
-enum {
-    FINGERPRINT_SIZE = 17, /* 16 hex digits and a terminator */
-    BASELINE_MAX_SIZE = 64 << 20,
-};
-
-/* How the file starts; its version follows. */
-#define BASELINE_MARK "movegas baseline "
-
-/* The fingerprint of a case whose logs had several schedules. */
-#define MIXED_SCHEDULES "mixed"
-
-typedef struct cost_tree {
-    const char *name;
-    char schedule[FINGERPRINT_SIZE]; /* "" until it has one */
-    uint64_t transactions;
-    mg_cost total;
-    keyed_list nodes;
-} cost_tree;
-
-struct mg_baseline {
-    keyed_list cases;
-    arena pool;
-};
-
-static inline cost_tree *cost_tree_at(const mg_baseline *baseline, size_t index) {
-    return (cost_tree *)baseline->cases.items + index;
-}
-
-static inline cost_node *node_at(const cost_tree *tree, size_t index) {
+static inline cost_node *node_at(const baseline_case *tree, size_t index) {
     return (cost_node *)tree->nodes.items + index;
 }
 
-/* These find or add, and give NULL or MG_NONE if memory runs out. */
-cost_tree *baseline_case(mg_baseline *baseline, const char *name, bool *is_new);
-uint32_t cost_tree_add(mg_baseline *baseline, cost_tree *tree, const cost_node *node);
+/* Finds or adds the node, adds its cost, and gives its index; or MG_NONE if memory runs out. */
+uint32_t cost_tree_add(mg_baseline *baseline, baseline_case *tree, const cost_node *node);
 
-/* NULL if there is none. */
-const cost_tree *baseline_find(const mg_baseline *baseline, const char *name);
-/* The names of the cases of both, sorted, each once; `b` may be NULL. NULL if memory runs out. */
-const char **case_names(const mg_baseline *a, const mg_baseline *b, arena *pool, size_t *count);
+/* Copies cases with their summaries in the place of their trees: a node for each part, and nodes
+ * for the rest. The copies lie in `pool`, and are only to be read. NULL if memory runs out. */
+baseline_case *summaries_as_trees(const mg_baseline *baseline, const baseline_case *cases,
+                                  size_t count, arena *pool);
 
 /* The line that answers for a node's cost: the nearest at or above it that lies outside the
  * framework, else the nearest at all; or MG_NONE. One for each node, or NULL if memory runs out. */
-const uint32_t *answering_lines(const cost_tree *tree, arena *pool);
+const uint32_t *answering_lines(const baseline_case *tree, arena *pool);
+
+#define NO_PLACE ((mg_source_place){"", "", 0, 0})
+
+/* Where a line of a function lies in a baseline's sources. With `line` NULL it is the function. */
+mg_source_place node_source(const mg_baseline *baseline, const char *function,
+                            const cost_node *line);
+/* The top of the file that any of the module's functions lies in. */
+mg_source_place module_source(const mg_baseline *baseline, const char *name);
 
 /* See mg_change. NULL if memory runs out. */
 const char *node_place(const cost_node *line, arena *pool);

@@ -8,11 +8,19 @@
 
 typedef struct diff_store {
     mg_diff diff;
+    mg_source_place *function_places, *line_places; /* for each row of those tables */
     arena pool;
 } diff_store;
 
+/* A row while its table is being made. */
+typedef struct placed_row {
+    mg_change change;      /* first, so that a pointer to it is one to the whole */
+    const cost_node *line; /* on the later side; or NULL */
+} placed_row;
+
 typedef struct differ {
     diff_store *store;
+    const mg_baseline *after;
     const paired_node *nodes;
     size_t node_count;
     bool failed;
@@ -29,7 +37,7 @@ static mg_change *row_for(differ *work, keyed_list *rows, const char *kind, cons
     key_text(&rows->keys, kind);
     key_text(&rows->keys, name);
     bool is_new;
-    mg_change *row = keyed_item(rows, sizeof *row, &is_new);
+    mg_change *row = keyed_item(rows, sizeof(placed_row), &is_new);
     work->failed |= !row;
     if (row && is_new)
         *row = (mg_change){keep(work, name), kind, "", "", .is_added = true, .is_removed = true};
@@ -60,18 +68,34 @@ static int compare_changes(const void *first, const void *second) {
     return order ? order : COMPARE(a->after.gas, b->after.gas);
 }
 
-/* Keeps the rows that changed, and frees the list. */
-static mg_changes close_rows(differ *work, keyed_list *rows) {
-    mg_change *all = rows->items;
+static mg_source_place place_of_row(differ *work, const placed_row *row) {
+    mg_source_place place = strcmp(row->change.kind, NODE_KINDS[NODE_DEPENDENCY]) == 0
+                                ? module_source(work->after, row->change.name)
+                                : node_source(work->after, row->change.name, row->line);
+    place.package = keep(work, place.package);
+    place.path = keep(work, place.path);
+    return place;
+}
+
+/* Keeps the rows that changed, and frees the list. `places` may be NULL. */
+static mg_changes close_rows(differ *work, keyed_list *rows, mg_source_place **places) {
+    placed_row *all = rows->items;
     size_t count = 0;
     for (size_t i = 0; i < rows->keys.count; i++)
-        if (!costs_equal(&all[i].before, &all[i].after))
+        if (!costs_equal(&all[i].change.before, &all[i].change.after))
             all[count++] = all[i];
     sort_items(all, count, sizeof *all, compare_changes);
-    mg_changes table = {arena_copy(&work->store->pool, all, count * sizeof *all), count};
-    work->failed |= !table.rows;
+    mg_change *kept = arena_new(&work->store->pool, mg_change, count);
+    if (places)
+        *places = arena_new(&work->store->pool, mg_source_place, count);
+    work->failed |= !kept || (places && !*places);
+    for (size_t i = 0; kept && i < count; i++) {
+        kept[i] = all[i].change;
+        if (places && *places)
+            (*places)[i] = place_of_row(work, &all[i]);
+    }
     keyed_list_free(rows);
-    return table;
+    return (mg_changes){kept, count};
 }
 
 /* A charge outside any function stands for itself. */
@@ -95,6 +119,7 @@ static mg_change *line_row(differ *work, keyed_list *rows, uint32_t index) {
         row->place = place ? place : "";
         row->kind = NODE_KINDS[line->shown->kind];
         row->text = keep(work, line->shown->name);
+        ((placed_row *)row)->line = line->is_on[AFTER] ? line->shown : NULL;
     }
     return row;
 }
@@ -111,9 +136,9 @@ static void tabulate_nodes(differ *work) {
             add_to_row(row_for(work, &keys, NODE_KINDS[node->shown->kind], node->shown->name),
                        node);
     }
-    work->store->diff.functions = close_rows(work, &functions);
-    work->store->diff.lines = close_rows(work, &lines);
-    work->store->diff.keys = close_rows(work, &keys);
+    work->store->diff.functions = close_rows(work, &functions, &work->store->function_places);
+    work->store->diff.lines = close_rows(work, &lines, &work->store->line_places);
+    work->store->diff.keys = close_rows(work, &keys, NULL);
 }
 
 static mg_cost part_of(const mg_cost *cost, mg_category category) {
@@ -132,7 +157,7 @@ static void tabulate_cases(differ *work, const side sides[SIDE_COUNT]) {
     const char *schedule = NULL;
     for (int which = 0; which < SIDE_COUNT; which++) {
         for (size_t i = 0; i < sides[which].count; i++) {
-            const cost_tree *tree = &sides[which].cases[i];
+            const baseline_case *tree = &sides[which].cases[i];
             paired_node whole = {0};
             whole.is_on[which] = true;
             whole.cost[which] = tree->total;
@@ -148,10 +173,14 @@ static void tabulate_cases(differ *work, const side sides[SIDE_COUNT]) {
                 tree->transactions;
             diff->schedules_differ |= schedule && strcmp(schedule, tree->schedule) != 0;
             schedule = tree->schedule;
+            if (!tree->lacks_outcomes)
+                *(which == BEFORE ? &diff->failures_before : &diff->failures_after) +=
+                    tree->failures;
+            diff->lacks_outcomes |= tree->lacks_outcomes;
         }
     }
-    diff->cases = close_rows(work, &cases);
-    diff->categories = close_rows(work, &categories);
+    diff->cases = close_rows(work, &cases, NULL);
+    diff->categories = close_rows(work, &categories, NULL);
 }
 
 /* The common tree without its lines, whose costs go to their functions. */
@@ -192,21 +221,40 @@ static void build_frames(differ *work) {
 static side side_of(const mg_baseline *baseline, const char *name) {
     if (!name)
         return (side){baseline->cases.items, baseline->cases.keys.count};
-    const cost_tree *tree = baseline_find(baseline, name);
+    const baseline_case *tree = baseline_find(baseline, name);
     return (side){tree, tree != NULL};
+}
+
+static bool lacks_trees(const side sides[SIDE_COUNT]) {
+    for (int which = 0; which < SIDE_COUNT; which++)
+        for (size_t i = 0; i < sides[which].count; i++)
+            if (sides[which].cases[i].lacks_tree)
+                return true;
+    return false;
+}
+
+static bool use_summaries(side *one, const mg_baseline *baseline, arena *pool) {
+    one->cases = summaries_as_trees(baseline, one->cases, one->count, pool);
+    return one->cases != NULL;
 }
 
 mg_diff *mg_diff_baselines(const mg_baseline *before, const mg_baseline *after, const char *name,
                            mg_error *error) {
-    const side sides[SIDE_COUNT] = {side_of(before, name), side_of(after, name)};
+    side sides[SIDE_COUNT] = {side_of(before, name), side_of(after, name)};
     if (name && !sides[BEFORE].count && !sides[AFTER].count) {
         (void)error_set(error, MG_ERROR_NOT_FOUND, "neither side has a case named %s", name);
         return NULL;
     }
     keyed_list nodes = {0};
-    differ work = {.store = calloc(1, sizeof(diff_store))};
-    bool ok = work.store && pair_sides(sides, &nodes);
+    differ work = {.store = calloc(1, sizeof(diff_store)), .after = after};
+    arena summaries = {0};
+    bool by_summary = lacks_trees(sides);
+    bool ok = work.store &&
+              (!by_summary || (use_summaries(&sides[BEFORE], before, &summaries) &&
+                               use_summaries(&sides[AFTER], after, &summaries))) &&
+              pair_sides(sides, &nodes);
     if (ok) {
+        work.store->diff.is_by_function = by_summary;
         work.nodes = nodes.items;
         work.node_count = nodes.keys.count;
         tabulate_cases(&work, sides);
@@ -214,6 +262,7 @@ mg_diff *mg_diff_baselines(const mg_baseline *before, const mg_baseline *after, 
         build_frames(&work);
     }
     keyed_list_free(&nodes);
+    arena_free(&summaries);
     if (ok && !work.failed)
         return &work.store->diff;
     mg_diff_free((mg_diff *)work.store);
@@ -231,6 +280,15 @@ mg_diff *mg_diff_logs(const mg_gaslog *before, const mg_gaslog *after, mg_error 
     mg_baseline_free(first);
     mg_baseline_free(second);
     return diff;
+}
+
+mg_source_place mg_diff_place(const mg_diff *diff, const mg_changes *table, size_t row) {
+    const diff_store *store = (const diff_store *)diff;
+    if (row >= table->row_count)
+        return NO_PLACE;
+    if (table->rows == diff->lines.rows)
+        return store->line_places[row];
+    return table->rows == diff->functions.rows ? store->function_places[row] : NO_PLACE;
 }
 
 void mg_diff_free(mg_diff *diff) {

@@ -1,288 +1,346 @@
-/* Checks each case against its limits, and finds what moved most in one that fails. */
-#include "base/decimal.h"
-#include "profiler/compare/pairing.h"
-
-#include <movegas/query.h>
+/* Checks each case against the baseline, and groups those that fail by their causes. */
+#include "base/number.h"
+#include "base/options.h"
+#include "profiler/compare/blame.h"
+#include "profiler/compare/cost_tree.h"
+#include "profiler/compare/limit.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
-enum {
-    PER_CENT = 10000, /* millionths */
-};
+/* The fingerprint of the built-in chain's schedule in movegas 0.1, whose baselines name no gas
+ * version. */
+#define FIRST_BUILTIN_SCHEDULE "6d2c5c3feb6c2c5a"
 
-static const char *const SCOPES[] = {
-    [MG_LIMIT_OVERALL] = "overall",
-    [MG_LIMIT_GAS] = "gas",
-    [MG_LIMIT_STORAGE] = "storage",
-    [MG_LIMIT_NET] = "net",
-};
-
-/* --- Limits --- */
-
-static bool read_scope(mg_bytes name, mg_limit *limit) {
-    for (mg_limit_scope i = 0; i < COUNT_OF(SCOPES); i++) {
-        limit->scope = i;
-        if (bytes_equal(name, text_bytes(SCOPES[i])))
-            return true;
-    }
-    limit->scope = MG_LIMIT_CATEGORY;
-    for (limit->category = 0; limit->category < MG_CATEGORY_COUNT; limit->category++)
-        if (bytes_equal(name, text_bytes(mg_category_name(limit->category))))
-            return true;
-    return false;
-}
-
-static bool read_tolerance(const char *text, mg_limit *limit) {
-    size_t digits = strspn(text, "0123456789");
-    if (!decimal_read_u64((mg_bytes){(const uint8_t *)text, digits}, &limit->tolerance))
-        return false;
-    text += digits;
-    if (!text[0])
-        return true;
-    limit->is_relative = true;
-    if (limit->tolerance > UINT64_MAX / PER_CENT - 1)
-        return false;
-    limit->tolerance *= PER_CENT;
-    if (text[0] == '.')
-        for (unsigned unit = PER_CENT / 10; *++text >= '0' && *text <= '9' && unit; unit /= 10)
-            limit->tolerance += (uint64_t)(*text - '0') * unit;
-    return strcmp(text, "%") == 0;
-}
-
-bool mg_limit_parse(const char *text, mg_limit *limit, mg_error *error) {
-    *limit = (mg_limit){0};
-    const char *equals = strchr(text, '=');
-    if (equals && !read_scope((mg_bytes){(const uint8_t *)text, (size_t)(equals - text)}, limit))
-        return error_set(error, MG_ERROR_ARGUMENT,
-                         "the limit '%s' is not on gas, storage, net, intrinsic, dependencies, "
-                         "execution, io_reads, io_writes, storage_fee or storage_refund",
-                         text);
-    const char *at = equals ? equals + 1 : text;
-    bool is_up = *at == '+';
-    at += is_up;
-    if (*at == '-') {
-        limit->direction = is_up ? MG_LIMIT_BOTH : MG_LIMIT_DOWN;
-        at++;
-    }
-    return read_tolerance(at, limit) ||
-           error_set(error, MG_ERROR_ARGUMENT,
-                     "'%s' is not a limit: expected a whole number or a percentage with up to four "
-                     "decimals, such as 0, 2.5%% or execution=+-1000",
-                     text);
-}
-
-/* For a limit on one figure. Net octas have fractions; the others are whole. */
-static mg_money figure(const mg_limit *limit, const mg_cost *cost) {
-    switch (limit->scope) {
-    case MG_LIMIT_STORAGE:
-        return mg_money_subtract(cost->net, cost_gas_worth(cost));
-    case MG_LIMIT_NET:
-        return cost->net;
-    case MG_LIMIT_CATEGORY:
-        return money_of_octas(cost->amount[limit->category]);
-    default:
-        return money_of_octas(cost->gas);
-    }
-}
-
-static mg_money movement(const mg_limit *limit, const mg_cost *before, const mg_cost *after) {
-    return mg_money_subtract(figure(limit, after), figure(limit, before));
-}
-
-static bool is_past(const mg_limit *limit, const mg_gate_case *checked) {
-    mg_money moved = movement(limit, &checked->before, &checked->after);
-    mg_money allowed = money_of_octas(limit->tolerance < INT64_MAX ? limit->tolerance : INT64_MAX);
-    if (limit->is_relative)
-        allowed =
-            money_share(money_size(figure(limit, &checked->before)), limit->tolerance, MONEY_SCALE);
-    return limit->direction != (moved.octas < 0 ? MG_LIMIT_UP : MG_LIMIT_DOWN) &&
-           mg_money_compare(money_size(moved), allowed) > 0;
-}
-
-/* The first limit that the case is past, narrowed to one figure. */
-static bool find_breach(const mg_limit *limits, size_t count, const mg_gate_case *checked,
-                        mg_limit *breach) {
-    for (size_t i = 0; i < count; i++) {
-        *breach = limits[i];
-        if (limits[i].scope == MG_LIMIT_OVERALL)
-            breach->scope = MG_LIMIT_GAS;
-        if (is_past(breach, checked))
-            return true;
-        breach->scope = MG_LIMIT_STORAGE;
-        if (limits[i].scope == MG_LIMIT_OVERALL && is_past(breach, checked))
-            return true;
-    }
-    return false;
-}
-
-/* --- Blame --- */
-
-static const char *path_text(const paired_node *nodes, uint32_t index, arena *pool) {
-    size_t depth = 0;
-    for (uint32_t at = index; at != MG_NONE; at = nodes[at].parent)
-        depth++;
-    const cost_node **path = arena_new(pool, const cost_node *, depth);
-    if (!path)
-        return NULL;
-    for (size_t i = depth; i-- > 0; index = nodes[index].parent)
-        path[i] = nodes[index].shown;
-    buffer out = {0};
-    for (size_t i = 0; i < depth; i++) {
-        if (is_line(path[i]->kind))
-            continue;
-        buffer_text(&out, out.size ? " > " : "");
-        if (path[i]->kind > NODE_NATIVE && strcmp(NODE_KINDS[path[i]->kind], path[i]->name) != 0)
-            buffer_format(&out, "%s ", NODE_KINDS[path[i]->kind]);
-        buffer_text(&out, path[i]->name);
-    }
-    const char *text = out.failed ? NULL : arena_text(pool, out.data, out.size);
-    buffer_free(&out);
-    return text;
-}
-
-/* The node that moved furthest the way that the whole case did. */
-static uint32_t find_culprit(const mg_gate_case *checked, const keyed_list *list) {
-    const paired_node *nodes = list->items;
-    int way = movement(checked->limit, &checked->before, &checked->after).octas < 0 ? -1 : 1;
-    uint32_t culprit = 0;
-    mg_money furthest = {0};
-    for (uint32_t i = 0; i < list->keys.count; i++) {
-        mg_money moved = movement(checked->limit, &nodes[i].cost[BEFORE], &nodes[i].cost[AFTER]);
-        if (mg_money_compare(moved, furthest) * way > 0) {
-            culprit = i;
-            furthest = moved;
-        }
-    }
-    return culprit;
-}
-
-static bool place_blame(mg_gate_case *checked, const paired_node *nodes, uint32_t culprit,
-                        arena *pool) {
-    uint32_t line = nodes[culprit].answering_line;
-    const cost_node *function = paired_function(nodes, line == MG_NONE ? culprit : line);
-    checked->call_path = path_text(nodes, culprit, pool);
-    checked->function = function ? arena_string(pool, function->name) : "";
-    if (line != MG_NONE) {
-        checked->place = node_place(nodes[line].shown, pool);
-        checked->text = arena_string(pool, nodes[line].shown->name);
-    }
-    return checked->call_path && checked->function && checked->place && checked->text;
-}
-
-static const char *failure_message(const mg_gate_case *checked, arena *pool) {
-    const mg_limit *limit = checked->limit;
-    bool is_category = limit->scope == MG_LIMIT_CATEGORY;
-    bool is_gas =
-        is_category ? limit->category < MG_CATEGORY_STORAGE_FEE : limit->scope == MG_LIMIT_GAS;
-    mg_money moved = movement(limit, &checked->before, &checked->after);
-    buffer out = {0};
-    buffer_format(&out, "%s %s from %" PRId64 " to %" PRId64 " %s, by more than ",
-                  is_category ? mg_category_name(limit->category) : SCOPES[limit->scope],
-                  moved.octas < 0 ? "fell" : "grew", figure(limit, &checked->before).octas,
-                  figure(limit, &checked->after).octas, is_gas ? "internal units" : "octas");
-    if (limit->is_relative) {
-        buffer_format(&out, "%" PRIu64 ".%04" PRIu64, limit->tolerance / PER_CENT,
-                      limit->tolerance % PER_CENT);
-        while (!out.failed && out.data[out.size - 1] == '0')
-            out.size--;
-        out.size -= !out.failed && out.data[out.size - 1] == '.';
-        buffer_byte(&out, '%');
-    } else {
-        buffer_format(&out, "%" PRIu64, limit->tolerance);
-    }
-    buffer_format(&out, "; most in %s", checked->call_path);
-    if (checked->text[0] && checked->place[0] && checked->place[0] != '+')
-        buffer_format(&out, ", at %s: %s", checked->place, checked->text);
-    else if (checked->text[0])
-        buffer_format(&out, ", at %s%s: %s", checked->function, checked->place, checked->text);
-    const char *text = out.failed ? NULL : arena_text(pool, out.data, out.size);
-    buffer_free(&out);
-    return text;
-}
-
-static bool blame(mg_gate_case *checked, const cost_tree *before, const cost_tree *after,
-                  arena *pool) {
-    keyed_list nodes = {0};
-    bool ok = checked->limit && pair_sides((const side[]){{before, 1}, {after, 1}}, &nodes) &&
-              nodes.items &&
-              place_blame(checked, nodes.items, find_culprit(checked, &nodes), pool) &&
-              (checked->message = failure_message(checked, pool));
-    keyed_list_free(&nodes);
-    return ok;
-}
-
-/* --- The gate --- */
+/* A case that fails, on its way into a cause. */
+typedef struct failure {
+    const mg_gate_case *checked;
+    double severity;     /* how far its figure moved, as a share of what it was */
+    mg_gate_cause cause; /* as if it were the only case; those of one title are grouped */
+} failure;
 
 typedef struct gate_store {
     mg_gate gate;
+    mg_gate_cause *causes;
     arena pool;
 } gate_store;
 
-static bool pronounce(mg_gate_case *checked, mg_verdict verdict, const char *message) {
-    checked->verdict = verdict;
-    checked->message = message;
-    return true;
+typedef struct checker {
+    gate_store *store;
+    mg_gate_options options;
+    failure *failures;
+    size_t failure_count;
+    buffer text;
+    bool failed; /* memory ran out */
+} checker;
+
+static const char *keep(checker *work, const char *text) {
+    const char *copy = text ? arena_string(&work->store->pool, text) : NULL;
+    work->failed |= !copy || work->text.failed;
+    return copy ? copy : "";
 }
 
-static bool check_case(mg_gate_case *checked, const cost_tree *before, const cost_tree *after,
-                       const mg_limit *limits, size_t limit_count, arena *pool) {
-    checked->call_path = checked->function = checked->place = checked->text = "";
+/* Takes what has been written to `text`, and empties that. */
+static const char *take_text(checker *work) {
+    const char *text = keep(work, buffer_string(&work->text));
+    buffer_clear(&work->text);
+    return text;
+}
+
+static double as_real(mg_money money) {
+    return (double)money.octas + (double)money.millionths / MONEY_SCALE;
+}
+
+static double severity_of(const mg_limit *limit, const mg_cost *before, const mg_cost *after) {
+    return fabs(as_real(limit_movement(limit, before, after))) /
+           fmax(1, fabs(as_real(limit_figure(limit, before))));
+}
+
+/* The title of its cause is in `text`. */
+static failure *add_failure(checker *work, mg_gate_case *checked, mg_verdict verdict) {
+    failure *added = &work->failures[work->failure_count++];
+    const char *title = take_text(work);
+    checked->verdict = verdict;
+    *added = (failure){
+        checked,
+        severity_of(&(mg_limit){.scope = MG_LIMIT_GAS}, &checked->before, &checked->after),
+        {verdict, title, .place = NO_PLACE, .text = ""}};
+    return added;
+}
+
+/* --- The three ways to fail --- */
+
+static void fail_by_outcome(checker *work, mg_gate_case *checked, const case_pair *pair) {
+    checked->message = take_text(work);
+    describe_outcome(&work->text, pair->after);
+    add_failure(work, checked, MG_VERDICT_OTHER_OUTCOME);
+}
+
+static void write_schedules(buffer *out, const case_pair *pair) {
+    uint64_t old = pair->before->gas_version;
+    uint64_t now = pair->after->gas_version;
+    buffer_text(out, "the baseline was made under another gas schedule");
+    if (strcmp(pair->before->schedule, FIRST_BUILTIN_SCHEDULE) == 0)
+        buffer_text(out, ", that of the built-in chain of movegas 0.1");
+    else if (old && old != now)
+        buffer_format(out, ", of gas version %" PRIu64, old);
+    if (now && old != now)
+        buffer_format(out, "; this run has gas version %" PRIu64, now);
+}
+
+static void fail_by_schedule(checker *work, mg_gate_case *checked, const case_pair *pair) {
+    static const char *const LEADS[] = {
+        [SOURCE_UNKNOWN] = "the prices changed, so the difference is not put down to the code",
+        [SOURCE_SAME] = "the prices changed, not the code",
+        [SOURCE_EDITED] = "the prices changed as well as the code, so the two cannot be told apart",
+    };
+    buffer_format(&work->text, "%s: ", LEADS[case_source_change(pair)]);
+    write_schedules(&work->text, pair);
+    checked->message = keep(work, buffer_string(&work->text));
+    if (work->text.size)
+        work->text.data[0] = 'T';
+    add_failure(work, checked, MG_VERDICT_OTHER_SCHEDULE);
+}
+
+static void write_blame(buffer *out, const culprit *found) {
+    buffer_format(out, "; most in %s", found->call_path);
+    if (found->edited_caller)
+        buffer_format(out, ", whose caller %s was edited", found->edited_caller);
+    else if (found->text[0])
+        buffer_byte(out, ',');
+    if (found->text[0])
+        buffer_format(out, " at %s%s: %s",
+                      found->place[0] && found->place[0] != '+' ? "" : found->name, found->place,
+                      found->text);
+}
+
+static void write_title(buffer *out, const culprit *found, int way) {
+    const char *more = way > 0 ? "more" : "less";
+    if (found->kind == CULPRIT_FUNCTION)
+        buffer_format(out, "%s costs %s", found->name, more);
+    else if (found->kind == CULPRIT_DEPENDENCY)
+        buffer_format(out, "The module %s costs %s to load, by its size", found->name, more);
+    else
+        buffer_format(out, "The transaction itself costs %s, outside any function", more);
+}
+
+/* `before` is the case's own cost, or that scaled to the number of transactions that ran now. */
+static void fail_by_limit(checker *work, mg_gate_case *checked, const case_pair *pair,
+                          const mg_limit *breach, const mg_cost *before) {
+    arena *pool = &work->store->pool;
+    int way = limit_movement(breach, before, &checked->after).octas < 0 ? -1 : 1;
+    culprit found;
+    if (!(checked->limit = arena_copy(pool, breach, sizeof *breach)) ||
+        !find_culprit(pair, breach, way, &found, pool)) {
+        work->failed = true;
+        return;
+    }
+    checked->call_path = keep(work, found.call_path);
+    checked->function = keep(work, found.edited_caller              ? found.edited_caller
+                                   : found.kind == CULPRIT_FUNCTION ? found.name
+                                                                    : "");
+    checked->place = keep(work, found.place);
+    checked->text = keep(work, found.text);
+    if (pair->before->transactions != pair->after->transactions)
+        buffer_format(&work->text, "it has %" PRIu64 " transactions where it had %" PRIu64 "; %s",
+                      pair->after->transactions, pair->before->transactions,
+                      before == &checked->before ? "" : "for so many, ");
+    limit_describe_breach(&work->text, breach, before, &checked->after);
+    write_blame(&work->text, &found);
+    checked->message = take_text(work);
+
+    write_title(&work->text, &found, way);
+    failure *added = add_failure(work, checked, MG_VERDICT_FAILED);
+    added->severity = severity_of(breach, before, &checked->after);
+    added->cause.text = checked->text;
+    added->cause.place = found.source;
+    added->cause.place.package = keep(work, found.source.package);
+    added->cause.place.path = keep(work, found.source.path);
+}
+
+/* --- Cases --- */
+
+/* What so many of a case's transactions cost on average. */
+static mg_cost scaled_cost(const baseline_case *one, uint64_t transactions) {
+    uint64_t amount[MG_CATEGORY_COUNT];
+    for (size_t i = 0; i < MG_CATEGORY_COUNT; i++)
+        amount[i] = (uint64_t)((uint128)one->total.amount[i] * transactions / one->transactions);
+    return cost_in_case(one, amount);
+}
+
+/* Fewer transactions cost less in all, which must not hide that each costs more. */
+static void check_limits(checker *work, mg_gate_case *checked, const case_pair *pair) {
+    const mg_limit *limits = work->options.limits;
+    size_t count = work->options.limit_count;
+    bool has_fewer = pair->after->transactions < pair->before->transactions;
+    mg_cost scaled =
+        has_fewer ? scaled_cost(pair->before, pair->after->transactions) : (mg_cost){0};
+    mg_limit breach;
+    checked->verdict = MG_VERDICT_WITHIN_LIMITS;
+    checked->message = "it changed, within the limits";
+    if (limit_find_breach(limits, count, &checked->before, &checked->after, &breach))
+        fail_by_limit(work, checked, pair, &breach, &checked->before);
+    else if (has_fewer && limit_find_breach(limits, count, &scaled, &checked->after, &breach))
+        fail_by_limit(work, checked, pair, &breach, &scaled);
+}
+
+static void check_case(checker *work, mg_gate_case *checked, const case_pair *pair) {
+    const baseline_case *before = pair->before;
+    const baseline_case *after = pair->after;
+    checked->message = checked->call_path = checked->function = checked->place = checked->text = "";
     checked->before = before ? before->total : (mg_cost){0};
     checked->after = after ? after->total : (mg_cost){0};
-    if (!before)
-        return pronounce(checked, MG_VERDICT_NEW, "it is not in the baseline");
-    if (!after)
-        return pronounce(checked, MG_VERDICT_REMOVED, "it is in the baseline, but did not run");
-    if (strcmp(before->schedule, after->schedule) != 0)
-        return pronounce(checked, MG_VERDICT_OTHER_SCHEDULE,
-                         "the baseline was made under another gas schedule: write it again");
-    if (costs_equal(&before->total, &after->total))
-        return pronounce(checked, MG_VERDICT_SAME, "");
-    mg_limit breach;
-    if (!find_breach(limits, limit_count, checked, &breach))
-        return pronounce(checked, MG_VERDICT_WITHIN_LIMITS, "it changed, within the limits");
-    checked->verdict = MG_VERDICT_FAILED;
-    checked->limit = arena_copy(pool, &breach, sizeof breach);
-    return blame(checked, before, after, pool);
+    if (!before || !after) {
+        checked->verdict = before ? MG_VERDICT_REMOVED : MG_VERDICT_NEW;
+        checked->message =
+            before ? "it is in the baseline, but did not run" : "it is not in the baseline";
+    } else if (describe_outcome_change(&work->text, pair)) {
+        fail_by_outcome(work, checked, pair);
+    } else if (costs_equal(&before->total, &after->total) &&
+               before->transactions <= after->transactions) {
+        checked->verdict = MG_VERDICT_SAME;
+    } else if (strcmp(before->schedule, after->schedule) != 0) {
+        fail_by_schedule(work, checked, pair);
+    } else {
+        check_limits(work, checked, pair);
+    }
 }
 
-static bool check_cases(gate_store *store, const mg_baseline *before, const mg_baseline *after,
-                        const mg_limit *limits, size_t limit_count) {
+static void check_cases(checker *work, const mg_baseline *before, const mg_baseline *after) {
+    const mg_gate_options *options = &work->options;
+    mg_gate *gate = &work->store->gate;
+    arena *pool = &work->store->pool;
     size_t count = 0;
-    const char **names = case_names(before, after, &store->pool, &count);
-    mg_gate_case *cases = arena_new(&store->pool, mg_gate_case, count);
-    if (!names || !cases)
-        return false;
-    store->gate = (mg_gate){true, cases, count};
-    for (size_t i = 0; i < count; i++) {
-        if (!(cases[i].name = arena_string(&store->pool, names[i])) ||
-            !check_case(&cases[i], baseline_find(before, names[i]), baseline_find(after, names[i]),
-                        limits, limit_count, &store->pool))
-            return false;
-        store->gate.passed &=
-            cases[i].verdict != MG_VERDICT_FAILED && cases[i].verdict != MG_VERDICT_OTHER_SCHEDULE;
+    const char **names = case_names(before, after, pool, &count);
+    mg_gate_case *cases = arena_new(pool, mg_gate_case, count);
+    work->failures = calloc(count + 1, sizeof *work->failures);
+    work->failed = !names || !cases || !work->failures;
+    gate->cases = cases;
+    size_t compared = 0;
+    for (size_t i = 0; names && cases && work->failures && i < count && !work->failed; i++) {
+        case_pair pair = {before, after, baseline_find(before, names[i]),
+                          baseline_find(after, names[i])};
+        if (!pair.after && options->was_selected &&
+            !options->was_selected(options->user, names[i])) {
+            gate->left_out_count++;
+            continue;
+        }
+        compared += pair.before && pair.after;
+        cases[gate->case_count].name = keep(work, names[i]);
+        check_case(work, &cases[gate->case_count++], &pair);
+    }
+    if (mg_baseline_case_count(after) == 0)
+        gate->obstacle = "nothing ran, so nothing was checked";
+    else if (compared == 0 && gate->left_out_count == 0)
+        gate->obstacle = "no case that ran is in the baseline, so nothing was checked";
+    else
+        gate->obstacle = "";
+}
+
+static void conclude(checker *work) {
+    const mg_gate_options *options = &work->options;
+    mg_gate *gate = &work->store->gate;
+    const char **objections = arena_new(&work->store->pool, const char *, options->objection_count);
+    work->failed |= !objections;
+    for (size_t i = 0; objections && i < options->objection_count; i++)
+        objections[gate->objection_count++] = keep(work, options->objections[i]);
+    gate->objections = objections;
+    gate->stale = keep(work, options->stale ? options->stale : "");
+    gate->passed = work->failure_count == 0 && !gate->stale[0] && !gate->obstacle[0] &&
+                   gate->objection_count == 0;
+}
+
+/* --- Causes --- */
+
+/* A broken transaction is worse than a costlier one, and new prices are nobody's fault. */
+static int rank_of(mg_verdict verdict) {
+    return verdict == MG_VERDICT_OTHER_OUTCOME ? 0 : verdict == MG_VERDICT_FAILED ? 1 : 2;
+}
+
+static int compare_badness(const void *first, const void *second) {
+    const failure *a = first;
+    const failure *b = second;
+    int order = COMPARE(rank_of(a->cause.verdict), rank_of(b->cause.verdict));
+    order = order ? order : COMPARE(b->severity, a->severity);
+    return order ? order : COMPARE(a->checked, b->checked);
+}
+
+/* In order of badness, each cause is first met at its worst case. */
+static void group_failures(checker *work) {
+    gate_store *store = work->store;
+    size_t count = work->failure_count;
+    sort_items(work->failures, count, sizeof *work->failures, compare_badness);
+    dictionary keys = {0};
+    uint32_t *cause_of = calloc(count + 1, sizeof *cause_of);
+    const mg_gate_case **members = arena_new(&store->pool, const mg_gate_case *, count);
+    work->failed |= !cause_of || !members;
+    for (size_t i = 0; cause_of && i < count && !work->failed; i++)
+        work->failed |=
+            (cause_of[i] = dictionary_add(&keys, text_bytes(work->failures[i].cause.title))) ==
+            MG_NONE;
+    mg_gate_cause *causes = store->causes = arena_new(&store->pool, mg_gate_cause, keys.count);
+    work->failed |= !causes;
+    if (causes && cause_of && members && !work->failed) {
+        store->gate.cause_count = keys.count;
+        for (size_t i = 0; i < count; i++) {
+            if (causes[cause_of[i]].case_count == 0)
+                causes[cause_of[i]] = work->failures[i].cause;
+            causes[cause_of[i]].case_count++;
+        }
+        for (size_t i = 0, end = 0; i < keys.count; i++)
+            causes[i].cases = members + (end += causes[i].case_count);
+        for (size_t i = count; i-- > 0;)
+            members[--causes[cause_of[i]].cases - members] = work->failures[i].checked;
+    }
+    free(cause_of);
+    dictionary_free(&keys);
+}
+
+/* --- The public calls --- */
+
+static bool check_options(mg_gate_options *options, mg_error *error) {
+    static const mg_limit NO_GROWTH = {0};
+    for (size_t i = 0; i < options->limit_count; i++)
+        if ((unsigned)options->limits[i].scope > MG_LIMIT_CATEGORY ||
+            (unsigned)options->limits[i].category >= MG_CATEGORY_COUNT)
+            return error_set(error, MG_ERROR_ARGUMENT, "limit %zu is on no known figure", i + 1);
+    if (options->limit_count == 0) {
+        options->limits = &NO_GROWTH;
+        options->limit_count = 1;
     }
     return true;
+}
+
+mg_gate *mg_gate_check_with(const mg_baseline *before, const mg_baseline *after,
+                            const mg_gate_options *options, mg_error *error) {
+    checker work = {0};
+    if (!OPTIONS_READ(&work.options, options, error) || !check_options(&work.options, error))
+        return NULL;
+    work.store = calloc(1, sizeof *work.store);
+    if (work.store)
+        check_cases(&work, before, after);
+    if (work.store && !work.failed) {
+        group_failures(&work);
+        conclude(&work);
+    }
+    free(work.failures);
+    buffer_free(&work.text);
+    if (work.store && !work.failed)
+        return &work.store->gate;
+    mg_gate_free((mg_gate *)work.store);
+    (void)error_memory(error);
+    return NULL;
 }
 
 mg_gate *mg_gate_check(const mg_baseline *before, const mg_baseline *after, const mg_limit *limits,
                        size_t limit_count, mg_error *error) {
-    static const mg_limit NO_GROWTH = {0};
-    for (size_t i = 0; i < limit_count; i++) {
-        if ((unsigned)limits[i].scope > MG_LIMIT_CATEGORY ||
-            (unsigned)limits[i].category >= MG_CATEGORY_COUNT) {
-            (void)error_set(error, MG_ERROR_ARGUMENT, "limit %zu is on no known figure", i + 1);
-            return NULL;
-        }
-    }
-    gate_store *store = calloc(1, sizeof *store);
-    if (store && check_cases(store, before, after, limit_count ? limits : &NO_GROWTH,
-                             limit_count ? limit_count : 1))
-        return &store->gate;
-    mg_gate_free((mg_gate *)store);
-    (void)error_memory(error);
-    return NULL;
+    mg_gate_options options = {sizeof options, limits, .limit_count = limit_count};
+    return mg_gate_check_with(before, after, &options, error);
+}
+
+const mg_gate_cause *mg_gate_cause_at(const mg_gate *gate, size_t index) {
+    return index < gate->cause_count ? &((const gate_store *)gate)->causes[index] : NULL;
 }
 
 void mg_gate_free(mg_gate *gate) {

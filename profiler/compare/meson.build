@@ -1,9 +1,17 @@
 sources += files(
+  'baseline.c',
+  'baseline_format_1.c',
+  'baseline_open.c',
   'baseline_read.c',
   'baseline_write.c',
+  'blame.c',
+  'code_lines.c',
   'cost_tree.c',
   'diff.c',
   'gate.c',
+  'limit.c',
+  'outcome.c',
   'pairing.c',
   'reprice.c',
+  'summary.c',
 )

@@ -37,7 +37,7 @@ static void *item_for(pairer *work, keyed_list *list, size_t size, bool *is_new)
     return item;
 }
 
-static line_record *record_of(pairer *work, int which, const cost_tree *tree,
+static line_record *record_of(pairer *work, int which, const baseline_case *tree,
                               const cost_node *node) {
     const char *function = node_at(tree, node->parent)->name;
     key_number(&work->lines.keys,
@@ -51,7 +51,7 @@ static line_record *record_of(pairer *work, int which, const cost_tree *tree,
     return line;
 }
 
-static void gather_lines(pairer *work, int which, const cost_tree *tree) {
+static void gather_lines(pairer *work, int which, const baseline_case *tree) {
     for (size_t i = 0; i < tree->nodes.keys.count; i++) {
         const cost_node *node = node_at(tree, i);
         line_record *line = is_line(node->kind) ? record_of(work, which, tree, node) : NULL;
@@ -207,7 +207,7 @@ static void pair_lines(pairer *work) {
     pair_edits(work, lines, count);
 }
 
-static void overlay(pairer *work, int which, const cost_tree *tree, keyed_list *nodes) {
+static void overlay(pairer *work, int which, const baseline_case *tree, keyed_list *nodes) {
     uint32_t *paired = arena_new(&work->pool, uint32_t, tree->nodes.keys.count);
     const uint32_t *answering = answering_lines(tree, &work->pool);
     work->failed |= !paired || !answering;

@@ -12,7 +12,7 @@ enum {
 
 /* Some of a baseline's cases, which lie in a row. */
 typedef struct side {
-    const cost_tree *cases;
+    const baseline_case *cases;
     size_t count;
 } side;
 

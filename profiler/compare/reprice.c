@@ -6,6 +6,7 @@
 #include <movegas/framework.h>
 #include <movegas/query.h>
 #include <movegas/reprice.h>
+#include <movegas/status.h>
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -300,7 +301,7 @@ static void conclude(repricer *work) {
                                   "These are the prices of gas version %" PRIu64
                                   " under the rules of version %" PRIu64 ".",
                                   work->other.gas_version, log->gas_version));
-    if (log->failures && !strstr(log->vm_status, "abort"))
+    if (log->failures && log->failure_status != MG_STATUS_ABORTED)
         caveat(work, "A transaction that failed might stop at another point.");
     if (log->is_merged && log->gas_unit_price == 0)
         caveat(work, "Octas are at the transactions' average gas price.");

@@ -68,6 +68,8 @@ static void merge_header(mg_merger *merger, const mg_gaslog *log) {
     AGREE(gas_version);
     AGREE(gas_scaling_factor);
     AGREE(discarded);
+    AGREE(failure_status);
+    AGREE(abort_code);
     AGREE(free_event_bytes);
     AGREE(free_write_bytes);
 #undef AGREE

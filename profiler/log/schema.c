@@ -168,6 +168,8 @@ static const field LOG_FIELDS[] = {
     LIST(assumptions, assumption_count, TEXT),
     FIELD(BOOL, discarded),
     FIELD(TEXT, vm_status),
+    FIELD(NUMBER, failure_status),
+    FIELD(NUMBER, abort_code),
     FIELD(TEXT, stop_phase),
     NESTED(stop, SITE),
     FIELD(NUMBER, gas_used),

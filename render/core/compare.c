@@ -1,5 +1,6 @@
 #include "render/core/compare.h"
 
+#include "base/utf8.h"
 #include "render/core/totals.h"
 
 bool compare_render(const comparison *kind, const void *subject, mg_format format,
@@ -19,6 +20,20 @@ bool compare_render(const comparison *kind, const void *subject, mg_format forma
     else
         json_write(&v, kind->json(&v, subject), JSON_FOR_PEOPLE);
     return view_close(&v, error);
+}
+
+const char *clip_text(view *v, const char *text, size_t most) {
+    const char *plain = view_escape(v, text, ESCAPE_PLAIN);
+    size_t size = strlen(plain);
+    if (size <= most)
+        return plain;
+    size_t start = most / 2;
+    size_t end = size - most / 2;
+    while (utf8_is_continuation((uint8_t)plain[start]))
+        start--;
+    while (utf8_is_continuation((uint8_t)plain[end]))
+        end++;
+    return view_format(v, "%.*s…%s", (int)start, plain, plain + end);
 }
 
 int128 storage_of(const mg_cost *cost) {

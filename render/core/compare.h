@@ -19,6 +19,16 @@ typedef struct comparison {
 bool compare_render(const comparison *kind, const void *subject, mg_format format,
                     const mg_render_options *options, const mg_output *output, mg_error *error);
 
+/* Bytes of a user's text that a comment on a pull request has room for. */
+enum {
+    LONGEST_NAME = 120,
+    LONGEST_SENTENCE = 480,
+};
+
+/* Plain text of at most so many bytes, and "…". Its middle goes, since names often differ at their
+ * ends. */
+const char *clip_text(view *v, const char *text, size_t most);
+
 /* Fee minus refund, in octas. */
 int128 storage_of(const mg_cost *cost);
 /* "+1,200 (+0.50%)" */

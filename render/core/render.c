@@ -38,6 +38,10 @@ static const struct {
     [MG_FORMAT_PPROF] = {"pprof", write_pprof, true},
     [MG_FORMAT_SPEEDSCOPE] = {"speedscope", write_speedscope, false},
     [MG_FORMAT_MARKDOWN] = {"markdown", write_markdown_report, false},
+    [MG_FORMAT_GNU] = {"gnu", NULL, false},
+    [MG_FORMAT_SARIF] = {"sarif", NULL, false},
+    [MG_FORMAT_GITHUB] = {"github", NULL, false},
+    [MG_FORMAT_BMF] = {"bmf", NULL, false},
 };
 
 bool mg_format_parse(const char *name, mg_format *format, mg_error *error) {
@@ -71,5 +75,8 @@ bool mg_render(const mg_gaslog *log, mg_format format, const mg_render_options *
                const mg_output *output, mg_error *error) {
     if ((size_t)format >= COUNT_OF(FORMATS))
         return error_set(error, MG_ERROR_ARGUMENT, "unknown format %d", (int)format);
+    if (!FORMATS[format].write)
+        return error_set(error, MG_ERROR_ARGUMENT, "a whole report cannot be written as %s",
+                         FORMATS[format].name);
     return view_render(log, FORMATS[format].write, options, output, error);
 }

@@ -1,8 +1,12 @@
 sources += files(
   'batch_json.c',
   'csv.c',
+  'findings.c',
+  'gate_export.c',
   'junit.c',
+  'log_findings.c',
   'pprof.c',
   'report_json.c',
+  'sarif.c',
   'stacks.c',
 )

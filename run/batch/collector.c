@@ -146,7 +146,12 @@ bool mg_collector_add_error(mg_collector *collector, const char *label, const ch
 }
 
 mg_gaslog *mg_collector_result(mg_collector *collector, mg_error *error) {
-    return rows_sync(&collector->rows, error)
-               ? sum_result(&collector->sum, &collector->options, error)
-               : NULL;
+    mg_baseline *baseline = collector->options.baseline;
+    mg_gaslog *log = rows_sync(&collector->rows, error)
+                         ? sum_result(&collector->sum, &collector->options, error)
+                         : NULL;
+    if (!log || !baseline || mg_baseline_add_sources(baseline, log, error))
+        return log;
+    mg_gaslog_free(log);
+    return NULL;
 }

@@ -33,9 +33,9 @@ static mg_result *run_with(const worker *w, const subject *what, mg_chain *chain
     return result;
 }
 
-/* Whether the cause lies with the machine or the network, and not with the transaction. */
-static bool is_accident(const mg_error *cause) {
-    return cause->code == MG_ERROR_MEMORY || cause->code == MG_ERROR_IO;
+bool is_accident(const mg_error *cause) {
+    return cause->code == MG_ERROR_MEMORY || cause->code == MG_ERROR_IO ||
+           mg_error_cause(cause) == MG_CAUSE_CANCELLED;
 }
 
 /* False after an accident. */
@@ -57,10 +57,8 @@ static void attempt_free(attempt *run) {
 
 bool run_as_setup(worker *w, task *t, const subject *what, mg_error *error) {
     mg_result *result = run_with(w, what, what->chains->plain, NULL, true, error);
-    if (!result) {
-        t->outcome = TASK_ERROR;
+    if (!result)
         return error_context(error, SETUP_NOTE);
-    }
     if (!result->success) {
         buffer note = {0};
         buffer_format(&note, SETUP_NOTE ": %s", result->vm_status);
@@ -123,23 +121,33 @@ static bool save_trace(const worker *w, task *t, const subject *what, mg_error *
 }
 
 static bool check_record(const worker *w, task *t, const subject *what, const attempt *plain,
-                         mg_error *error) {
+                         mg_gaslog *shown, mg_error *error) {
     const mg_batch_options *options = w->plan->options;
     if (!what->recorded || !plain->result || options->skip_comparison)
         return true;
-    t->is_checked = true;
-    return note_differences(&t->mismatch, mg_case_compare(what->recorded, plain->result, error)) &&
+    mg_comparison *found = mg_case_compare(what->recorded, plain->result, error);
+    t->is_checked = found && !found->skipped_outcome;
+    /* As assumptions they are merged, so each is reported once. */
+    for (size_t i = 0; found && plain->log && i < found->skipped_count; i++) {
+        if (!mg_gaslog_assume(shown ? shown : plain->log, found->skipped[i], error)) {
+            mg_comparison_free(found);
+            return false;
+        }
+    }
+    return note_differences(&t->mismatch, found) &&
            (t->mismatch.size == 0 || !options->folder || save_trace(w, t, what, error));
 }
 
-static bool compare(task *t, const subject *what, const attempt *before, const attempt *after,
-                    mg_error *error) {
+static bool compare(const worker *w, task *t, const subject *what, const attempt *before,
+                    const attempt *after, mg_error *error) {
     if (before->log && after->log) {
         mg_comparison *found =
             mg_compare_effects(what->transaction, before->result, after->result, error);
         if (found && !found->status_equal) {
             t->outcome = TASK_OTHER_STATUS;
             buffer_text(&t->change, "left out of the saving: ");
+            if (w->plan->layout_change)
+                buffer_format(&t->change, "%s; ", w->plan->layout_change);
         }
         return note_differences(&t->change, found);
     }
@@ -173,8 +181,8 @@ bool measure(worker *w, task *t, const subject *what, mg_error *error) {
               (!chains->what_if ||
                profile(w, what, chains->what_if, w->profiler, false, &what_if, error)) &&
               profile(w, what, chains->plain, w->profiler, keep, &plain, error) &&
-              check_record(w, t, what, &plain, error) &&
-              (!chains->what_if || compare(t, what, &plain, &what_if, error)) &&
+              check_record(w, t, what, &plain, shown->log, error) &&
+              (!chains->what_if || compare(w, t, what, &plain, &what_if, error)) &&
               (plain.log || error_copy(error, &plain.cause)) &&
               (shown->log || error_copy(error, &shown->cause));
     if (ok) {

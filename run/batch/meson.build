@@ -9,7 +9,6 @@ sources += files(
   'run.c',
   'source.c',
   'splitter.c',
-  'state_copy.c',
   'stats.c',
   'stats_file.c',
   'stream.c',

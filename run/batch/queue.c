@@ -94,8 +94,15 @@ void queue_release(queue *q) {
     task_trim(t, KEPT_BUFFER_SIZE);
 }
 
+bool queue_pause(queue *q, int wait_ms, bool *is_idle, mg_error *error) {
+    uint64_t started = thread_pool_pause(q->threads);
+    bool ok = thread_pool_wait(q->threads, started, wait_ms, &q->done, error);
+    *is_idle = q->done == started;
+    return ok;
+}
+
 bool queue_gather(queue *q, mg_batch_merger *sum, mg_error *error) {
-    bool ok = thread_pool_pause(q->threads, &q->done, error);
+    bool ok = true;
     for (size_t i = 0; ok && i < q->worker_count; i++)
         ok = sum_take(sum, &q->workers[i].sum, error);
     return ok;

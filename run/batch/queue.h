@@ -23,8 +23,11 @@ bool queue_wait(queue *q, int wait_ms, mg_error *error);
 task *queue_oldest(queue *q);
 void queue_release(queue *q);
 
-/* Lets running tasks end, starts no others until the next queue_wait, and moves the workers' sums
- * to `sum`. It then holds just the tasks that queue_oldest gives, and those before them. */
+/* Starts no task until the next queue_wait, and waits for those that are running, for `wait_ms` at
+ * most. `*is_idle` tells whether they have all ended. */
+bool queue_pause(queue *q, int wait_ms, bool *is_idle, mg_error *error);
+/* Moves the sums of an idle queue's workers to `sum`. It then holds just the tasks that
+ * queue_oldest gives, and those before them. */
 bool queue_gather(queue *q, mg_batch_merger *sum, mg_error *error);
 
 #endif

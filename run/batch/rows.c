@@ -1,5 +1,6 @@
 #include "run/batch/rows.h"
 
+#include "base/decimal.h"
 #include "base/file.h"
 #include "base/json_write.h"
 #include "base/text.h"
@@ -29,16 +30,9 @@ static bool begin_cell(row_writer *w, const char *name, bool has_value) {
     return has_value && !w->is_header;
 }
 
-/* A row has a dozen numbers, and printf would take most of its time. */
 static void put_number(row_writer *w, const char *name, uint64_t number, bool has_value) {
-    if (!begin_cell(w, name, has_value))
-        return;
-    char digits[sizeof "18446744073709551615"];
-    char *first = digits + sizeof digits;
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    buffer_add(w->out, first, (size_t)(digits + sizeof digits - first));
+    if (begin_cell(w, name, has_value))
+        decimal_write_u64(w->out, number);
 }
 
 static void put_flag(row_writer *w, const char *name, bool flag, bool has_value) {

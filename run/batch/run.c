@@ -5,10 +5,10 @@
 #include "run/batch/collector.h"
 #include "run/batch/metrics.h"
 #include "run/batch/queue.h"
-#include "run/batch/state_copy.h"
 #include "run/thread_pool.h"
 
-#include <movegas/query.h>
+#include <movegas/framework.h>
+#include <movegas/inspect.h>
 
 #include <errno.h>
 #include <inttypes.h>
@@ -29,6 +29,7 @@ typedef struct batch {
     plan plan;
     arena pool;
     mg_state *own_state;
+    char *layout_change;
     mg_address_names names;
     pthread_mutex_t names_lock;
     const char *checkpoint_path;
@@ -47,6 +48,8 @@ typedef struct batch {
     double first_fraction;
     uint64_t start, next_progress, next_metrics, next_checkpoint;
     bool is_stopped;
+    bool has_cancelled; /* a task that was, so that no later one moves `mark` */
+    bool has_gap;       /* such a later one has been counted */
 } batch;
 
 /* --- Setting out --- */
@@ -81,8 +84,6 @@ static bool make_plan(batch *b, mg_error *error) {
                          what_if->enable_feature_count || what_if->disable_feature_count;
     if (!options->state && !(b->own_state = mg_state_open_builtin(error)))
         return false;
-    if (options->state && options->inputs && !state_copy(options->state, &b->own_state, error))
-        return false;
     b->names = (mg_address_names){resolve_in_turn, b};
     b->plan = (plan){.options = options,
                      .state = b->own_state ? b->own_state : options->state,
@@ -92,7 +93,25 @@ static bool make_plan(batch *b, mg_error *error) {
                      .is_comparison = is_comparison};
     if (address_equal(&options->sender, &(mg_address){{0}}))
         mg_address_parse(MG_BUILTIN_SENDER, &b->plan.sender, NULL);
-    return filter_read(&b->plan.filter, options, &b->pool, error);
+    return (b->plan.cancel = mg_cancel_new(error)) &&
+           filter_read(&b->plan.filter, options, &b->pool, error);
+}
+
+/* A range opens no chain before its first entry, which would then be blamed for a bad schedule. */
+static bool check_what_if(batch *b, mg_error *error) {
+    const mg_chain_options *what_if = &b->options->what_if;
+    if (what_if->gas_schedule_path) {
+        mg_schedule *schedule = mg_schedule_open(what_if->gas_schedule_path, error);
+        if (!schedule)
+            return false;
+        mg_schedule_close(schedule);
+    }
+    if (what_if->module_count &&
+        !mg_inspect_layout_change(b->plan.state, what_if->modules, what_if->module_count,
+                                  &b->layout_change, error))
+        return false;
+    b->plan.layout_change = b->layout_change;
+    return true;
 }
 
 static bool begin_collecting(batch *b, mg_error *error) {
@@ -115,9 +134,10 @@ static bool take_over(batch *b, mg_error *error) {
                error_system(error, errno, "cannot remove %s", b->checkpoint_path);
     if (!file_exists(b->checkpoint_path))
         return true;
-    mg_gaslog *so_far = checkpoint_read(b->checkpoint_path, &b->collector.sum, &b->mark, error)
-                            ? mg_merger_result(b->collector.sum.costs, error)
-                            : NULL;
+    mg_gaslog *so_far =
+        checkpoint_read(b->checkpoint_path, &b->plan, &b->collector.sum, &b->mark, error)
+            ? mg_merger_result(b->collector.sum.costs, error)
+            : NULL;
     if (so_far)
         b->collector.cost = so_far->total;
     mg_gaslog_free(so_far);
@@ -129,18 +149,37 @@ static size_t job_count(const mg_batch_options *options) {
     return options->sequential ? 1 : jobs < MG_BATCH_MAX_JOBS ? jobs : MG_BATCH_MAX_JOBS;
 }
 
+static bool check_spared(const batch *b, const char *path, mg_error *error) {
+    return !source_reads(b->source, path) ||
+           error_set(error, MG_ERROR_ARGUMENT,
+                     "%s is an input of the batch, and would be overwritten", path);
+}
+
+/* The folder gets the files of mg_render_batch_files too. */
+static bool check_inputs_are_spared(batch *b, mg_error *error) {
+    static const char *const NAMES[] = {"batch.checkpoint", "batch.gaslog", "batch.before.gaslog",
+                                        "batch.html"};
+    const char *folder = b->options->folder;
+    bool ok = check_spared(b, b->options->rows_path, error) &&
+              check_spared(b, b->options->metrics_path, error);
+    for (size_t i = 0; ok && folder && i < COUNT_OF(NAMES) + MG_BATCH_WORST_LOGS; i++) {
+        const char *path = i < COUNT_OF(NAMES) ? arena_format(&b->pool, "%s/%s", folder, NAMES[i])
+                                               : arena_format(&b->pool, "%s/worst/%zu.gaslog",
+                                                              folder, i + 1 - COUNT_OF(NAMES));
+        ok = path ? check_spared(b, path, error) : error_memory(error);
+    }
+    return ok;
+}
+
 /* Nothing is overwritten until all that can be checked has been. */
 static bool open_batch(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
     if (!check_options(options, error) || !(b->source = source_open(options, error)) ||
-        !make_plan(b, error) || !(b->queue = queue_open(&b->plan, job_count(options), error)) ||
-        !bookmark_start(&b->mark, &b->plan, error))
+        !make_plan(b, error) || !check_what_if(b, error) ||
+        !(b->queue = queue_open(&b->plan, job_count(options), error)) ||
+        !bookmark_start(&b->mark, &b->plan, source_last_version(b->source), error) ||
+        !check_inputs_are_spared(b, error))
         return false;
-    const char *outputs[] = {options->rows_path, options->metrics_path};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (source_reads(b->source, outputs[i]))
-            return error_set(error, MG_ERROR_ARGUMENT,
-                             "%s is an input of the batch, and would be overwritten", outputs[i]);
     if (!begin_collecting(b, error) || (options->folder && !take_over(b, error)))
         return false;
     b->resumed = b->mark;
@@ -150,7 +189,11 @@ static bool open_batch(batch *b, mg_error *error) {
 }
 
 static void close_batch(batch *b) {
+    if (b->plan.cancel)
+        mg_cancel_request(b->plan.cancel);
     queue_close(b->queue);
+    mg_cancel_free(b->plan.cancel);
+    mg_free(b->layout_change);
     collector_end(&b->collector);
     source_close(b->source);
     mg_state_close(b->own_state);
@@ -212,9 +255,14 @@ static void report_text(const batch *b, const task *t, mg_batch_problem_kind kin
 }
 
 static bool count_task(batch *b, task *t, mg_error *error) {
+    b->has_cancelled |= t->outcome == TASK_CANCELLED;
+    b->is_stopped |= b->has_cancelled;
+    if (t->outcome == TASK_CANCELLED)
+        return true;
     b->progress.fraction = t->item.end.fraction;
     if (!t->is_counted)
         return true;
+    b->has_gap |= b->has_cancelled;
     b->mark.entries = t->item.end.entries;
     b->mark.checksum = t->item.end.checksum;
     b->progress.entries++;
@@ -234,19 +282,6 @@ static bool collect(batch *b, mg_error *error) {
 }
 
 /* --- What happens from time to time --- */
-
-static bool save_checkpoint(batch *b, mg_error *error) {
-    if (!queue_gather(b->queue, &b->collector.sum, error) || !collect(b, error) ||
-        !rows_sync(&b->collector.rows, error))
-        return false;
-    b->mark.rows_size = b->collector.rows.size;
-    /* Read as a log, a checkpoint is that of a batch which has not ended. */
-    b->collector.sum.stats.unfinished = 1;
-    bool ok = !b->checkpoint_path ||
-              checkpoint_write(b->checkpoint_path, &b->collector.sum, &b->mark, error);
-    b->collector.sum.stats.unfinished = 0;
-    return ok;
-}
 
 static const mg_batch_progress *progress_at(batch *b, uint64_t now) {
     mg_batch_progress *progress = &b->progress;
@@ -270,11 +305,46 @@ static uint64_t checkpoint_period(const mg_batch_options *options) {
     return options->checkpoint_ms ? options->checkpoint_ms : CHECKPOINT_MS;
 }
 
+static void show_progress(batch *b, uint64_t now) {
+    const mg_batch_options *options = b->options;
+    if (options->progress && !b->is_stopped && is_due(&b->next_progress, now, PROGRESS_MS))
+        b->is_stopped = !options->progress(options->user, progress_at(b, now));
+}
+
+/* Counts every task that has started. Once the batch is stopped, those that take long are
+ * cancelled.
+ */
+static bool count_started_tasks(batch *b, mg_error *error) {
+    for (bool is_idle = false; !is_idle;) {
+        if (!queue_pause(b->queue, PROGRESS_MS, &is_idle, error))
+            return false;
+        if (!is_idle && b->is_stopped)
+            mg_cancel_request(b->plan.cancel);
+        else if (!is_idle)
+            show_progress(b, clock_now());
+    }
+    return queue_gather(b->queue, &b->collector.sum, error) && collect(b, error) &&
+           rows_sync(&b->collector.rows, error);
+}
+
+/* A checkpoint counts the input up to some entry, so after a gap the last one stands. */
+static bool save_checkpoint(batch *b, mg_error *error) {
+    if (!count_started_tasks(b, error))
+        return false;
+    if (!b->checkpoint_path || b->has_gap)
+        return true;
+    b->mark.rows_size = b->collector.rows.size;
+    /* Read as a log, a checkpoint is that of a batch which has not ended. */
+    b->collector.sum.stats.unfinished = 1;
+    bool ok = checkpoint_write(b->checkpoint_path, &b->collector.sum, &b->mark, error);
+    b->collector.sum.stats.unfinished = 0;
+    return ok;
+}
+
 static bool keep_time(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
     uint64_t now = clock_now();
-    if (options->progress && is_due(&b->next_progress, now, PROGRESS_MS))
-        b->is_stopped = !options->progress(options->user, progress_at(b, now));
+    show_progress(b, now);
     if (options->metrics_path && is_due(&b->next_metrics, now, METRICS_MS) &&
         !metrics_write(options, progress_at(b, now), &b->collector.cost, true, error))
         return false;
@@ -289,7 +359,7 @@ static bool keep_time(batch *b, mg_error *error) {
 /* --- The run --- */
 
 static bool is_finished(const batch *b) {
-    return b->reading == SOURCE_END && queue_is_empty(b->queue);
+    return b->reading == SOURCE_END && queue_is_empty(b->queue) && !b->has_cancelled;
 }
 
 static bool run_entries(batch *b, mg_error *error) {
@@ -308,14 +378,18 @@ static bool run_entries(batch *b, mg_error *error) {
 static mg_gaslog *finish(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
     mg_batch_shard shard = shard_of(options);
-    shard.batch = checksum_number(source_identity(b->source), b->mark.settings);
+    shard.batch = bookmark_batch(&b->mark, source_identity(b->source));
     b->collector.sum.stats.unfinished = !is_finished(b);
     if (is_finished(b))
         b->progress.fraction = 1;
     bool ok = stats_add_shard(&b->collector.sum.stats, shard, error) &&
               (!options->metrics_path || metrics_write(options, progress_at(b, clock_now()),
                                                        &b->collector.cost, false, error));
-    return ok ? mg_collector_result(&b->collector, error) : NULL;
+    mg_gaslog *log = ok ? mg_collector_result(&b->collector, error) : NULL;
+    if (!log || !b->layout_change || mg_gaslog_assume(log, b->layout_change, error))
+        return log;
+    mg_gaslog_free(log);
+    return NULL;
 }
 
 mg_gaslog *mg_batch_run(const mg_batch_options *options, mg_error *error) {

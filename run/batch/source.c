@@ -16,6 +16,12 @@
 #define CASE_START "movegas case\n"
 #define LOG_START "\xd9\xd9\xf7"
 
+enum {
+    /* An entry that is too long is skipped, but an input may have no end, as /dev/zero has none. */
+    LONGEST_SKIPPED_ENTRY = 2 * MG_BATCH_MAX_ENTRY_SIZE,
+    PIECES_AT_A_TIME = 64, /* so that reading past blank lines can be interrupted too */
+};
+
 typedef struct input {
     const char *path;
     item_kind kind;
@@ -42,6 +48,7 @@ struct source {
     /* Of a range or an account. A shard takes neighbours, since a node sends them in pages. */
     uint64_t *versions; /* NULL for a range */
     uint64_t first, end;
+    uint64_t last_version; /* of all the shards */
     uint64_t identity;
 };
 
@@ -72,6 +79,8 @@ static item_kind kind_by_ending(const char *name) {
     const char *ending = strrchr(name, '.');
     if (ending && strcmp(ending, ".case") == 0)
         return ITEM_CASE_FILE;
+    if (ending && strcmp(ending, ".bcs") == 0)
+        return ITEM_BCS_FILE;
     return ending && strcmp(ending, ".gaslog") == 0 ? ITEM_LOG_FILE : ITEM_JSON;
 }
 
@@ -105,6 +114,11 @@ static int order_inputs(const void *a, const void *b) {
     return strcmp(((const input *)a)->path, ((const input *)b)->path);
 }
 
+/* The folder may be that of an earlier batch too, whose sums are no entries. */
+static bool is_batch_output(const char *name) {
+    return strcmp(name, "batch.gaslog") == 0 || strcmp(name, "batch.before.gaslog") == 0;
+}
+
 static bool add_folder(source *s, const char *path, mg_error *error) {
     DIR *folder = opendir(path);
     if (!folder)
@@ -112,7 +126,7 @@ static bool add_folder(source *s, const char *path, mg_error *error) {
     size_t start = s->input_count;
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
-        if (kind_by_ending(entry->d_name) == ITEM_JSON)
+        if (kind_by_ending(entry->d_name) == ITEM_JSON || is_batch_output(entry->d_name))
             continue;
         const char *file = arena_format(&s->pool, "%s/%s", path, entry->d_name);
         struct stat status;
@@ -126,7 +140,8 @@ static bool add_folder(source *s, const char *path, mg_error *error) {
     }
     closedir(folder);
     if (ok && s->input_count == start)
-        return error_set(error, MG_ERROR_NOT_FOUND, "%s has no *.case or *.gaslog files", path);
+        return error_set(error, MG_ERROR_NOT_FOUND,
+                         "%s has no *.case or *.gaslog files, and no *.bcs", path);
     if (ok)
         qsort(s->inputs + start, s->input_count - start, sizeof *s->inputs, order_inputs);
     return ok;
@@ -174,6 +189,7 @@ static bool find_versions(source *s, mg_error *error) {
         for (size_t i = 0; i < found; i++)
             s->identity = checksum_number(s->identity, s->versions[i]);
     }
+    s->last_version = !s->versions ? options->to_version : count ? s->versions[count - 1] : 0;
     mg_batch_shard shard = shard_of(options);
     s->first = (uint64_t)((unsigned __int128)count * (shard.number - 1) / shard.count);
     s->end = (uint64_t)((unsigned __int128)count * shard.number / shard.count);
@@ -218,6 +234,10 @@ bool source_reads(const source *s, const char *path) {
         if (s->inputs[i].device == status.st_dev && s->inputs[i].inode == status.st_ino)
             return true;
     return false;
+}
+
+uint64_t source_last_version(const source *s) {
+    return s->last_version;
 }
 
 uint64_t source_identity(const source *s) {
@@ -276,7 +296,16 @@ static source_status hand_over_entry(source *s, item *next, mg_error *error) {
 static source_status next_entry(source *s, item *next, int wait_ms, mg_error *error) {
     if (!s->stream.is_open && !stream_open(&s->stream, s->inputs[s->inputs_done].path, error))
         return SOURCE_FAILED;
-    while (!splitter_feed(&s->splitter, &s->unsplit)) {
+    for (int pieces = 0; !splitter_feed(&s->splitter, &s->unsplit); pieces++) {
+        if (s->splitter.size > LONGEST_SKIPPED_ENTRY) {
+            error_fill(error, MG_ERROR_LIMIT,
+                       "%s, line %" PRIu64 ": the entry has not ended after %d MiB, and one may "
+                       "have 16: this is not a file of transactions",
+                       s->stream.name, s->splitter.line, LONGEST_SKIPPED_ENTRY >> 20);
+            return SOURCE_FAILED;
+        }
+        if (pieces == PIECES_AT_A_TIME)
+            return SOURCE_WAITING;
         source_status status = stream_read(&s->stream, wait_ms, &s->unsplit, error);
         s->piece_size = s->unsplit.size;
         if (status == SOURCE_END && splitter_finish(&s->splitter))

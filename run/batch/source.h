@@ -11,6 +11,7 @@ typedef enum item_kind {
     ITEM_VERSION,
     ITEM_CASE_FILE,
     ITEM_LOG_FILE,
+    ITEM_BCS_FILE,   /* one signed or raw transaction */
     ITEM_UNREADABLE, /* its text says why */
 } item_kind;
 
@@ -39,7 +40,7 @@ void source_close(source *s);
 
 typedef enum source_status {
     SOURCE_ITEM,
-    SOURCE_WAITING, /* a pipe has nothing yet */
+    SOURCE_WAITING, /* no entry is whole yet */
     SOURCE_END,
     SOURCE_FAILED,
 } source_status;
@@ -49,6 +50,9 @@ source_status source_next(source *s, item *next, int wait_ms, mg_error *error);
 
 /* The same in every shard, once all the input has been read. */
 uint64_t source_identity(const source *s);
+
+/* Of a range or an account; 0 if it has no versions. */
+uint64_t source_last_version(const source *s);
 
 /* Whether writing to `path` would destroy an input. */
 bool source_reads(const source *s, const char *path);

@@ -16,7 +16,8 @@ static bool is_of_mark(uint8_t byte) {
 }
 
 static void append(splitter *s, const uint8_t *bytes, size_t size) {
-    if (s->text.size + size > MG_BATCH_MAX_ENTRY_SIZE)
+    s->size += size;
+    if (s->size > MG_BATCH_MAX_ENTRY_SIZE)
         s->problem = "the entry is longer than 16 MiB";
     else
         buffer_add(&s->text, bytes, size);
@@ -25,6 +26,7 @@ static void append(splitter *s, const uint8_t *bytes, size_t size) {
 static void begin(splitter *s, split_place place) {
     buffer_clear(&s->text);
     s->line = s->lines_ended + 1;
+    s->size = 0;
     s->problem = NULL;
     s->place = place;
     s->depth = 0;
@@ -35,6 +37,7 @@ static bool end(splitter *s, split_place next) {
     while (s->text.size > 0 && is_space(s->text.data[s->text.size - 1]))
         s->text.size--;
     s->place = next;
+    s->size = 0;
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct splitter {
     /* The entry that was found last, without white space around it. */
     buffer text;
     uint64_t line;
+    uint64_t size;       /* with what was too much to keep */
     const char *problem; /* why it cannot be read, or NULL */
 
     split_place place;

@@ -242,6 +242,16 @@ bool stats_add_shard(mg_batch_stats *stats, mg_batch_shard shard, mg_error *erro
         return error_set(error, MG_ERROR_ARGUMENT,
                          "shard %" PRIu64 "/%" PRIu64 " of this batch would be counted twice",
                          shard.number, shard.count);
+    /* Those of one input lie together. */
+    for (size_t i = at - (at > 0); i <= at && i < stats->shard_count; i++) {
+        uint64_t differing = stats->shards[i].batch ^ shard.batch;
+        if (differing && differing <= SHARD_STATE_BITS && stats->shards[i].count == shard.count)
+            return error_set(error, MG_ERROR_ARGUMENT,
+                             "shard %" PRIu64 "/%" PRIu64
+                             " ran on another state than shard %" PRIu64
+                             " of the same input, or with other code or prices",
+                             shard.number, shard.count, stats->shards[i].number);
+    }
     if (!sorted_insert((void *)&stats->shards, &stats->shard_count, sizeof shard, at))
         return error_memory(error);
     stats->shards[at] = shard;

@@ -10,6 +10,9 @@
 #define STATS_ATTACHMENT "batch"
 #define BEFORE_ATTACHMENT "batch.before"
 
+/* The bits of a shard's `batch` that stand for its state and what-if, and not for its input. */
+#define SHARD_STATE_BITS UINT64_C(0xFFFFFFFF)
+
 /* Copies as much as fits, in whole characters. */
 void text_fill(char *field, size_t size, mg_bytes text);
 #define FILL(field, text) text_fill(field, sizeof(field), text_bytes(text))

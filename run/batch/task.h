@@ -7,6 +7,7 @@
 /* Those from TASK_ERROR on have a row. */
 typedef enum task_outcome {
     TASK_PASSED_OVER, /* another shard's, counted earlier, or one of the chain's own versions */
+    TASK_CANCELLED,
     TASK_FILTERED,
     TASK_ERROR,
     TASK_SETUP_FAILED, /* filtered out of a sequential batch, it ran for its changes and failed */

@@ -11,13 +11,13 @@ typedef struct timer timer;
 
 /* The times go to `stats`. */
 timer *timer_new(mg_batch_stats *stats, mg_error *error);
-void timer_free(timer *watch);
+void timer_free(timer *self);
 
-mg_hooks timer_hooks(timer *watch);
+mg_hooks timer_hooks(timer *self);
 /* Call it before each of the two runs of the entry with that number. */
-void timer_start(timer *watch, uint64_t entry, bool is_second_run);
+void timer_start(timer *self, uint64_t entry, bool is_second_run);
 /* After the second. */
-bool timer_finish(timer *watch, mg_error *error);
+bool timer_finish(timer *self, mg_error *error);
 
 /* Nanoseconds on a clock that never jumps. */
 uint64_t clock_now(void);

@@ -1,10 +1,12 @@
 /* From an entry to something that can run. */
 #include "run/batch/worker.h"
 
+#include "base/file.h"
 #include "base/hex.h"
 #include "base/json.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum {
     MAX_ID_SIZE = 80, /* a version or a hash */
@@ -18,10 +20,15 @@ static bool open_chains(worker *w, chain_pair *chains, mg_case *recorded, mg_err
     const mg_chain_options plain = {.seed = what_if->seed};
     chains->plain = recorded ? mg_case_open_chain(recorded, &plain, error)
                              : mg_chain_open(w->fork, &plain, error);
-    if (!chains->plain || !w->plan->is_comparison)
-        return chains->plain != NULL;
+    if (!chains->plain)
+        return false;
+    mg_chain_set_cancel(chains->plain, w->plan->cancel);
+    if (!w->plan->is_comparison)
+        return true;
     chains->what_if = recorded ? mg_case_open_chain(recorded, what_if, error)
                                : mg_chain_open(w->fork, what_if, error);
+    if (chains->what_if)
+        mg_chain_set_cancel(chains->what_if, w->plan->cancel);
     return chains->what_if != NULL;
 }
 
@@ -38,7 +45,7 @@ bool worker_open(worker *w, const plan *shared, mg_error *error) {
         w->timer = timer_new(&w->sum.stats, error);
     if (w->profiler && (w->timer || !shared->options->calibrate))
         w->fork = mg_state_fork(shared->state, error);
-    return w->fork && open_chains(w, &w->for_objects, NULL, error);
+    return w->fork && (!shared->options->inputs || open_chains(w, &w->for_objects, NULL, error));
 }
 
 void worker_close(worker *w) {
@@ -143,9 +150,10 @@ static void apply_defaults(const plan *shared, mg_transaction *transaction) {
     }
 }
 
-static bool run_object(worker *w, task *t, mg_error *error) {
+/* `input` is a transaction in any form. */
+static bool run_new(worker *w, task *t, mg_bytes input, mg_error *error) {
     mg_transaction *transaction =
-        mg_transaction_from_json(buffer_bytes(&t->item.text), (mg_bytes){0}, w->plan->names, error);
+        mg_transaction_parse(input, MG_NOTATION_LOOSE, w->plan->names, error);
     if (!transaction)
         return false;
     apply_defaults(w->plan, transaction);
@@ -171,17 +179,41 @@ static bool read_label(task *t, const json_t *root, mg_error *error) {
     return true;
 }
 
-static bool is_bare_id(const char *text, size_t size) {
-    size_t prefix = strncmp(text, "0x", 2) == 0 ? 2 : 0;
-    size_t digits = strspn(text + prefix, "0123456789abcdefABCDEF");
-    return prefix + digits == size &&
-           (digits == 2 * (size_t)MG_HASH_SIZE || prefix || strspn(text, "0123456789") == size);
+static bool run_text(worker *w, task *t, mg_error *error) {
+    return run_new(w, t, buffer_bytes(&t->item.text), error);
+}
+
+static bool run_bcs_file(worker *w, task *t, mg_error *error) {
+    buffer content = {0};
+    bool ok = file_read(t->item.input, MG_BATCH_MAX_ENTRY_SIZE, &content, error) &&
+              run_new(w, t, buffer_bytes(&content), error);
+    buffer_free(&content);
+    return ok;
+}
+
+/* How many hex digits the text is, after any "0x"; 0 if it has anything else. */
+static size_t count_hex_digits(const char *text) {
+    text += strncmp(text, "0x", 2) == 0 ? 2 : 0;
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    return text[digits] ? 0 : digits;
+}
+
+static bool is_bcs(const char *text) {
+    return count_hex_digits(text) > 2 * (size_t)MG_HASH_SIZE;
+}
+
+static bool is_bare_id(const char *text) {
+    size_t digits = count_hex_digits(text);
+    return digits == 2 * (size_t)MG_HASH_SIZE ||
+           (digits > 0 && (text[1] == 'x' || strspn(text, "0123456789") == digits));
 }
 
 /* The value that names a committed transaction, or NULL if the entry describes a new one. */
 static const json_t *id_in(const json_t *root) {
+    if (json_is_string(root))
+        return is_bcs(json_string_value(root)) ? NULL : root;
     if (!json_is_object(root))
-        return json_is_string(root) || json_is_integer(root) ? root : NULL;
+        return json_is_integer(root) ? root : NULL;
     const char *const members[] = {"version", "hash"};
     for (size_t i = 0; i < COUNT_OF(members) && !json_object_get(root, "function_id"); i++) {
         const json_t *id = json_object_get(root, members[i]);
@@ -191,23 +223,63 @@ static const json_t *id_in(const json_t *root) {
     return NULL;
 }
 
+static bool has_hash(const mg_case *recorded, const json_t *hash) {
+    char digits[2 * MG_HASH_SIZE + 1];
+    const char *text = json_string_value(hash);
+    hex_format((mg_bytes){mg_case_describe(recorded)->hash, MG_HASH_SIZE}, digits);
+    return !text || strcasecmp(text + (strncmp(text, "0x", 2) == 0 ? 2 : 0), digits) == 0;
+}
+
+/* A committed transaction as the REST API shows it is replayed if it is in this ledger. Otherwise
+ * it runs as a new one, on the batch's state. */
+static bool run_committed(worker *w, task *t, const json_t *root, const char *id, mg_error *error) {
+    mg_ledger *ledger = w->plan->options->ledger;
+    mg_case *found = ledger ? mg_ledger_find(ledger, id, error) : NULL;
+    if (ledger && !found && is_accident(error))
+        return false;
+    bool is_ours = found && has_hash(found, json_object_get(root, "hash"));
+    if (is_ours && t->is_counted)
+        return run_case(w, t, found, &w->for_versions, error);
+    mg_case_free(found);
+    return is_ours || run_text(w, t, error);
+}
+
+static bool run_parsed(worker *w, task *t, const json_t *root, mg_error *error) {
+    const json_t *id = id_in(root);
+    if (!id)
+        return run_text(w, t, error);
+    char digits[MAX_ID_SIZE];
+    snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(id));
+    const char *text = json_is_string(id) ? json_string_value(id) : digits;
+    return json_object_get(root, "payload") ? run_committed(w, t, root, text, error)
+                                            : run_id(w, t, text, error);
+}
+
+/* Whether the entry is an object that needs no more reading than a transaction gets. */
+static bool is_plain_object(const char *text) {
+    return text[0] == '{' && !strchr(text, '\\') && !strstr(text, "\"label\"") &&
+           !strstr(text, "\"version\"") && !strstr(text, "\"hash\"");
+}
+
 static bool run_json(worker *w, task *t, mg_error *error) {
     const char *text = buffer_string(&t->item.text);
     if (!buffer_check(&t->item.text, error))
         return false;
-    if (is_bare_id(text, t->item.text.size))
+    bool is_whole = strlen(text) == t->item.text.size;
+    if (is_whole && is_bcs(text))
+        return run_text(w, t, error);
+    if (is_whole && is_bare_id(text))
         return run_id(w, t, text, error);
-    /* Most entries need not be parsed twice. */
-    if (strstr(text, "\"function_id\"") && !strstr(text, "\"label\"") && !strchr(text, '\\'))
-        return run_object(w, t, error);
-    json_t *root = json_parse(buffer_bytes(&t->item.text), error);
-    bool ok = root && read_label(t, root, error);
-    const json_t *id = ok ? id_in(root) : NULL;
-    char digits[MAX_ID_SIZE];
-    snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(id));
+    /* Most entries are parsed once. One that is refused is parsed again, for the fault's place. */
+    bool is_plain = is_plain_object(text);
+    if (is_plain && run_text(w, t, error))
+        return true;
+    if (is_plain && (error->code != MG_ERROR_FORMAT || t->entry.function[0]))
+        return false;
+    json_t *root = json_parse_excerpt(buffer_bytes(&t->item.text), error);
+    bool ok = root && !is_plain && read_label(t, root, error);
     FILL(t->entry.label, buffer_string(&t->label));
-    ok = ok && (id ? run_id(w, t, json_is_string(id) ? json_string_value(id) : digits, error)
-                   : run_object(w, t, error));
+    ok = ok && run_parsed(w, t, root, error);
     json_decref(root);
     return ok;
 }
@@ -215,7 +287,7 @@ static bool run_json(worker *w, task *t, mg_error *error) {
 static bool run_item(worker *w, task *t, mg_error *error) {
     if (t->item.kind == ITEM_JSON)
         return run_json(w, t, error);
-    if (!t->is_counted)
+    if (!t->is_counted && t->item.kind != ITEM_BCS_FILE)
         return true;
     if (t->item.kind == ITEM_VERSION)
         return run_version(w, t, error);
@@ -224,6 +296,8 @@ static bool run_item(worker *w, task *t, mg_error *error) {
     const char *slash = strrchr(t->item.input, '/');
     buffer_text(&t->label, slash ? slash + 1 : t->item.input);
     FILL(t->entry.label, buffer_string(&t->label));
+    if (t->item.kind == ITEM_BCS_FILE)
+        return run_bcs_file(w, t, error);
     if (t->item.kind == ITEM_LOG_FILE)
         return run_log(w, t, error);
     /* A saved case brings options of its own, so it cannot share chains. */
@@ -232,30 +306,29 @@ static bool run_item(worker *w, task *t, mg_error *error) {
 
 /* --- The outcome --- */
 
-/* An entry's own first line is not the input's. */
-static void note_error(task *t, const char *message) {
-    static const char START[] = "not valid JSON at line 1, ";
-    if (strncmp(message, START, strlen(START)) == 0)
-        buffer_format(&t->error, "not valid JSON at %s", message + strlen(START));
-    else
-        buffer_text(&t->error, message);
-    t->outcome = TASK_ERROR;
-}
-
 /* Counting these as the entry's fault would leave holes that no resumed run fills. */
 static bool stops_the_batch(const task *t, const mg_error *cause) {
-    bool is_file = t->item.kind == ITEM_CASE_FILE || t->item.kind == ITEM_LOG_FILE;
+    bool is_file = t->item.kind == ITEM_CASE_FILE || t->item.kind == ITEM_LOG_FILE ||
+                   t->item.kind == ITEM_BCS_FILE;
     return cause->code == MG_ERROR_MEMORY || t->outcome == TASK_RAN ||
            (cause->code == MG_ERROR_IO && (!is_file || t->mismatch.size > 0));
 }
 
 bool worker_run(worker *w, task *t, mg_error *error) {
     task_begin(t);
-    if (!run_item(w, t, error)) {
-        if (stops_the_batch(t, error))
-            return error_context(error, "entry %" PRIu64, t->entry.number);
-        if (t->outcome != TASK_FILTERED)
-            note_error(t, error->message);
+    bool ok = run_item(w, t, error);
+    if (!ok && mg_error_cause(error) == MG_CAUSE_CANCELLED) {
+        /* In a sequential batch the next entry would lack this one's changes. */
+        mg_cancel_request(w->plan->cancel);
+        task_begin(t);
+        t->outcome = TASK_CANCELLED;
+        return true;
+    }
+    if (!ok && stops_the_batch(t, error))
+        return error_context(error, "entry %" PRIu64, t->entry.number);
+    if (!ok) {
+        buffer_text(&t->error, error->message);
+        t->outcome = TASK_ERROR;
     }
     if (!t->is_counted)
         t->outcome = TASK_PASSED_OVER;

@@ -17,6 +17,8 @@ typedef struct plan {
     const mg_address_names *names;
     filter filter;
     rows_layout rows;
+    mg_cancel *cancel;         /* of every chain */
+    const char *layout_change; /* how the what-if changes a struct of the state's; or NULL */
     bool is_comparison;
 } plan;
 
@@ -29,7 +31,7 @@ typedef struct chain_pair {
 typedef struct worker {
     const plan *plan;
     mg_state *fork;
-    chain_pair for_objects;
+    chain_pair for_objects; /* not opened for a range or an account */
     chain_pair for_versions;
     mg_profiler *profiler;
     timer *timer;
@@ -51,6 +53,9 @@ typedef struct subject {
     mg_case *recorded;
     const chain_pair *chains;
 } subject;
+
+/* Whether the cause lies with the machine, the network or the user, and not with the entry. */
+bool is_accident(const mg_error *cause);
 
 /* Runs, checks and compares it. False, with the error, if it has no cost to count. */
 bool measure(worker *w, task *t, const subject *what, mg_error *error);

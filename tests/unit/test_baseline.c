@@ -87,6 +87,13 @@ static void one_added_instruction_fails_the_gate_at_its_line(void **state) {
     assert_string_equal(failed->place, "counter.move:8");
     assert_contains(failed->message, "counter.move:8: value + ((doubled as u128) as u64)");
     mg_diff *diff = diff_of(before, after);
+    require(diff->is_by_function && diff->functions.row_count == 2);
+    assert_string_equal(diff->functions.rows[0].name, "counter::next");
+    mg_diff_free(diff);
+    mg_baseline_free(before);
+
+    before = add_case(NULL, NULL, run_example("counter", "0xa11ce", "counter::add"));
+    diff = diff_of(before, after);
     require(diff->lines.row_count == 2); /* the other is the module's one more byte */
     assert_string_equal(diff->lines.rows[0].place, "counter.move:8");
     assert_false(diff->lines.rows[0].is_added);
@@ -178,8 +185,7 @@ static void limits_go_by_figure_direction_and_size(void **state) {
          "execution fell from 1000 to 899 internal units, by more than 10%"},
         {2000, 500, "io_reads=0", NULL},
         {1000, 501, "gas=0", NULL},
-        {1000, 501, "0",
-         "most in shop::buy > 0x1::table::add_box > create shop::Shop.stock, at shop.move:1"},
+        {1000, 501, "0", "most in shop::buy, at shop.move:1: add();"},
         {1001, 500, "net=0", "net grew"},
     };
     mg_baseline *before = through_file(simple(1000, 500));
@@ -227,21 +233,22 @@ static void the_file_is_sorted_text(void **state) {
     (void)state;
     mg_baseline *baseline = add_case(NULL, "z", feed_end(feed_begin(NULL)));
     add_case(baseline, "a \"\n\xff", log_of("b\\\na\n", (uint64_t[]){1, 2, 0}, 9));
+    assert_true(mg_baseline_set_note(baseline, "growth", "linear\n", NULL));
     baseline = through_file(baseline);
+    assert_string_equal(mg_baseline_note(baseline, "growth"), "linear\n");
     const char *text = text_of(baseline);
-    const char *schedule = test_copy(strstr(text, "schedule="), strlen("schedule=") + 16);
+    const char *schedule = test_copy(strstr(text, "schedule \""), strlen("schedule \"") + 16);
+    assert_contains(text, "movegas baseline 2\n#");
     assert_string_equal(
-        text,
-        test_format(
-            "movegas baseline 1\n\n"
-            "case \"a \\\"\\x0a\\xff\" %s transactions=1 price=100 execution=3 storage_fee=9\n"
-            " function \"shop::buy\"\n"
-            "  line \"b\\\\\" at=0 execution=1\n"
-            "  line \"a\" at=1 execution=2\n"
-            "   native \"0x1::table::add_box\"\n"
-            "    create \"shop::Shop.stock\" storage_fee=9\n\n"
-            "case \"z\" %s transactions=1 price=0\n\nend\n",
-            schedule, schedule));
+        strstr(text, "\nschedule"),
+        test_format("\n%s\" gas_version=43\n\n"
+                    "case \"a \\\"\\x0a\\xff\" execution=3 storage_fee=9\n"
+                    "  in \"shop\" buy=3/0/0/9\n\n"
+                    "case \"z\"\n\n"
+                    "note \"growth\" \"linear\\x0a\"\n\n"
+                    "# A hash of each source line, by which a failure names the one that changed.\n"
+                    "source \"shop::buy\" 0605 be43\n\nend\n",
+                    schedule));
     mg_baseline_free(baseline);
 
     buffer windows = {0};
@@ -259,7 +266,15 @@ static void damaged_files_are_refused_with_the_place(void **state) {
     (void)state;
     const char *cases[][2] = {
         {"{}", "not a movegas baseline"},
-        {"movegas baseline 2\n", "newer movegas"},
+        {"movegas baseline 3\n", "newer movegas"},
+        {"movegas baseline 2\ncase \"a\"\nend", "line 2: the case a has no schedule"},
+        {"movegas baseline 2\n  in \"m\" f=1\nend", "line 2: it belongs under a case"},
+        {"movegas baseline 2\nschedule \"1\"\ncase \"a\" execution=1\n  in \"m\" f=2\nend",
+         "line 4: the lines of the case a add up to more than its total"},
+        {"movegas baseline 2\nschedule \"1\"\ncase \"a\" execution=1,000\nend",
+         "execution is not a whole number"},
+        {"movegas baseline 2\nsource \"m::f\" 12345\nend", "four hex digits"},
+        {"movegas baseline 2\n<<<<<<< HEAD\n", "a merge has left a conflict"},
         {"movegas baseline 1\n", "cut short"},
         {"movegas baseline 1\n\n<<<<<<< HEAD\n", "line 3: \"<<<<<<<\" has no meaning"},
         {"movegas baseline 1\ncase \"a\" schedule=1 execution=1\nend", "do not add up"},

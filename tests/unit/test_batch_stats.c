@@ -1,8 +1,10 @@
 /* A batch's statistics: their accuracy, that they add up in any order, and their stored form. */
 #include "run/batch/splitter.h"
 #include "run/batch/sum.h"
+
 #include "run/histogram.h"
 #include "tests/support/support.h"
+#include <movegas/batch.h>
 
 #include <math.h>
 #include <stdio.h>

@@ -127,10 +127,11 @@ static void junit_counts_and_escapes(void **state) {
     };
     const char *xml = text_of(mg_render_junit("gas", cases, COUNT_OF(cases), TO_MEMORY));
     assert_contains(
-        xml, "<testsuite name=\"gas\" tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\">");
-    assert_contains(xml, "name=\"internal_gas\" value=\"42\"");
-    assert_contains(xml, "<testcase classname=\"gas\" name=\"a&lt;b\">");
-    assert_contains(xml, "<failure message=\"grew &quot;5%&quot;\">]]&gt;\\x1b</failure>");
+        xml, "<testsuite name=\"gas\" tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\" ");
+    assert_contains(xml, "name=\"internal_gas 0x1::m::passes\" value=\"42\"");
+    assert_contains(xml, "<testcase classname=\"gas\" name=\"a&lt;b\" time=\"0\">");
+    assert_contains(
+        xml, "<failure message=\"grew &quot;5%&quot;\" type=\"failure\">]]&gt;\\x1b</failure>");
 }
 
 int main(void) {
