@@ -204,7 +204,7 @@ mg_transaction *config_check_names(invocation *cli, mg_transaction *made) {
     mg_address unused;
     if (!made && cli->config->met_unknown_name)
         add_remedy(&cli->error, "A name comes from an Aptos profile, from --label NAME=ADDRESS, or "
-                                "from the built package of --package-dir");
+                                "from the package of --package-dir");
     if (!cli->config->unusable || profile_account(cli, cli->config->unusable, &unused))
         return made;
     mg_transaction_free(made);

@@ -11,22 +11,34 @@ typedef struct name_list {
     const address_name *first;
 } name_list;
 
-bool find_address_name(const address_name *names, const char *name, mg_address *address) {
-    while (names && strcmp(names->name, name) != 0)
-        names = names->next;
-    if (names)
-        *address = names->address;
-    return names != NULL;
+static bool is_digits(const char *text) {
+    return text[strspn(text, "0123456789")] == '\0';
 }
 
-/* A name hides those that were added before it. One of digits alone would hide an address. */
-static void add_name(name_list *list, const char *name, size_t size, mg_address address) {
-    address_name *added = arena_new(&list->cli->pool, address_name, 1);
-    const char *copy = arena_text(&list->cli->pool, name, size);
-    if (added && copy && strspn(copy, "0123456789") < size) {
-        *added = (address_name){copy, address, list->first};
-        list->first = added;
+bool find_address_name(const address_name *names, const char *name, mg_address *address) {
+    /* A name of digits alone would hide an address. */
+    for (names = is_digits(name) ? NULL : names; names; names = names->next) {
+        if (names->folder && mg_package_manifest_address(names->folder, name, address, NULL))
+            return true;
+        if (names->name && strcmp(names->name, name) == 0) {
+            *address = names->address;
+            return true;
+        }
     }
+    return false;
+}
+
+/* It hides the names that were added before it. */
+static void add_entry(name_list *list, address_name entry) {
+    entry.next = list->first;
+    const address_name *added = arena_copy(&list->cli->pool, &entry, sizeof entry);
+    if (added)
+        list->first = added;
+}
+
+static void add_name(name_list *list, const char *name, size_t size, mg_address address) {
+    add_entry(list,
+              (address_name){.name = arena_text(&list->cli->pool, name, size), .address = address});
 }
 
 static void add_framework(name_list *list) {
@@ -46,6 +58,8 @@ static void add_package(name_list *list, const char *folder) {
     for (size_t i = 0; info && i < info->address_count; i++)
         add_name(list, info->addresses[i].name, strlen(info->addresses[i].name),
                  info->addresses[i].address);
+    if (folder && !package)
+        add_entry(list, (address_name){.folder = folder});
     mg_package_free(package);
 }
 

@@ -5,7 +5,8 @@
 #include "cli/cli.h"
 
 typedef struct address_name {
-    const char *name;
+    const char *name;   /* NULL for all the names in the manifests of a package that is not built */
+    const char *folder; /* of that package */
     mg_address address;
     const struct address_name *next;
 } address_name;

@@ -95,6 +95,15 @@ static json_t *run_on(invocation *cli, mg_chain *chain, const mg_transaction *tr
     return out;
 }
 
+/* Where the runs could not be compared, a changed layout is still said, since it may be why. */
+static void note_layout_change(invocation *cli, mg_state *state, const mg_chain_options *local) {
+    char *change = NULL;
+    if (mg_inspect_layout_change(state, local->modules, local->module_count, &change, NULL) &&
+        change)
+        print_note(cli, "Changed layout: %s", change);
+    mg_free(change);
+}
+
 static json_t *run_on_local_code(invocation *cli, const workspace *work,
                                  const mg_chain_options *local, const mg_transaction *transaction,
                                  mg_run_options options) {
@@ -109,6 +118,8 @@ static json_t *run_on_local_code(invocation *cli, const workspace *work,
     mg_chain *chain = mg_chain_open(work->state, local, &cli->error);
     const baseline_run old = {before, work->state, local};
     json_t *out = chain ? run_on(cli, chain, transaction, &options, before ? &old : NULL) : NULL;
+    if (!before || !out)
+        note_layout_change(cli, work->state, local);
     mg_chain_close(chain);
     mg_result_free(before);
     return out;

@@ -80,6 +80,10 @@ static void named_addresses_and_labels_stand_for_addresses(void **unused) {
                                 "--type-args", "std::object::ObjectCore", "--args", "address:apt",
                                 "--label", "apt=0xa");
     assert_string_equal(json_text_at(view.json, "Result.0"), "0x1");
+
+    test_write_text(test_path(folder, "Move.toml"),
+                    "[package]\nname = \"Unbuilt\"\n[addresses]\nowner = \"0xa11ce\"\n");
+    executed(run_movegas(folder, TRANSFER, "--sender", "owner"));
 }
 
 static void a_view_prints_addresses_as_a_node_does(void **unused) {
