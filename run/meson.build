@@ -5,6 +5,7 @@ sources += files(
   'thread_pool.c',
 )
 
+subdir('outcome')
 subdir('publish')
 subdir('replay')
 subdir('test')

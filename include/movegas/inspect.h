@@ -98,6 +98,22 @@ MG_API char *mg_inspect_events(mg_inspector *inspector, const mg_result *result,
 MG_API char *mg_inspect_changes(mg_inspector *inspector, const mg_write *writes, size_t count,
                                 mg_error *error);
 
+/* --- A result as JSON --- */
+
+typedef struct mg_result_json_options {
+    size_t size;
+    bool show_changes;       /* list the "events" and the "changes", with their values in hex */
+    mg_inspector *inspector; /* if not NULL, each of those also has its value "decoded" */
+} mg_result_json_options;
+
+#define MG_RESULT_JSON_OPTIONS_INIT                                                                \
+    { .size = sizeof(mg_result_json_options) }
+
+/* The object that the Aptos CLI prints for a transaction, with the fee statement and the
+ * assumptions. `options` may be NULL. */
+MG_API char *mg_result_json(const mg_result *result, const mg_result_json_options *options,
+                            mg_error *error);
+
 /* --- Functions --- */
 
 /* It belongs to the inspector, lasts until that is closed, and may gain fields at its end. A

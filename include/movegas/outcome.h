@@ -1,26 +1,11 @@
-/* Saying how a run went: its result as JSON, the limits that it came near, the gas that it would
- * have needed, and what a change of code or rules did to it. Free returned text with mg_free. */
+/* Saying how a run went: the limits that it came near, the gas that it would have needed, and what
+ * a change of code or rules did to it. inspect.h gives its result as JSON. Free returned text with
+ * mg_free. */
 #ifndef MOVEGAS_OUTCOME_H
 #define MOVEGAS_OUTCOME_H
 
 #include <movegas/inspect.h>
 #include <movegas/replay.h>
-
-/* --- A result as JSON --- */
-
-typedef struct mg_result_json_options {
-    size_t size;
-    bool show_changes;       /* list the "events" and the "changes", with their values in hex */
-    mg_inspector *inspector; /* if not NULL, each of those also has its value "decoded" */
-} mg_result_json_options;
-
-#define MG_RESULT_JSON_OPTIONS_INIT                                                                \
-    { .size = sizeof(mg_result_json_options) }
-
-/* The object that the Aptos CLI prints for a transaction, with the fee statement and the
- * assumptions. `options` may be NULL. */
-MG_API char *mg_result_json(const mg_result *result, const mg_result_json_options *options,
-                            mg_error *error);
 
 /* --- Limits --- */
 

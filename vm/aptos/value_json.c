@@ -88,7 +88,7 @@ static json_t *value_json(const mv_type *type, const void *value) {
 
 static const char *dump(mg_chain *chain, json_t *json) {
     buffer *out = ap_fresh_scratch(chain);
-    json_to_buffer(out, json, JSON_COMPACT | JSON_SORT_KEYS);
+    json_to_buffer(out, json, JSON_COMPACT);
     if (out->failed)
         mv_out_of_memory(chain->context.vm);
     return ap_copy_text(chain, out);

@@ -9,4 +9,3 @@ sources += files(
   'result_json.c',
   'types.c',
 )
-sources += files('../../../run/outcome/limits.c', '../../../run/outcome/max_gas.c', '../../../run/outcome/what_if.c')

@@ -6,8 +6,6 @@
 #include "vm/aptos/inspect/notation.h"
 #include "vm/state/key.h"
 
-#include <movegas/outcome.h>
-
 static json_t *fee_statement_json(const mg_fee_statement *fee) {
     json_t *out = json_object();
     out = json_with(out, "total_charge_gas_units", json_amount(fee->total_charge_gas_units));

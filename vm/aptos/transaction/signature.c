@@ -135,8 +135,10 @@ static const mv_function_def *find_function(const mg_transaction *call,
     if (call->kind == MG_PAYLOAD_SCRIPT) {
         mv_rejection rejection;
         callee->module = callee->script = mv_read_script(call->script, &rejection);
-        return callee->script || mv_rejection_report(&rejection, error) ? callee->module->functions
-                                                                        : NULL;
+        if (callee->script)
+            return callee->script->functions;
+        mv_rejection_report(&rejection, error);
+        return NULL;
     }
     if (call->kind != MG_PAYLOAD_ENTRY_FUNCTION) {
         error_fill(error, MG_ERROR_ARGUMENT, "the transaction names no function");
@@ -171,13 +173,13 @@ bool ap_find_callee(const mg_transaction *call, const ap_module_finder *modules,
     for (size_t i = 0; i < given; i++)
         buffer_add(&callee->type_arguments, call->type_arguments[i].data,
                    call->type_arguments[i].size);
-    callee->parameters = module->signatures[handle->parameters].tokens;
-    callee->parameter_count = module->signatures[handle->parameters].count;
-    while (callee->parameter_count > 0 && ap_referent(callee->parameters)->kind == MV_SIGNER) {
-        callee->signer_count++;
-        callee->parameters++;
-        callee->parameter_count--;
-    }
+    const mv_signature *all = &module->signatures[handle->parameters];
+    size_t signers = 0;
+    while (signers < all->count && ap_referent(&all->tokens[signers])->kind == MV_SIGNER)
+        signers++;
+    callee->signer_count = signers;
+    callee->parameter_count = all->count - signers;
+    callee->parameters = signers < all->count ? &all->tokens[signers] : NULL;
     callee->results = module->is_script ? &nothing : &module->signatures[handle->results];
     callee->is_entry = function->is_entry || module->is_script;
     return buffer_check(&callee->type_arguments, error);
