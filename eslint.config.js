@@ -11,7 +11,7 @@ module.exports = [
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   {
-    files: ["eslint.config.js", "tests/**/*.js"],
+    files: ["eslint.config.js", "editors/**/*.js", "tests/**/*.js"],
     languageOptions: { sourceType: "commonjs", globals: { ...globals.node, ...globals.browser } },
   },
 ];

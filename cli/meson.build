@@ -13,6 +13,7 @@ subdir('scenario')
 subdir('batch')
 subdir('state')
 subdir('report')
+subdir('lsp')
 subdir('help')
 
 # The tables of commands and options leave out the fields that they do not need.

@@ -1,1 +1,2 @@
 subdir('node')
+subdir('lsp')

@@ -13,6 +13,7 @@
 #include <movegas/bytecode.h>
 #include <movegas/framework.h>
 #include <movegas/history.h>
+#include <movegas/move_source.h>
 #include <movegas/opcodes.h>
 #include <movegas/package.h>
 #include <movegas/slots.h>
@@ -26,8 +27,10 @@
 #include <movegas/inspect.h>
 #include <movegas/move.h>
 #include <movegas/outcome.h>
+#include <movegas/publish.h>
 #include <movegas/replay.h>
 #include <movegas/test.h>
+#include <movegas/testing.h>
 
 /* Where the gas went. */
 #include <movegas/gaslog.h>
@@ -46,6 +49,8 @@
 #include <movegas/reprice.h>
 
 /* Showing it, and serving it. */
+#include <movegas/annotations.h>
+#include <movegas/lsp.h>
 #include <movegas/render.h>
 
 #endif

@@ -1,4 +1,5 @@
 sources += files(
+  'annotations.c',
   'diff.c',
   'gate.c',
   'listing.c',

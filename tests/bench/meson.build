@@ -1,6 +1,7 @@
 # Run these with `meson test -C build --benchmark -v`.
 benchmarks = {
   'batch': [],
+  'editor': [],
   'render': [],
   'vm': ['cold_start.c', 'language.c', 'peers.c', 'transactions.c'],
 }
