@@ -20,6 +20,7 @@
 
 #include <movegas/base.h>
 #include <movegas/opcodes.h>
+#include <movegas/status.h>
 
 /* A function with its type arguments. */
 typedef struct mg_function {
@@ -199,6 +200,11 @@ typedef struct mg_run_totals {
     size_t headroom_count;
     const char *const *assumptions; /* whatever makes this run differ from the chain */
     size_t assumption_count;
+    mg_status status;    /* MG_STATUS_EXECUTED on success; MG_STATUS_NONE if movegas refused it */
+    uint64_t abort_code; /* for MG_STATUS_ABORTED */
+    /* The part of `execution` that pays for value traversal, which no key of the schedule prices.
+     */
+    uint64_t traversal_gas;
 } mg_run_totals;
 
 /* Any callback may be NULL. Each takes `user` first. */
@@ -230,7 +236,8 @@ typedef struct mg_hooks {
     void (*path)(void *user, const mg_path *path);
     /* A function, native or not, was entered; the call's price was the step before. */
     void (*call)(void *user, const mg_path *path);
-    /* It returned. A failure returns from nothing: a `call` without parent starts afresh. */
+    /* It returned. Functions that a failure cuts short get no `ret`, so clear any stack of your own
+     * at a `call` whose path has no parent. */
     void (*ret)(void *user, const mg_path *path);
 
     /* --- IO gas --- */

@@ -1,5 +1,6 @@
 /* The flow of a transaction on real networks' genesis states, from gas version 14 to 54. */
 #include "tests/support/scenarios.h"
+#include "vm/aptos/schedule.h"
 
 static void every_scenario_runs(void **blob) {
     mg_chain *chain = test_chain(*blob, NULL);
@@ -18,24 +19,38 @@ static void an_older_gas_version_is_refused(void **state) {
     mg_state_close(launch);
 }
 
-static mg_result *transfer_with(const char *blob, const mg_chain_options *options) {
-    mg_chain *chain = test_chain(blob, options);
-    mg_transaction *call = test_transfer("0xa22", "0xb0b", 5);
-    mg_result *result = test_run_balanced(chain, call, (mg_run_options){.fund = TEST_APT}, NULL);
-    mg_transaction_free(call);
-    mg_chain_close(chain);
-    return result;
+static void the_built_in_prices_are_release_1_48_and_seven_keys(void **state) {
+    (void)state;
+    mg_error error;
+    ap_schedule own = {0};
+    ap_schedule released = {0};
+    assert_ok(ap_schedule_newest(&own, &error), error);
+    assert_ok(ap_schedule_read_file(&released, test_corpus_path("gas-v1.48.0.json"), &error),
+              error);
+    assert_int_equal(own.entry_count, released.entry_count + 7);
+    for (size_t i = 0; i < AP_GAS_COUNT; i++)
+        if (released.present[i])
+            assert_int_equal(own.prices[i], released.prices[i]);
+    ap_schedule_free(&own);
+    ap_schedule_free(&released);
 }
 
-static void the_built_in_prices_are_those_of_their_release(void **state) {
+static void movement_runs_under_its_own_chain_ids(void **state) {
     (void)state;
-    mg_chain_options options = {.gas_schedule_path = test_corpus_path("gas-v1.48.0.json")};
-    mg_result *own = transfer_with(NULL, NULL);
-    mg_result *released = transfer_with(NULL, &options);
-    assert_same_result(own, released);
-    assert_contains(test_assumptions(released), "gas-v1.48.0.json, not from the state");
-    mg_result_free(own);
-    mg_result_free(released);
+    static const struct {
+        const char *blob;
+        uint8_t chain_id;
+    } networks[] = {{"movement-mainnet.blob", 126}, {"movement-testnet.blob", 250}};
+    for (size_t i = 0; i < COUNT_OF(networks); i++) {
+        mg_chain *chain = test_chain(networks[i].blob, NULL);
+        mg_chain_info info;
+        require(mg_chain_describe(chain, &info, NULL));
+        assert_int_equal(info.chain_id, networks[i].chain_id);
+        test_fund(chain, "0xa22", TEST_APT);
+        test_commit(chain, test_transfer("0xa22", "0xb0b", 5));
+        assert_int_equal(test_balance(chain, "0xb0b"), 5);
+        mg_chain_close(chain);
+    }
 }
 
 #define ON(blob)                                                                                   \
@@ -48,11 +63,13 @@ int main(void) {
         ON("devnet-2024-09.blob"),
         ON("devnet-2025-02.blob"),
         ON("devnet-2025-10.blob"),
+        ON("devnet-2025-10-27.blob"),
         ON("devnet-2026-03.blob"),
         ON("devnet-2026-04.blob"),
         ON("devnet-2026-07.blob"),
         cmocka_unit_test(an_older_gas_version_is_refused),
-        cmocka_unit_test(the_built_in_prices_are_those_of_their_release),
+        cmocka_unit_test(the_built_in_prices_are_release_1_48_and_seven_keys),
+        cmocka_unit_test(movement_runs_under_its_own_chain_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

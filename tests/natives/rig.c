@@ -128,6 +128,11 @@ bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, m
     return find_stored(handle, key, value);
 }
 
+bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,
+                        mg_bytes legacy_key) {
+    return ap_read_item(context, handle, legacy_key, &key);
+}
+
 void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg_address *key,
                          ap_aggregator_change change, mv_u128 value) {
     static const char *const changes[] = {"write", "delta", "delete"};
@@ -184,6 +189,7 @@ void rig_start(uint64_t gas_version) {
     load_schedule(gas_version);
     rig.rules.gas_version = gas_version;
     rig.rules.chain_id = 9;
+    rig.rules.has_october_prices = gas_version >= AP_NEWEST_PRICES_VERSION;
     memset(rig.rules.features, 0xFF, sizeof rig.rules.features);
     ap_rules_resolve(&rig.rules);
     rig.context = (ap_context){
@@ -260,6 +266,7 @@ mv_vm *rig_vm(void) {
         .read_module = read_module,
         .read_resource = read_resource,
         .bind_native = ap_bind_native,
+        .delayed_kind = ap_delayed_kind,
     };
     mg_error error;
     rig.context.vm = mv_vm_new(&config, &host, &error);
@@ -345,6 +352,7 @@ const char *rig_call(const char *function, const char *arguments) {
     buffer_free(&tag);
 
     uint64_t before = mv_meter_of(vm)->execution;
+    vm->delays_fields = rig.context.user && ap_feature_on(&rig.rules, AP_FEATURE_DELAYED_FIELDS);
     bool finished = mv_protect(vm, run_request, &call);
     rig.cost = mv_meter_of(vm)->execution - before;
     if (finished)

@@ -18,6 +18,8 @@ static void start_context(void) {
                "native fun secondary_signers_internal(): vector<address>\n"
                "native fun max_gas_amount_internal(): u64\n"
                "native fun gas_unit_price_internal(): u64 native fun chain_id_internal(): u8\n"
+               "native fun is_orderless_txn_internal(): bool\n"
+               "native fun is_multisig_payload_txn_internal(): bool\n"
                "native fun is_encrypted_txn_internal(): bool\n"
                "native fun entry_function_payload_internal(): Option<Entry>\n"
                "native fun multisig_payload_internal(): Option<Multisig>");
@@ -63,7 +65,9 @@ static void a_transaction_tells_of_itself(void **state) {
            "01001e06000000040500000000000000", 7350);
     assert_string_equal(rig.log, "");
     EXPECT(CONTEXT "is_encrypted_txn_internal", "", "00", 7350);
-    assert_contains(rig.log, "is_encrypted_txn is charged its base price");
+    EXPECT(CONTEXT "is_orderless_txn_internal", "", "00", 7350);
+    EXPECT(CONTEXT "is_multisig_payload_txn_internal", "", "00", 7350);
+    assert_int_equal(rig.context.inferred[AP_INFERRED_TRANSACTION_KIND], 3 * 7350);
 }
 
 static void payloads_are_paid_by_the_byte(void **state) {

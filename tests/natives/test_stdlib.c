@@ -52,14 +52,17 @@ static void strings_are_strict_utf8(void **state) {
                11020 + strlen(invalid[i]) / 2 * 290);
     for (uint64_t at = 0; at < 6; at++)
         EXPECT("0x1::string::internal_is_char_boundary", LIST("0461e282ac", hex_u64(at)),
-               at <= 1 || at == 4 ? "01" : "00", 11020);
+               at <= 1 || at == 4 ? "01" : "00", 11020 + 4 * 290);
     const char *sub = "0x1::string::internal_sub_string";
-    EXPECT(sub, LIST(ABC, hex_u64(1), hex_u64(3)), "026263", 14700 + 2 * 110);
+    EXPECT(sub, LIST(ABC, hex_u64(1), hex_u64(3)), "026263", 14700 + 3 * 110);
+    assert_int_equal(rig.context.inferred[AP_INFERRED_SUB_STRING], 110);
     EXPECT(sub, LIST(ABC, hex_u64(2), hex_u64(1)), "abort 0x1", 14700);
     EXPECT(sub, LIST(ABC, hex_u64(0), hex_u64(4)), "UNKNOWN_INVARIANT_VIOLATION_ERROR",
            14700 + 4 * 110);
-    EXPECT("0x1::string::internal_index_of", ABC " 026263", hex_u64(1), 14700 + 2 * 730 + 360);
-    EXPECT("0x1::string::internal_index_of", ABC " 0164", hex_u64(3), 14700 + 730 + 3 * 360);
+    EXPECT("0x1::string::internal_index_of", ABC " 026263", hex_u64(1),
+           14700 + 3 * 360 + 2 * 730 + 360);
+    EXPECT("0x1::string::internal_index_of", ABC " 0164", hex_u64(3),
+           14700 + 3 * 360 + 730 + 3 * 360);
     EXPECT("0x1::string::internal_index_of", "00 00", hex_u64(0), 14700);
 }
 

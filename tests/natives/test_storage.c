@@ -100,7 +100,7 @@ static void storage_slots_run_under_an_assumption(void **state) {
     rig_store(hex_address(0xa), holder);
     EXPECT(borrow, hex_address(0xa), holder, 9190 + 33 * 1830);
     EXPECT(borrow, hex_address(0xa), holder, 9190);
-    assert_contains(rig.log, "assume 0x1::storage_slot");
+    assert_int_equal(rig.context.inferred[AP_INFERRED_STORAGE_SLOT], 2 * 9190 + 33 * 1830);
     assert_contains(rig_call(borrow, hex_address(0xb)), "the slot is empty");
 }
 

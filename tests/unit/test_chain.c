@@ -83,8 +83,9 @@ static void the_built_in_chain_is_the_same_with_any_cache(void **state) {
     free(usual);
 
     assert_true(results[0]->success && results[0]->fee_statement.storage_fee_octas > 0);
-    assert_int_equal(results[0]->assumption_count, 1);
-    assert_contains(results[0]->assumptions[0], "gas schedule of release v1.48.0");
+    assert_int_equal(results[0]->assumption_count, 2);
+    assert_contains(results[0]->assumptions[0], "gas schedule of 2026-10-07");
+    assert_contains(results[0]->assumptions[1], "inferred: value traversal");
     for (size_t i = COUNT_OF(results); i-- > 0;) {
         assert_same_result(results[0], results[i]);
         assert_memory_equal(results[0]->hash, results[i]->hash, sizeof results[0]->hash);
@@ -313,7 +314,7 @@ static void views_and_resources_come_as_json(void **state) {
     mg_address apt = test_address("0xa");
     json = mg_chain_resource_json(chain, &apt, "0x1::fungible_asset::Metadata", &error);
     assert_ok(json, error);
-    assert_contains(json, "\"symbol\":\"APT\",\"decimals\":8");
+    assert_contains(json, "\"name\":\"Aptos Coin\"");
     mg_free(json);
     mg_bytes value;
     assert_false(mg_chain_resource(chain, &apt, "0x1::chain_id::ChainId", &value, &error));
@@ -502,8 +503,7 @@ static void a_multisig_account_records_how_its_payload_failed(void **state) {
     const char *account = test_copy(json + 2, strlen(json) - 4);
     test_commit(chain, test_call(ALICE, "0x1::multisig_account::create",
                                  MG_LIST("u64:1", "string:[]", "hex:[]")));
-    const char *place =
-        test_format("Module(ModuleId { address: %064x, name: Identifier(\"m\") })", 0x42);
+    const char *place = test_format("%064x::m", 0x42);
     assert_string_equal(recorded_failure(chain, account, "a"),
                         test_format("MoveAbort 7 at \"%s\"", place));
     assert_string_equal(recorded_failure(chain, account, "d"),

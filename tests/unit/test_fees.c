@@ -231,8 +231,8 @@ static void timed_flags_go_by_chain_and_date(void **state) {
     assert_true(rules_at(200, 0).charge_bytes_for_prints);
     assert_false(rules_at(AP_CHAIN_MAINNET, march_10_2025).size_includes_authenticator);
     assert_true(rules_at(AP_CHAIN_MAINNET, september_2026).size_includes_authenticator);
-    assert_false(rules_at(AP_CHAIN_MAINNET, march_10_2025).may_charge_value_traversal);
-    assert_true(rules_at(AP_CHAIN_MAINNET, september_2026).may_charge_value_traversal);
+    assert_false(rules_at(AP_CHAIN_MAINNET, march_10_2025).charges_deserialization);
+    assert_true(rules_at(AP_CHAIN_MAINNET, september_2026).charges_deserialization);
 }
 
 static void mainnet_came_to_refuse_unstable_code_by_two_flags(void **state) {

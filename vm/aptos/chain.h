@@ -89,9 +89,13 @@ typedef struct ap_run {
     uint64_t size; /* as the chain counts it */
     bool is_user_transaction;
     bool is_governance;
+    bool has_high_limits;    /* it asks for them, and is not governance's */
+    bool stake_is_assumed;   /* so the prologue is not shown that request */
     bool max_gas_is_balance; /* it was left unset, and is all that the payer can afford */
     bool skips_payment;
-    bool is_simulation; /* as the prologue and the epilogue are told */
+    bool is_fullnode_simulation; /* see MG_REPLAY_AS_SIMULATED */
+    bool
+        is_in_session; /* and no replay: it runs as in a session of the Aptos CLI, not in a block */
     bool creates_account;
     bool is_genesis;
     bool began; /* the hooks have been told */
@@ -198,6 +202,8 @@ void ap_finish_stage(mg_chain *chain);
 
 typedef void ap_step(mg_chain *chain);
 
+#define AP_PHASE_FUNDING "funding"
+
 /* For ap_start_meter: count, but limit nothing. */
 #define AP_UNLIMITED_GAS UINT64_MAX
 
@@ -300,6 +306,21 @@ void ap_prepare_transaction(mg_chain *chain);
 void ap_check_parameters(mg_chain *chain);
 /* Fails with INSUFFICIENT_BALANCE_FOR_TRANSACTION_FEE and the figures. */
 NORETURN void ap_fail_unpaid(mg_chain *chain, uint64_t gas);
+
+/* --- high_limits.c --- */
+
+/* Outside a replay, grants the request even if the payer lacks the stake, and says so. */
+void ap_prepare_high_limits(mg_chain *chain);
+/* The checks of a request that come before the prologue. */
+void ap_check_high_limits(mg_chain *chain);
+/* Raises the meter's limits on execution and IO. Never throws. */
+void ap_raise_limits(const mg_chain *chain, mv_meter *meter);
+/* If `vm->failure` is the prologue's refusal of the stake, throws its status instead. */
+void ap_fail_if_unstaked(mg_chain *chain);
+
+/* --- inferred.c --- */
+
+void ap_name_inferred_charges(mg_chain *chain);
 
 /* --- validation.c --- */
 

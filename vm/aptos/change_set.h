@@ -27,7 +27,8 @@ typedef struct ap_slot {
     mg_state_slot now;   /* when the running stage began */
     ap_billing billing;
     ap_billing saved_billing;
-    uint32_t group_stage; /* the last stage that paid for reading this group */
+    bool changed_in_place; /* of a slot that is written: only its delayed fields changed */
+    uint32_t group_stage;  /* the last stage that paid for reading this group */
 
     /* For reports; set when it is written. */
     mg_slot names;

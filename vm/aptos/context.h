@@ -70,12 +70,23 @@ typedef struct ap_table_note {
     const char *owner;         /* as in mg_slot, or NULL */
 } ap_table_note;
 
+/* The natives whose charges follow a rule that is inferred, and not published: see inferred.c. */
+typedef enum ap_inferred {
+    AP_INFERRED_STRING_SEARCH,
+    AP_INFERRED_SUB_STRING,
+    AP_INFERRED_TRANSACTION_KIND,
+    AP_INFERRED_INIT,
+    AP_INFERRED_STORAGE_SLOT,
+    AP_INFERRED_COUNT,
+} ap_inferred;
+
 typedef struct ap_context {
     mv_vm *vm;
     const uint64_t *prices; /* by ap_gas */
     const ap_schedule *schedule;
     const ap_rules *rules;
-    arena *pool; /* lasts for the transaction */
+    arena *pool;                          /* lasts for the transaction */
+    uint64_t inferred[AP_INFERRED_COUNT]; /* the internal gas units that it has paid, by rule */
 
     /* Of this stage. */
     const ap_user_transaction *user;   /* NULL in a view, in genesis and in a direct call */
@@ -117,6 +128,10 @@ const ap_event *ap_event_at(ap_context *context, size_t index);
  * lasts for the transaction. Changed item cells are written back when the stage ends. */
 bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, mg_bytes *value);
 
+/* Whether a table item whose key holds a closure lies under the key that movegas 0.1 gave it. */
+bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,
+                        mg_bytes legacy_key);
+
 typedef enum ap_aggregator_change {
     AP_AGGREGATOR_WRITE,
     AP_AGGREGATOR_DELTA, /* only added to or taken from: written free of charge */
@@ -136,6 +151,8 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
 
 /* The VM's `bind_native`. */
 void ap_bind_native(void *context, mv_function *function);
+/* The VM's `delayed_kind`. */
+mv_delayed_kind ap_delayed_kind(const mv_type *type);
 /* A stage ended well: hands over the aggregators' changes. */
 void ap_natives_finish(ap_context *context);
 /* A stage is over, well or not: frees what the natives hold and clears `natives`. Never throws.

@@ -69,6 +69,7 @@ static bool read_rules(const mg_chain *chain, const mg_state_slot slots[CONFIG_C
                        ap_rules *rules, mg_error *error) {
     memset(rules, 0, sizeof *rules);
     rules->gas_version = chain->environment.schedule.version;
+    rules->has_october_prices = chain->environment.schedule.present[AP_GAS_SIZE_CLOSURE_V2];
     bcs_reader in = bcs_open(slots[FEATURES].value);
     mg_bytes flags = bcs_read_bytes(&in);
     if (flags.size > AP_FEATURE_BYTES)
@@ -148,9 +149,9 @@ static bool assume_unknown_rules(mg_chain *chain) {
            (!schedule->unknown ||
             assume(chain, "gas parameters that movegas does not know are not charged: %s",
                    schedule->unknown)) &&
-           (!rules->may_charge_value_traversal ||
-            assume(chain, "the value-traversal charges of August 2026, on BCS serialisation and "
-                          "deserialisation, are not made: the chain may charge more")) &&
+           (!rules->may_charge_traversal ||
+            assume(chain, "value traversal is not charged: this chain proposed that charge in "
+                          "September 2026, and has published no date for it")) &&
            (!ap_feature_on(rules, AP_FEATURE_SESSION_CONTINUATION) ||
             assume(chain, "session continuation (feature flag 104) is not modelled: reads of the "
                           "prologue are charged again")) &&
@@ -167,7 +168,9 @@ void ap_write_builtin_key(buffer *out) {
 
 static bool list_assumptions(mg_chain *chain, mg_error *error) {
     mg_state_slot mark = {0};
-    if (chain->environment.rules.chain_id == AP_BUILTIN_CHAIN_ID) {
+    uint8_t chain_id = chain->environment.rules.chain_id;
+    if (chain_id == AP_BUILTIN_CHAIN_ID ||
+        (chain_id == AP_CHAIN_TESTING && chain->environment.rules.has_october_prices)) {
         ap_write_builtin_key(ap_fresh_scratch(chain));
         if (!buffer_check(&chain->scratch, error) ||
             !mg_state_read(chain->state, buffer_bytes(&chain->scratch), &mark, error))
@@ -189,16 +192,37 @@ static uint32_t narrow(uint64_t limit) {
     return limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
 }
 
+static void set_prices(mv_prices *prices, ap_schedule *schedule, const ap_rules *rules) {
+    enum {
+        COMPARISONS_PER_TRAVERSAL = 3
+    };
+    const uint64_t *listed = schedule->prices;
+    mv_prices_read(prices, look_up_price, schedule);
+    prices->dependency_base = listed[AP_GAS_TXN_DEPENDENCY_PER_MODULE];
+    prices->dependency_per_byte = listed[AP_GAS_TXN_DEPENDENCY_PER_BYTE];
+
+    if (!schedule->present[AP_GAS_SIZE_CLOSURE])
+        prices->size[MV_FUNCTION] = prices->size[MV_STRUCT];
+    if (schedule->present[AP_GAS_SIZE_CLOSURE_V2]) {
+        prices->old_closure_size = prices->size[MV_FUNCTION];
+        prices->size[MV_FUNCTION] = listed[AP_GAS_SIZE_CLOSURE_V2];
+        prices->closure_per_tag_unit = listed[AP_GAS_SIZE_CLOSURE_PER_TY_TAG_UNIT];
+    }
+    prices->packed_size[MV_FUNCTION] = prices->size[MV_FUNCTION];
+
+    prices->traversal_base = gas_times(COMPARISONS_PER_TRAVERSAL, listed[AP_GAS_CMP_COMPARE_BASE]);
+    prices->traversal_rate =
+        gas_times(COMPARISONS_PER_TRAVERSAL, listed[AP_GAS_CMP_COMPARE_PER_ABS_VAL_UNIT]);
+    prices->charges_serialization = rules->charges_serialization;
+    prices->charges_deserialization = rules->charges_deserialization;
+}
+
+/* As aptos_prod_vm_config. */
 bool ap_environment_start(mg_chain *chain, mg_error *error) {
     ap_schedule *schedule = &chain->environment.schedule;
     const ap_rules *rules = &chain->environment.rules;
     mv_config settings = mv_default_config();
-    mv_prices_read(&settings.prices, look_up_price, schedule);
-    settings.prices.dependency_base = schedule->prices[AP_GAS_TXN_DEPENDENCY_PER_MODULE];
-    settings.prices.dependency_per_byte = schedule->prices[AP_GAS_TXN_DEPENDENCY_PER_BYTE];
-    if (!schedule->present[AP_GAS_SIZE_CLOSURE])
-        settings.prices.size[MV_FUNCTION] = settings.prices.packed_size[MV_FUNCTION] =
-            settings.prices.size[MV_STRUCT];
+    set_prices(&settings.prices, schedule, rules);
     settings.verifier = ap_verifier_config(rules);
     settings.verifier.max_version = MV_NEWEST_VERSION; /* admission checks it, with better words */
     settings.lazy_loading = rules->lazy_loading;
@@ -211,6 +235,8 @@ bool ap_environment_start(mg_chain *chain, mg_error *error) {
     settings.natives_pay_at_end = !rules->natives_charge_as_they_go;
     settings.can_capture_option = rules->capture_option;
     settings.limits_serialized_depth = rules->function_values;
+    settings.trusts_framework = ap_feature_on(rules, AP_FEATURE_TRUSTED_CODE);
+    settings.hides_dependency_limit = rules->hides_dependency_limit;
     settings.max_layout_nodes = rules->max_layout_nodes;
     if (schedule->present[AP_GAS_TXN_MAX_TY_SIZE]) {
         settings.max_type_nodes = narrow(schedule->prices[AP_GAS_TXN_MAX_TY_SIZE]);

@@ -270,7 +270,7 @@ static void price_writes(mg_chain *chain, const bill *items, fee_list *list) {
         mg_slot_metadata *metadata = &items->slots[i]->now.metadata;
         mg_storage_fee fee = {.kind = MG_FEE_WRITE, .write = &items->writes[i]};
         if (fee.write->kind == MG_WRITE_DELETE) {
-            if (ap_has_feature(chain, AP_FEATURE_DELETION_REFUND))
+            if (chain->context.rules->refunds_deletions)
                 fee.refund = gas_add(metadata->slot_deposit, metadata->bytes_deposit);
         } else if (chain->context.rules->refundable_bytes) {
             price_with_deposits(chain, &fee, metadata);

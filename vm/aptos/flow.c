@@ -153,6 +153,18 @@ void ap_run_payload(mg_chain *chain, const mg_transaction *payload, const mv_sig
     ap_check_changes(chain);
 }
 
+static void name_forgiven_failure(mg_chain *chain) {
+    mg_status status = chain->context.vm->forgiven;
+    if (status)
+        ap_assume(&chain->context,
+                  "on a network this transaction fails with %s, since it %s; a session lets that "
+                  "pass, as the Aptos CLI's does",
+                  mg_status_name(status),
+                  status == MG_STATUS_TOO_MANY_DELAYED_FIELDS
+                      ? "puts more than 10 aggregators and snapshots in one slot or event"
+                      : "compares aggregators or snapshots");
+}
+
 static void execute(mg_chain *chain) {
     ap_run *run = &chain->run;
     ap_charge_intrinsic(chain);
@@ -164,6 +176,7 @@ static void execute(mg_chain *chain) {
         ap_charge_changes(chain);
         ap_begin_epilogue(chain);
     }
+    name_forgiven_failure(chain);
     ap_run_epilogue(chain);
 }
 

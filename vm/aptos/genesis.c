@@ -1,5 +1,5 @@
 /* The genesis of the built-in chain: the framework's own functions, called in the order of a real
- * network's, with no validators. After a change here, raise RECIPE in builtin.c. */
+ * network's, with no validators. */
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"
@@ -10,13 +10,13 @@
 
 static const char assumption[] =
     "the built-in chain is not a real network: a fresh genesis of the framework in "
-    "@typemove/aptos 1.13.4, priced with the gas schedule of release " AP_NEWEST_PRICES_RELEASE;
+    "@typemove/aptos 1.13.4, priced with the gas schedule of " AP_NEWEST_PRICES_DATE;
 
 /* The flags of a new network at the time of that framework, whose Option is not an enum yet; and
- * every bytecode version, so that the output of later compilers runs. */
+ * every bytecode version and high limits, which need nothing of the framework. */
 static bool is_flag_on(unsigned flag) {
     static const uint8_t off[] = {6, 45, 48, 61, 68, AP_FEATURE_ENUM_OPTION};
-    return flag == AP_FEATURE_BYTECODE_V10 ||
+    return flag == AP_FEATURE_BYTECODE_V10 || flag == AP_FEATURE_TRANSACTION_LIMITS ||
            (flag >= 1 && flag <= AP_FEATURE_BYTECODE_V9 && !memchr(off, (int)flag, sizeof off));
 }
 

@@ -50,15 +50,14 @@ static void run_payload(mg_chain *chain) {
     ap_run_payload(chain, chain->run.multisig_payload, &account, 1);
 }
 
-/* The account stores the place in the notation of the node's own debug output. */
+/* As the Debug form of AbortLocation, which ExecutionError::try_from stores. */
 static const char *failure_location(mg_chain *chain, const mv_failure *failure) {
     const mv_binary *binary = failure->function->binary;
     if (!binary->name[0])
         return "Script";
     buffer *out = ap_fresh_scratch(chain);
-    buffer_text(out, "Module(ModuleId { address: ");
     hex_write(out, (mg_bytes){binary->address.bytes, MG_ADDRESS_SIZE});
-    buffer_format(out, ", name: Identifier(\"%s\") })", binary->name);
+    buffer_format(out, "::%s", binary->name);
     return ap_copy_text(chain, out);
 }
 

@@ -3,6 +3,7 @@
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"
+#include "vm/aptos/transaction/wire.h"
 
 #include <inttypes.h>
 
@@ -17,31 +18,12 @@ enum {
 
 /* --- Filling in --- */
 
-typedef struct module_request {
-    const mg_address *address;
-    const char *name;
-    mg_bytes *bytecode;
-} module_request;
-
-static void read_requested_module(mv_vm *vm, void *user) {
-    const module_request *request = user;
-    *request->bytecode = ap_module_slot(vm->host.user, request->address, request->name)->now.value;
-}
-
-static bool read_module(void *user, const mg_address *address, const char *name, mg_bytes *bytecode,
-                        mg_error *error) {
-    mv_vm *vm = user;
-    if (mv_protect(vm, read_requested_module, &(module_request){address, name, bytecode}))
-        return true;
-    return error_copy(error, &vm->failure.error);
-}
-
 void ap_adopt_payload(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
     mg_transaction *transaction = &chain->run.transaction;
     mg_error error;
-    if (!ap_resolve_arguments(transaction, &(ap_module_source){read_module, vm}, &chain->run_pool,
-                              &error))
+    ap_module_finder modules = ap_vm_modules(vm);
+    if (!ap_bind_arguments(transaction, &modules, &chain->run_pool, &error))
         mv_refuse_error(vm, &error);
     for (size_t i = 0; i < transaction->assumption_count; i++)
         ap_assume(&chain->context, "%s", transaction->assumptions[i]);
@@ -73,8 +55,10 @@ static void fill_max_gas(mg_chain *chain, mg_transaction *transaction) {
 static void fill_parameters(mg_chain *chain, mg_transaction *transaction) {
     if (transaction->gas_unit_price == 0 && !transaction->has_gas_unit_price) {
         uint64_t least = ap_price(chain, min_price_of(chain));
-        transaction->gas_unit_price =
-            least > DEFAULT_GAS_UNIT_PRICE ? least : DEFAULT_GAS_UNIT_PRICE;
+        if (ap_limits_request_of(transaction).size > 0)
+            least =
+                larger(least, ap_price(chain, AP_GAS_TXN_HIGH_LIMIT_TXN_MIN_PRICE_PER_GAS_UNIT));
+        transaction->gas_unit_price = larger(least, DEFAULT_GAS_UNIT_PRICE);
     }
     if (transaction->max_gas == 0)
         fill_max_gas(chain, transaction);
@@ -160,7 +144,9 @@ static void prefetch(mg_chain *chain) {
 static void fund_payer(mg_chain *chain) {
     const mg_address *payer = payer_of(&chain->run.transaction);
     char text[MG_ADDRESS_TEXT_SIZE];
+    chain->run.phase = AP_PHASE_FUNDING;
     ap_fund(chain, payer, chain->run.options.fund);
+    chain->run.phase = "";
     ap_changes_settle(&chain->changes);
     ap_assume(&chain->context, "%s was first given %" PRIu64 " octas",
               mg_address_format(payer, text), chain->run.options.fund);
@@ -187,14 +173,17 @@ void ap_prepare_transaction(mg_chain *chain) {
     static const mg_address nobody = ADDRESS_OF(0);
     ap_run *run = &chain->run;
     mg_transaction *transaction = &run->transaction;
-    if (mg_state_describe(chain->state).remote)
+    mg_state_info state = mg_state_describe(chain->state);
+    if (state.remote)
         prefetch(chain);
+    run->is_in_session = state.keeps_history && !run->options.replay;
     /* As a fullnode's simulation does for a fee payer who is not known yet. */
-    bool as_fullnode = run->options.replay && chain->replay_mode == MG_REPLAY_AS_SIMULATED;
-    run->skips_payment = (as_fullnode || !run->options.replay) && transaction->has_fee_payer &&
+    run->is_fullnode_simulation =
+        run->options.replay && chain->replay_mode == MG_REPLAY_AS_SIMULATED;
+    run->skips_payment = (run->is_fullnode_simulation || !run->options.replay) &&
+                         transaction->has_fee_payer &&
                          address_equal(payer_of(transaction), &nobody) &&
                          ap_has_feature(chain, AP_FEATURE_SIMULATION_ENHANCEMENT);
-    run->is_simulation = as_fullnode || run->skips_payment;
     if (run->skips_payment)
         ap_assume(&chain->context, "the fee payer is 0x0, so nobody pays the fee");
     if (run->options.fund > 0)
@@ -209,6 +198,8 @@ void ap_prepare_transaction(mg_chain *chain) {
                 : transaction->kind == MG_PAYLOAD_SCRIPT ? "script"
                                                          : "entry_function";
     run->is_governance = is_approved_script(chain);
+    run->has_high_limits = run->envelope.limits_request.size > 0 && !run->is_governance;
+    ap_prepare_high_limits(chain);
     bool is_sponsored =
         transaction->has_fee_payer && ap_has_feature(chain, AP_FEATURE_SPONSORED_ACCOUNT_CREATION);
     run->creates_account = (is_sponsored || ap_has_feature(chain, AP_FEATURE_DEFAULT_ACCOUNT)) &&
@@ -216,7 +207,7 @@ void ap_prepare_transaction(mg_chain *chain) {
                            !ap_read_account(chain, &transaction->sender).exists;
 }
 
-/* --- Checking --- */
+/* --- Checking, as check_gas in gas.rs --- */
 
 void ap_fail_unpaid(mg_chain *chain, uint64_t gas) {
     const mg_transaction *transaction = &chain->run.transaction;
@@ -274,6 +265,7 @@ static void require_gas_for_account(mg_chain *chain) {
 void ap_check_parameters(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
     const mg_transaction *transaction = &chain->run.transaction;
+    ap_check_high_limits(chain);
     check_size(chain);
     uint64_t most = ap_price(chain, AP_GAS_TXN_MAXIMUM_NUMBER_OF_GAS_UNITS);
     if (transaction->max_gas > most)

@@ -2,13 +2,11 @@
 #ifndef MOVEGAS_APTOS_RULES_H
 #define MOVEGAS_APTOS_RULES_H
 
-#include <movegas/base.h>
+#include "vm/aptos/network.h"
 
 enum {
-    AP_FEATURE_BYTES = 128, /* room for flags 0 to 1023 */
-    AP_CHAIN_MAINNET = 1,
-    AP_CHAIN_TESTNET = 2,
-    AP_CHAIN_TESTING = 4,
+    AP_FEATURE_BYTES = 128,        /* room for flags 0 to 1023 */
+    AP_LAST_OPEN_GAS_VERSION = 43, /* of the last node whose source is open */
 };
 
 /* The flags that the VM itself consults. The framework's Move code reads the rest from state. */
@@ -55,6 +53,7 @@ typedef enum ap_feature {
     AP_FEATURE_ORDERLESS = 94,
     AP_FEATURE_LAZY_LOADING = 95,
     AP_FEATURE_CAPTURE_OPTION = 99,
+    AP_FEATURE_TRUSTED_CODE = 100,
     AP_FEATURE_ENUM_OPTION = 101,
     AP_FEATURE_BYTECODE_V9 = 102,
     AP_FEATURE_FRAMEWORK_FOR_OPTION = 103,
@@ -62,6 +61,7 @@ typedef enum ap_feature {
     AP_FEATURE_BYTECODE_V10 = 106,
     AP_FEATURE_STRUCT_ARGUMENTS = 109,
     AP_FEATURE_MULTISIG_SCRIPT = 110,
+    AP_FEATURE_TRANSACTION_LIMITS = 111,
     AP_FEATURE_VERSIONED_PROLOGUE = 112,
     AP_NEWEST_FEATURE = 116,
 } ap_feature;
@@ -71,7 +71,8 @@ typedef struct ap_rules {
     uint64_t gas_version;
     uint8_t features[AP_FEATURE_BYTES]; /* flag n is bit n % 8 of byte n / 8 */
     uint8_t chain_id;
-    uint64_t epoch_start; /* the last reconfiguration, in microseconds; only for resolving */
+    uint64_t epoch_start;    /* the last reconfiguration, in microseconds; only for resolving */
+    bool has_october_prices; /* the schedule has the keys that it gained in October 2026 */
 
     /* Code. */
     uint32_t max_bytecode_version;
@@ -87,6 +88,8 @@ typedef struct ap_rules {
     bool charge_type_tag_dependencies;
     bool natives_charge_as_they_go;
     bool pack_checks_depth;
+    bool hides_dependency_limit; /* see mv_config */
+    bool knows_all_natives;      /* so one that movegas lacks, the chain lacks too */
     uint32_t max_layout_nodes;
 
     /* Checks that each began as a flag, and that later nodes make whatever the flag says. */
@@ -100,24 +103,28 @@ typedef struct ap_rules {
     bool account_abstraction; /* of either kind */
     bool size_includes_authenticator;
     bool size_rule_is_unsure; /* near the day when that changed, which we do not know to the hour */
+    bool emits_fee_statement;
 
     /* Storage. */
+    bool refunds_deletions;
     bool refundable_bytes;
 
-    /* Timed flags. */
+    /* Timed flags: see network.h. */
     bool module_complexity_check;
     bool entry_compatibility;
     bool charge_bytes_for_prints;
     bool fix_memory_tracking;
     bool fix_table_memory_double_counting;
-    bool may_charge_value_traversal; /* the charges of August 2026, which we do not know */
+    bool charges_serialization;   /* value traversal: MeterBcsByValueSize */
+    bool charges_deserialization; /* likewise: MeterValueNodesOnDeserialize */
+    bool may_charge_traversal;    /* the chain has proposed those two, with no public date */
 } ap_rules;
 
 static inline bool ap_feature_on(const ap_rules *rules, unsigned feature) {
     return feature < AP_FEATURE_BYTES * 8 && (rules->features[feature / 8] >> (feature % 8) & 1);
 }
 
-/* Fills the rest from the first four fields. */
+/* Fills the rest from the first five fields. */
 void ap_rules_resolve(ap_rules *rules);
 
 #endif

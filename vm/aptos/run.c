@@ -59,6 +59,7 @@ bool ap_attempt(mg_chain *chain, ap_step *step) {
 bool ap_begin_run(mg_chain *chain, bool observed, mg_error *error) {
     arena_reset(&chain->run_pool);
     chain->run = (ap_run){.phase = ""};
+    memset(chain->context.inferred, 0, sizeof chain->context.inferred);
     if (mg_cancel_is_requested(chain->cancel))
         return mv_report_cancelled(error);
     if (!ap_environment_refresh(chain, error))
@@ -123,6 +124,7 @@ void ap_start_meter(mg_chain *chain, uint64_t gas) {
         meter->max_execution =
             limit_of(chain, AP_GAS_TXN_MAX_EXECUTION_GAS, AP_GAS_TXN_MAX_EXECUTION_GAS_GOV);
         meter->max_io = limit_of(chain, AP_GAS_TXN_MAX_IO_GAS, AP_GAS_TXN_MAX_IO_GAS_GOV);
+        ap_raise_limits(chain, meter);
         if (quota < (uint64_t)meter->max_memory)
             meter->max_memory = (int64_t)quota;
         if (chain->context.rules->charge_dependencies) {
@@ -211,7 +213,10 @@ static void report_end(mg_chain *chain, bool ran) {
         .headroom = headroom,
         .headroom_count = list_headroom(chain, meter, headroom),
         .assumptions = chain->assumptions.lines,
-        .assumption_count = chain->assumptions.count};
+        .assumption_count = chain->assumptions.count,
+        .status = run->failed ? chain->failure.status : MG_STATUS_EXECUTED,
+        .abort_code = run->failed && chain->failure.kind == MV_ABORTED ? chain->failure.code : 0,
+        .traversal_gas = meter->traversal_gas};
     MV_NOTIFY(vm, end, &totals);
 }
 
@@ -241,7 +246,7 @@ static void conclude(mg_chain *chain) {
                         (run->discarded && !run->options.report_discard))) {
         const char *cause = failure->kind == MV_FAILED ? failure->error.message : "";
         const char *prefix =
-            !run->began && run->is_user_transaction ? "cannot fund the payer: " : "";
+            strcmp(run->failed_phase, AP_PHASE_FUNDING) == 0 ? "cannot fund the payer: " : "";
         mg_error error;
         if (cause[0])
             error_fill(&error, MG_ERROR_ARGUMENT, "%s%s (%s)", prefix, cause,
@@ -253,6 +258,8 @@ static void conclude(mg_chain *chain) {
         error_fill_cause(&error, cause_of(failure));
         mv_refuse_error(vm, &error);
     }
+    if (run->began)
+        ap_name_inferred_charges(chain);
     if (run->result)
         ap_make_result(chain, run->result);
     if (run->options.keep && !run->discarded && (run->is_user_transaction || !run->failed))

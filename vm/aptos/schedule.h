@@ -7,12 +7,12 @@
 
 #include <movegas/hooks.h>
 
-#define AP_NEWEST_PRICES_RELEASE "v1.48.0"
+#define AP_NEWEST_PRICES_DATE "2026-10-07"
 
 enum {
     AP_OLDEST_GAS_VERSION = 14,
     AP_NEWEST_GAS_VERSION = 54,
-    AP_NEWEST_PRICES_VERSION = 52, /* of the figures in schedule.def */
+    AP_NEWEST_PRICES_VERSION = 54, /* of the figures in schedule.def */
     AP_GAS_RECENT = 44,
 };
 

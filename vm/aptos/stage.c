@@ -38,6 +38,18 @@ static bool read_module(void *user, const mg_address *address, const char *name,
     return code->exists;
 }
 
+/* The struct tag, for a key or for a group's list of members. The chain only finds out here that
+ * one nests too deeply. */
+static mg_bytes serializable_tag(mv_vm *vm, const mv_type *type) {
+    mg_bytes tag = tag_inner(mv_type_tag(vm, type));
+    if (!tag_struct_is_serializable(tag))
+        mv_fail_with(vm, MG_STATUS_VALUE_SERIALIZATION_ERROR,
+                     "the type arguments of %s nest more than %d deep", mv_type_text(vm, type),
+                     TAG_CHAIN_NESTING);
+    return tag;
+}
+
+/* As StorageAdapter::get_any_resource_with_layout. */
 static void read_resource(void *user, const mg_address *address, const mv_type *type,
                           mv_stored *stored) {
     mg_chain *chain = user;
@@ -48,7 +60,7 @@ static void read_resource(void *user, const mg_address *address, const mv_type *
     if (group.size > 0)
         key_write_group(&chain->key, address, group);
     else
-        key_write_resource(&chain->key, address, tag);
+        key_write_resource(&chain->key, address, serializable_tag(vm, type));
     ap_slot *slot = ap_slot_of_key(chain);
 
     if (group.size > 0) {
@@ -76,7 +88,8 @@ mv_host ap_host(mg_chain *chain) {
                      .read_module = read_module,
                      .read_resource = read_resource,
                      .bind_native = ap_bind_native,
-                     .retains_arguments = retains_arguments};
+                     .retains_arguments = retains_arguments,
+                     .delayed_kind = ap_delayed_kind};
 }
 
 /* --- Identity --- */
@@ -119,6 +132,9 @@ void ap_begin_stage(mg_chain *chain, ap_stage_kind kind) {
     context->user = of_user ? &run->user : NULL;
     context->script_hash = (mg_bytes){run->envelope.script_hash, of_script ? MG_HASH_SIZE : 0};
     context->session_counter = session_counter(run);
+    context->vm->delays_fields = of_user && !context->testing && !run->is_fullnode_simulation &&
+                                 ap_has_feature(chain, AP_FEATURE_DELAYED_FIELDS);
+    context->vm->forgives_delayed = run->is_in_session;
     context->unbiasable = false;
     context->changed_aggregator = false;
     context->publish = NULL;
@@ -225,6 +241,26 @@ bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, m
     return slot->now.exists;
 }
 
+typedef struct item_probe {
+    const mg_address *handle;
+    mg_bytes key;
+    bool exists;
+} item_probe;
+
+static void probe_item(mv_vm *vm, void *user) {
+    item_probe *probe = user;
+    probe->exists = ap_item_slot(vm->host.user, probe->handle, probe->key)->now.exists;
+}
+
+/* A saved case has only the keys that its run read, so either may be unreadable. */
+bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,
+                        mg_bytes legacy_key) {
+    item_probe legacy = {handle, legacy_key, false};
+    return mv_protect(context->vm, probe_item, &legacy) &&
+           (legacy.exists ||
+            !mv_protect(context->vm, probe_item, &(item_probe){handle, key, false}));
+}
+
 static void name_slot(ap_slot *slot, mg_slot_kind kind, const char *name) {
     slot->names =
         (mg_slot){.kind = kind,
@@ -242,6 +278,12 @@ void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg
     mg_bytes bytes = ap_copy(chain, (mg_bytes){(const uint8_t *)&value, sizeof value});
     name_slot(slot, MG_SLOT_TABLE_ITEM, "u128");
     slot->names.key_type = "address";
+    /* A slot that only had deltas is written without metadata
+     * (materialize_aggregator_v1_delta_writes), so it loses its deposits. A later stage that writes
+     * it whole starts from the state's again. */
+    if (slot->billing <= AP_WRITTEN_FREE)
+        slot->now.metadata =
+            change == AP_AGGREGATOR_DELTA ? (mg_slot_metadata){0} : slot->base.metadata;
     ap_slot_set(chain, slot, change == AP_AGGREGATOR_DELETE ? NULL : &bytes,
                 change == AP_AGGREGATOR_DELTA ? AP_WRITTEN_FREE : AP_AGGREGATOR_BILLED);
 }
@@ -262,6 +304,7 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
 static mg_bytes serialize_cell(mg_chain *chain, const mv_cell *cell) {
     mv_vm *vm = chain->context.vm;
     mg_bytes bytes;
+    mv_check_delayed_count(vm, cell->type, cell->value);
     if (mv_serialize(vm, cell->type, cell->value, MV_SIGNER_TAGGED, &bytes))
         return bytes;
     mg_status status = cell->is_item ? MG_STATUS_VM_EXTENSION_ERROR
@@ -291,10 +334,21 @@ static void credit_site(ap_slot *slot, const mv_cell *cell, mg_write_kind kind, 
     }
 }
 
+/* Pricing gives a slot metadata if it had none. But where the payload changed only delayed fields,
+ * a write of the epilogue replaces the priced one, and has the state's metadata: see
+ * VMChangeSet::squash_additional_resource_writes. */
+static void track_in_place_change(const mg_chain *chain, ap_slot *slot, const mv_cell *cell) {
+    bool was_in_place = slot->billing == AP_UNTOUCHED || slot->changed_in_place;
+    if (was_in_place && chain->run.stage == AP_STAGE_EPILOGUE)
+        slot->now.metadata = slot->base.metadata;
+    slot->changed_in_place = was_in_place && !cell->dirty;
+}
+
 static void write_cell(mg_chain *chain, const mv_cell *cell, mg_write_kind kind, mg_site site) {
     mv_vm *vm = chain->context.vm;
     ap_slot *slot = cell->is_item ? ap_item_slot(chain, &cell->address, cell->key) : cell->note;
     credit_site(slot, cell, kind, site);
+    track_in_place_change(chain, slot, cell);
     mg_bytes value = {0};
     const mg_bytes *written = kind == MG_WRITE_DELETE ? NULL : &value;
     if (slot->parts.kind == KEY_GROUP) {
@@ -302,10 +356,9 @@ static void write_cell(mg_chain *chain, const mv_cell *cell, mg_write_kind kind,
             tag_format_struct(ap_fresh_scratch(chain), slot->parts.name);
             name_slot(slot, MG_SLOT_GROUP, ap_copy_text(chain, &chain->scratch));
         }
-        mg_bytes tag = tag_inner(mv_type_tag(vm, cell->type));
         if (written)
             value = serialize_cell(chain, cell);
-        ap_group_set(chain, slot, tag, written);
+        ap_group_set(chain, slot, serializable_tag(vm, cell->type), written);
         return;
     }
     if (cell->is_item)

@@ -26,6 +26,11 @@ static generation generation_of(const mg_chain *chain) {
 
 /* --- Arguments --- */
 
+/* The framework skips the fee, and the check of a missing key, only in a simulation. */
+static bool is_simulation(const mg_chain *chain) {
+    return chain->run.is_fullnode_simulation || chain->run.skips_payment;
+}
+
 /* Where keys are not checked, the prologue is shown the one that the account has. */
 static void write_key(mg_chain *chain, buffer *out, const mg_address *account,
                       const ap_proof *proof) {
@@ -78,6 +83,13 @@ static void write_parameters(const mg_transaction *transaction, buffer *out) {
     buffer_byte(out, transaction->chain_id);
 }
 
+static void write_limits_request(const ap_run *run, buffer *out) {
+    bool is_shown = run->has_high_limits && !run->stake_is_assumed;
+    buffer_byte(out, is_shown);
+    if (is_shown)
+        buffer_add(out, run->envelope.limits_request.data, run->envelope.limits_request.size);
+}
+
 static void call(mg_chain *chain, const char *name, const buffer *values) {
     ap_call_framework(chain, module, name,
                       &(ap_arguments){.signers = {&chain->run.signers[0], &chain->run.payer},
@@ -108,7 +120,7 @@ static void call_separate_prologue(mg_chain *chain) {
     if (form == 0)
         bcs_write_bytes(out, chain->context.script_hash);
     if (is_extended)
-        buffer_byte(out, chain->run.is_simulation);
+        buffer_byte(out, is_simulation(chain));
     call(chain, names[form][is_extended], out);
 }
 
@@ -135,9 +147,9 @@ static void call_prologue(mg_chain *chain) {
     write_replay_protector(chain, out);
     write_secondary_signers(chain, out);
     write_parameters(transaction, out);
-    buffer_byte(out, chain->run.is_simulation);
+    buffer_byte(out, is_simulation(chain));
     if (form == VERSIONED)
-        buffer_byte(out, 0); /* no request for higher limits */
+        write_limits_request(&chain->run, out);
     call(chain, names[form][transaction->has_fee_payer], out);
 }
 
@@ -211,6 +223,7 @@ static void add_figures(mg_chain *chain, uint16_t reason, char *text, size_t siz
 void ap_fail_prologue(mg_chain *chain) {
     mv_vm *vm = chain->context.vm;
     uint16_t reason = vm->failure.kind == MV_ABORTED ? (uint16_t)vm->failure.code : 0;
+    ap_fail_if_unstaked(chain);
     if (reason == CANNOT_PAY)
         ap_fail_unpaid(chain, chain->run.transaction.max_gas);
     for (size_t i = 0; i < COUNT_OF(prologue_aborts); i++) {
@@ -257,13 +270,13 @@ static void call_epilogue(mg_chain *chain) {
     bcs_write_u64(out, transaction->max_gas);
     bcs_write_u64(out, transaction->max_gas - fees->total_charge_gas_units);
     if (form >= EXTENDED)
-        buffer_byte(out, chain->run.is_simulation);
+        buffer_byte(out, is_simulation(chain));
     if (form >= UNIFIED_2)
         buffer_byte(out, transaction->is_orderless);
     call(chain, names[form][transaction->has_fee_payer], out);
 
     /* The versioned epilogue emits the statement itself. */
-    if (form == VERSIONED || !ap_has_feature(chain, AP_FEATURE_EMIT_FEE_STATEMENT))
+    if (form == VERSIONED || !chain->context.rules->emits_fee_statement)
         return;
     write_fee_statement(fees, ap_fresh_scratch(chain));
     ap_call_framework(chain, "transaction_fee", "emit_fee_statement",

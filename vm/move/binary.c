@@ -41,6 +41,8 @@ mv_binary *mv_binary_of_script(mv_vm *vm, mg_bytes bytecode) {
         return binary;
     mv_rejection rejection;
     mv_module *script = mv_read_script(bytecode, &rejection);
+    if (!script && rejection.status) /* as RuntimeEnvironment::deserialize_into_script */
+        rejection.status = MG_STATUS_CODE_DESERIALIZATION_ERROR;
     if (!script || !mv_verify_module(script, &vm->config.verifier, &rejection)) {
         mv_module_free(script);
         mv_fail_rejected(vm, &rejection);
@@ -100,7 +102,7 @@ const mv_module *mv_binary_load(mv_vm *vm, mv_binary *binary) {
     return module;
 }
 
-int mv_compare_units(const mv_binary *a, const mv_binary *b) {
+int mv_compare_binaries(const mv_binary *a, const mv_binary *b) {
     int order = memcmp(&a->address, &b->address, sizeof a->address);
     return order ? order : strcmp(a->name, b->name);
 }

@@ -7,6 +7,7 @@
 #include "vm/move/call_tree.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+#include "vm/move/type_checks.h"
 
 typedef enum call_kind {
     CALL_DIRECT,
@@ -75,13 +76,26 @@ static const mv_code *code_for(mv_vm *vm, mv_function *callee, uint32_t operands
     return callee->stepped_code;
 }
 
-/* The chain charges for the new frame's types before it finds that there is no room for it. */
-NORETURN static void overflow_call_stack(mv_vm *vm) {
+/* The chain blames the native that dispatched, if one did. */
+static void blame_dispatcher(mv_failure *failure, const mv_function *dispatcher) {
+    if (!dispatcher)
+        return;
+    failure->function = dispatcher;
+    failure->offset = 0;
+    failure->is_unplaced = false;
+}
+
+/* As Interpreter::set_new_call_frame: it charges for the new frame's types before it finds that
+ * there is no room for it, and then blames the caller's call instruction. */
+NORETURN static void overflow_call_stack(mv_vm *vm, const mv_function *dispatcher) {
     for (const mv_op *op = vm->frame->op + 1; op->code == OP_STEP && op->d; op++) {
         vm->frame->op = op;
         mv_charge_step(vm, MG_OP_CREATE_TY, op->k);
     }
-    mv_fail(vm, MG_STATUS_CALL_STACK_OVERFLOW);
+    mv_leave_module(vm, vm->frame);
+    vm->frame--;
+    blame_dispatcher(mv_record_failure(vm, MV_FAILED, MG_STATUS_CALL_STACK_OVERFLOW), dispatcher);
+    mv_rethrow(vm);
 }
 
 static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *callee) {
@@ -94,20 +108,15 @@ static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *calle
     return path;
 }
 
-/* The chain blames the native that dispatched, if one did. */
+/* As ReentrancyChecker::enter_function. */
 NORETURN static void fail_reentry(mv_vm *vm, const mv_frame *caller, mv_function *callee,
                                   const mv_function *dispatcher) {
     const char *name = mv_function_info(vm, callee)->full_name;
     mv_failure *failure = mv_record_failure(vm, MV_FAILED, MG_STATUS_RUNTIME_DISPATCH_ERROR);
     error_fill(&failure->error, MG_ERROR_ARGUMENT, "%s re-enters its module while that is locked",
                name);
-    if (dispatcher) {
-        failure->function = dispatcher;
-        failure->offset = 0;
-    } else {
-        failure->is_unplaced = true;
-        failure->outer = caller[-1].code ? caller[-1].code->function : NULL;
-    }
+    mv_unplace_failure(vm, caller);
+    blame_dispatcher(failure, dispatcher);
     mv_rethrow(vm);
 }
 
@@ -119,6 +128,8 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
     bool locks = dispatcher || callee->locks_modules;
     if (crosses && binary->active && (locks || vm->module_locks))
         fail_reentry(vm, caller, callee, dispatcher);
+    if (callee->has_oversized_types)
+        mv_check_argument_types(vm, caller, callee);
     uint32_t operands = caller->operands + caller->op->b;
     bool overflows = caller - vm->frames > MV_MAX_CALLERS;
     const mv_code *code = code_for(vm, callee, overflows ? UINT16_MAX : operands);
@@ -143,7 +154,7 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
     if (mv_has_call_tree(vm))
         mv_call_tree_enter(vm, callee, kind == CALL_DIRECT && caller->code);
     if (overflows)
-        overflow_call_stack(vm);
+        overflow_call_stack(vm, dispatcher);
     return code->ops;
 }
 
@@ -155,7 +166,8 @@ static const mv_op *call(mv_vm *vm, mv_frame *caller, mv_function *callee, call_
     return target ? enter(vm, caller, target, CALL_DIRECT, callee) : caller->op + 1;
 }
 
-/* A closure that was read from storage pays for its modules when it is called. */
+/* A closure that was read from storage pays for its modules when it is called, as in
+ * ClosureLoader::load_closure. */
 static void visit_stored(mv_vm *vm, mv_function *callee) {
     if (!vm->config.lazy_loading) {
         mv_visit_closure(vm, &callee->binary, 1);

@@ -147,6 +147,11 @@ void mv_mark_written(mv_vm *vm, mv_ref reference, bool grew) {
         reference.cell->grown = reference.cell->written;
 }
 
+void mv_mark_changed_in_place(mv_vm *vm, mv_ref reference) {
+    reference.cell->changed_in_place = true;
+    reference.cell->written = mv_here(vm);
+}
+
 bool mv_cell_change(const mv_cell *cell, mg_write_kind *kind, mg_site *site) {
     if (cell->exists != cell->existed) {
         *kind = cell->exists ? MG_WRITE_CREATE : MG_WRITE_DELETE;
@@ -155,7 +160,7 @@ bool mv_cell_change(const mv_cell *cell, mg_write_kind *kind, mg_site *site) {
     }
     *kind = MG_WRITE_MODIFY;
     *site = cell->grown.path ? cell->grown : cell->written;
-    return cell->exists && cell->dirty;
+    return cell->exists && (cell->dirty || cell->changed_in_place);
 }
 
 void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm)) {

@@ -6,7 +6,8 @@
 
 /* A resource, or an item that a native keeps under a handle and a key. */
 typedef struct mv_cell {
-    bool dirty; /* written through a reference, or put back after being taken */
+    bool dirty;            /* written through a reference, or put back after being taken */
+    bool changed_in_place; /* a delayed field in it has a new value */
     bool exists;
     bool existed; /* before the stage */
     bool is_item;
@@ -57,6 +58,9 @@ static inline mv_ref mv_cell_borrow(mv_cell *cell) {
 mv_ref mv_plain_ref(mv_vm *vm, void *target);
 /* A native must call this when it writes through a reference. Never throws. */
 void mv_mark_written(mv_vm *vm, mv_ref reference, bool grew);
+
+/* The same for a change to a delayed field, which the chain makes without a write by Move code. */
+void mv_mark_changed_in_place(mv_vm *vm, mv_ref reference);
 
 /* False if the stage leaves the cell as it found it. Otherwise says how it changed, and where. */
 bool mv_cell_change(const mv_cell *cell, mg_write_kind *kind, mg_site *site);

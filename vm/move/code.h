@@ -15,6 +15,8 @@ enum {
     MV_MAX_OPERANDS = 1024,
     MV_MAX_CALLERS = 1024,
     MV_MAX_VALUE_DEPTH = 128,
+    /* A value of a type this deep passes every check of depth, even behind a reference. */
+    MV_SAFE_VALUE_DEPTH = MV_MAX_VALUE_DEPTH - 2,
     /* Ours: values lie in line, and frames in one stack. */
     MV_MAX_VALUE_BYTES = 64 << 10,
     MV_MAX_FRAME_BYTES = 1 << 20,

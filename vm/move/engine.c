@@ -22,6 +22,7 @@ mv_config mv_default_config(void) {
         .verifier = *mv_production_config(),
         .lazy_loading = true,
         .call_cache = true,
+        .trusts_framework = true,
         .can_capture_option = true,
         .limits_serialized_depth = true,
         .max_type_nodes = 128,
@@ -148,6 +149,7 @@ void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count) {
     vm->path_count = 0;
     vm->open_block = NULL;
     vm->call_keeps_memory = false;
+    vm->forgiven = MG_STATUS_NONE;
 
     vm->meter = mv_meter_unlimited();
     vm->fuel = vm->fuel_issued = 0;

@@ -28,6 +28,8 @@ typedef struct mv_config {
     bool can_capture_option; /* a persistent closure may hold an Option */
     bool limits_serialized_depth;
     bool signer_is_struct; /* it is sized without a variant number */
+    bool trusts_framework; /* code at 0x0 to 0xf has no run-time type checks: see type_checks.h */
+    bool hides_dependency_limit; /* inside an instruction it is a VERIFICATION_ERROR too */
     mv_cache_sharing cache_sharing;
     uint32_t max_type_nodes;
     uint32_t max_type_depth;
@@ -52,6 +54,8 @@ typedef struct mv_host {
     /* Optional. True if, from a generic call into this module until the next generic call, what is
      * passed to natives goes on counting against the memory quota. */
     bool (*retains_arguments)(const mv_binary *binary);
+    /* Optional. Says which structs are delayed fields. */
+    mv_delayed_kind (*delayed_kind)(const mv_type *type);
 } mv_host;
 
 /* Lets a tool look at the arguments of calls of chosen functions; other calls pay nothing for it.
@@ -68,9 +72,12 @@ struct mv_vm {
     mv_host host;
     mv_watcher watcher;
     mv_failure failure;
-    mv_cell *cells;      /* of this stage */
-    arena code;          /* holds types and functions */
-    uint64_t generation; /* changes when they are dropped */
+    mv_cell *cells;        /* of this stage */
+    arena code;            /* holds types and functions */
+    uint64_t generation;   /* changes when they are dropped */
+    bool delays_fields;    /* in this stage; the host sets it. See delayed.h */
+    bool forgives_delayed; /* likewise */
+    mg_status forgiven;    /* the first failure that this let pass in the run, if any */
     bool metered;
     bool observed; /* metered, with a hook attached */
     const mg_hooks *hooks;

@@ -33,11 +33,44 @@ bool mv_attempt(mv_vm *vm, void (*body)(mv_vm *vm, void *user), void *user) {
     return false;
 }
 
+/* Whether the chain would be executing an instruction, or making the frame of a callee. It finds
+ * callees, runs natives and returns outside of both. */
+static bool is_inside_instruction(const mv_vm *vm) {
+    const mv_frame *frame = vm->frame;
+    if (!frame || vm->native_call)
+        return false;
+    if (vm->failure.is_unplaced)
+        return frame->op->code != OP_FAIL || frame[-1].code;
+    uint8_t opcode = frame->code->opcodes[frame->op->offset];
+    if (opcode == MG_OP_CALL_CLOSURE)
+        return frame->op->code == OP_FAIL; /* the check of the closure's type */
+    return opcode != MG_OP_CALL && opcode != MG_OP_CALL_GENERIC && opcode != MG_OP_RET;
+}
+
+/* As Interpreter::attach_state_if_invariant_violation: there, any status of the verifier's kind
+ * becomes VERIFICATION_ERROR. We keep the first one in the message. */
+static void hide_verification_status(mv_vm *vm) {
+    mv_failure *failure = &vm->failure;
+    if (failure->kind != MV_FAILED ||
+        mg_status_kind_of(failure->status) != MG_STATUS_KIND_VERIFICATION ||
+        (failure->status == MG_STATUS_DEPENDENCY_LIMIT_REACHED &&
+         !vm->config.hides_dependency_limit) ||
+        !is_inside_instruction(vm))
+        return;
+    if (failure->error.message[0])
+        error_fill_context(&failure->error, "%s", mg_status_name(failure->status));
+    else
+        error_fill(&failure->error, MG_ERROR_ARGUMENT, "%s", mg_status_name(failure->status));
+    failure->status = MG_STATUS_VERIFICATION_ERROR;
+}
+
 void mv_rethrow(mv_vm *vm) {
     struct mv_guard *guard = vm->guard;
     vm->guard = guard->outer;
-    if (vm->running && !guard->in_code)
+    if (vm->running && !guard->in_code) {
+        hide_verification_status(vm);
         mv_unwind(vm);
+    }
     siglongjmp(guard->jump, 1);
 }
 
@@ -57,6 +90,11 @@ mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, mg_status status)
                                         : NULL;
     failure->offset = vm->frame && !vm->native_call ? vm->frame->op->offset : 0;
     return failure;
+}
+
+void mv_unplace_failure(mv_vm *vm, const mv_frame *caller) {
+    vm->failure.is_unplaced = true;
+    vm->failure.outer = caller->code && caller[-1].code ? caller[-1].code->function : NULL;
 }
 
 void mv_abort(mv_vm *vm, uint64_t code) {

@@ -28,8 +28,9 @@ typedef struct mv_failure {
     const struct mv_function *function; /* where it happened; NULL outside Move code */
     uint32_t offset;
     mg_site site; /* the same place, for hooks */
-    /* For a call that re-enters a locked module, the chain records no place. Its test runner names
-     * the module of `outer`, which called `function`; NULL if the chain itself did. */
+    /* For a failure to make a callee's frame, as on re-entering a locked module, the chain records
+     * no place. Its test runner names the module of `outer`, the caller's caller, if there is one.
+     */
     bool is_unplaced;
     const struct mv_function *outer;
 } mv_failure;

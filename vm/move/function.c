@@ -2,6 +2,7 @@
 
 #include "base/hex.h"
 #include "vm/move/runtime.h"
+#include "vm/move/type_checks.h"
 
 static mv_record record_of(mv_vm *vm, const mv_function *function, uint16_t signature_index) {
     const mv_signature *signature = &function->module->signatures[signature_index];
@@ -40,7 +41,11 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
     function->locks_modules = handle->attributes & MV_ATTRIBUTE_MODULE_LOCK;
     function->is_watched =
         vm->watcher.is_watched && vm->watcher.is_watched(vm->watcher.user, function);
-    function->is_called_slowly = function->locks_modules || function->is_watched;
+    function->has_oversized_types =
+        function->type_argument_count > 0 &&
+        !(mv_types_fit(vm, &function->parameters) && mv_types_fit(vm, &function->results));
+    function->is_called_slowly =
+        function->locks_modules || function->is_watched || function->has_oversized_types;
     function->retains_arguments =
         vm->host.retains_arguments && vm->host.retains_arguments(function->binary);
 }

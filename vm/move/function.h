@@ -20,9 +20,10 @@ typedef struct mv_function {
     bool is_public;
     bool is_persistent;
     bool locks_modules;
-    bool is_watched;        /* see mv_watcher */
-    bool is_called_slowly;  /* either of those two */
-    bool retains_arguments; /* see mv_host */
+    bool is_watched;          /* see mv_watcher */
+    bool has_oversized_types; /* a parameter or result: see type_checks.h */
+    bool is_called_slowly;    /* any of those three */
+    bool retains_arguments;   /* see mv_host */
 
     /* A native's binding, which the host's `bind_native` fills before the first call. */
     mv_native *native;

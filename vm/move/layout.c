@@ -1,4 +1,6 @@
-/* How values of a type lie in memory, and what the chain pays and checks to know the same. */
+/* How the values of a type lie in memory. The chain builds a layout too, before it serialises or
+ * loads a value: this file also mirrors the modules that it pays for then, and its limits. */
+#include "vm/move/delayed.h"
 #include "vm/move/runtime.h"
 
 enum {
@@ -14,23 +16,33 @@ typedef struct nesting {
 
 static void lay_out(mv_vm *vm, const mv_type *type, const nesting *outer);
 
-static mv_record place(mv_vm *vm, mv_member *members, size_t count, uint32_t start) {
+void mv_check_value_size(mv_vm *vm, const mv_type *type) {
+    if (type->size > MV_MAX_VALUE_BYTES)
+        mv_refuse(vm, MG_ERROR_LIMIT, "a value of type %s takes more than %d bytes",
+                  mv_type_text(vm, type), MV_MAX_VALUE_BYTES);
+}
+
+/* A module has at most 255 of anything that is placed, so the sum cannot overflow. */
+static mv_record place(mv_member *members, size_t count, uint32_t start) {
     mv_record record = {.members = members, .count = (uint32_t)count, .size = start};
     for (size_t i = 0; i < count; i++) {
         members[i].offset = record.size;
         record.size += members[i].type->size;
-        if (record.size > MV_MAX_FRAME_BYTES)
-            mv_refuse(vm, MG_ERROR_LIMIT, "a function's values take more than %d bytes",
-                      MV_MAX_FRAME_BYTES);
     }
     return record;
 }
 
 mv_record mv_make_record(mv_vm *vm, const mv_type *const *types, size_t count, uint32_t start) {
     mv_member *members = mv_code_memory(vm, count, sizeof *members);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         members[i].type = mv_lay_out(vm, types[i]);
-    return place(vm, members, count, start);
+        mv_check_value_size(vm, types[i]);
+    }
+    mv_record record = place(members, count, start);
+    if (record.size > MV_MAX_FRAME_BYTES)
+        mv_refuse(vm, MG_ERROR_LIMIT, "a function's values take more than %d bytes",
+                  MV_MAX_FRAME_BYTES);
+    return record;
 }
 
 static mv_record lay_out_variant(mv_vm *vm, mv_type *type, const mv_variant *variant,
@@ -43,12 +55,13 @@ static mv_record lay_out_variant(mv_vm *vm, mv_type *type, const mv_variant *var
         fields[i] = (mv_member){.type = field, .name = variant->fields[i].name};
         type->owns_memory |= field->owns_memory;
         type->holds_closures |= field->holds_closures;
+        type->holds_delayed |= field->holds_delayed;
         type->is_uniform &= field->is_uniform;
         type->abstract_size = gas_add(type->abstract_size, field->abstract_size);
         if (type->value_depth <= field->value_depth)
             type->value_depth = field->value_depth + 1;
     }
-    mv_record record = place(vm, fields, variant->field_count, type->is_enum ? 8 : 0);
+    mv_record record = place(fields, variant->field_count, type->is_enum ? 8 : 0);
     record.name = variant->name;
     return record;
 }
@@ -60,7 +73,9 @@ static void lay_out_struct(mv_vm *vm, mv_type *type, const nesting *inside) {
     mv_record *variants = mv_code_memory(vm, definition->variant_count, sizeof *variants);
     type->definition = (uint32_t)(definition - type->binary->module->structs);
     type->is_enum = definition->is_enum;
-    type->is_uniform = !definition->is_enum;
+    type->delayed = vm->host.delayed_kind ? vm->host.delayed_kind(type) : MV_NOT_DELAYED;
+    type->holds_delayed = type->delayed != MV_NOT_DELAYED;
+    type->is_uniform = !definition->is_enum && !type->holds_delayed;
     for (uint32_t i = 0; i < definition->variant_count; i++) {
         variants[i] = lay_out_variant(vm, type, &definition->variants[i], inside);
         if (type->size < variants[i].size)
@@ -68,9 +83,11 @@ static void lay_out_struct(mv_vm *vm, mv_type *type, const nesting *inside) {
     }
     type->variants = variants;
     type->variant_count = definition->variant_count;
-    if (type->size > MV_MAX_VALUE_BYTES)
-        mv_refuse(vm, MG_ERROR_LIMIT, "a value of type %s takes more than %d bytes",
-                  mv_type_text(vm, type), MV_MAX_VALUE_BYTES);
+    if (type->size >
+        MV_MAX_VALUE_BYTES) { /* code may name it, but mv_check_value_size bars values */
+        type->size = MV_MAX_VALUE_BYTES + sizeof(uint64_t);
+        type->is_uniform = false;
+    }
 }
 
 static void check_nesting(mv_vm *vm, const nesting *inside) {
@@ -102,12 +119,13 @@ static void lay_out(mv_vm *vm, const mv_type *type, const nesting *outer) {
     } else {
         done.owns_memory = true;
         done.holds_closures = !type->element || type->element->holds_closures;
+        done.holds_delayed = type->element && type->element->holds_delayed;
         done.value_depth += type->element ? type->element->value_depth : 0;
     }
     if (done.value_depth > MV_MAX_LAYOUT_DEPTH)
         mv_refuse(vm, MG_ERROR_LIMIT, "a type's fields nest more than %d deep",
                   MV_MAX_LAYOUT_DEPTH);
-    done.is_uniform &= done.value_depth <= MV_MAX_VALUE_DEPTH; /* a deeper one fails when sized */
+    done.is_uniform &= done.value_depth <= MV_SAFE_VALUE_DEPTH; /* a deeper one needs checks */
     done.width = done.size;
     done.laid_out = true;
     type->notes->type = done;
@@ -118,7 +136,7 @@ const mv_type *mv_lay_out(mv_vm *vm, const mv_type *type) {
     return type;
 }
 
-/* --- The chain's walk to build a layout --- */
+/* --- Building a layout, as LayoutConverter::type_to_type_layout_impl --- */
 
 typedef struct layout_walk {
     mv_vm *vm;
@@ -165,10 +183,14 @@ void mv_need_captured_layout(mv_vm *vm, const mv_type *type) {
         mv_need_layout(vm, type);
     else
         need_layout(vm, type, true);
+    if (mv_holds_delayed(vm, type))
+        mv_fail_with(vm, MG_STATUS_UNABLE_TO_CAPTURE_DELAYED_FIELDS,
+                     "a storable function value cannot capture a %s, which holds an aggregator",
+                     mv_type_text(vm, type));
 }
 
-/* --- The chain's walk to check the depth of a packed type. It goes through definitions, so it
- * reaches phantom arguments too, and each definition once --- */
+/* --- Checking the depth of a packed type, as TypeDepthChecker::check_depth_of_type. It goes
+ * through definitions, so it reaches phantom arguments too, and each definition once --- */
 
 typedef struct definition_walk {
     mv_vm *vm;

@@ -18,12 +18,19 @@ typedef struct mv_prices {
     /* Abstract sizes, which price copies and comparisons and count against the memory quota. */
     uint64_t size[MV_KIND_LIMIT];        /* of a value, without what it contains */
     uint64_t packed_size[MV_KIND_LIMIT]; /* of an element in a vector */
+    uint64_t closure_per_tag_unit;       /* more size, by the weight of its type arguments */
+    uint64_t old_closure_size; /* if not 0, the part of a closure's size that is certain */
+    /* Value traversal, on the way to and from BCS: a base, and a rate by abstract size. */
+    uint64_t traversal_base;
+    uint64_t traversal_rate;
+    bool charges_serialization;
+    bool charges_deserialization;
     uint64_t dependency_base;
     uint64_t dependency_per_byte;
 } mv_prices;
 
-/* Fills all but the dependency prices from a schedule. `lookup` gets keys such as "instr.add" and
- * "misc.abs_val.u64", and returns 0 for one that the schedule lacks. */
+/* Fills the prices of instructions, and the sizes, from a schedule. `lookup` gets keys such as
+ * "instr.add" and "misc.abs_val.u64", and returns 0 for one that the schedule lacks. */
 void mv_prices_read(mv_prices *prices, uint64_t (*lookup)(void *user, const char *key), void *user);
 
 typedef struct mv_meter {
@@ -40,14 +47,17 @@ typedef struct mv_meter {
     int64_t memory; /* abstract units in use; negative if more was released than counted */
     int64_t peak_memory;
     int64_t max_memory;
+    /* The parts of `execution` that follow from rules which are inferred, and not published. */
+    uint64_t traversal_gas;
+    uint64_t closure_size_gas;
 } mv_meter;
 
 /* A meter with nothing used and no limit. */
 mv_meter mv_meter_unlimited(void);
 
-/* Code that never ends keeps on jumping or returning. This is the least that `rounds` of either
- * cost; 0 if one is free, so that gas bounds nothing. A chain's own limits come with its state, and
- * so cannot be trusted to end a run. */
+/* The least that this many jumps or returns cost; 0 if one of them is free. Endless code must keep
+ * jumping or returning, so the VM refuses a run that has spent the price of too many. The chain's
+ * own limits cannot serve for that, since they come from a state that may hold any figures. */
 uint64_t mv_gas_of_rounds(const mv_prices *prices, uint64_t rounds);
 #define MV_MAX_METERED_ROUNDS ((uint64_t)1 << 30)
 #define MV_MAX_UNMETERED_ROUNDS ((uint64_t)1 << 24)

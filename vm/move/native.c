@@ -3,6 +3,7 @@
 
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+#include "vm/move/type_checks.h"
 
 static void pay(mv_call *call, uint64_t cost) {
     mv_receipt receipt = mv_take_execution(call->vm, cost);
@@ -138,6 +139,8 @@ static void finish(mv_call *call) {
         pay_owed_memory(call);
     mv_use_memory(vm, heap_size_of_all(vm, results, call->results));
     mv_pay_owed(call);
+    if (call->function->has_oversized_types)
+        mv_check_native_types(vm, results);
     for (uint32_t i = 0; i < parameters->count; i++)
         if (parameters->members[i].type->owns_memory)
             mv_drop(vm, parameters->members[i].type, mv_arg(call, i));
@@ -155,6 +158,8 @@ mv_function *mv_run_native(mv_vm *vm, mv_function *function, mv_path *path, uint
     };
     vm->native_call = call;
     vm->native_path = path;
+    if (function->has_oversized_types)
+        mv_check_native_types(vm, &function->parameters);
     if (!function->native)
         bind(vm, function);
     if (path && wants_input_size(vm))

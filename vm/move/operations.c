@@ -1,7 +1,9 @@
 /* The ops that are too rare or too long for the interpreter's loop. */
+#include "base/number.h"
 #include "base/utf8.h"
 #include "vm/move/call_tree.h"
 #include "vm/move/runtime.h"
+#include "vm/move/type_checks.h"
 #include "vm/move/value_bcs.h"
 
 #include <stdio.h>
@@ -30,8 +32,11 @@ NORETURN static void abort_with_message(mv_vm *vm, uint64_t code, mg_bytes messa
     mv_rethrow(vm);
 }
 
-NORETURN static void fail_as_foreseen(mv_vm *vm, const mv_failure *foreseen) {
+NORETURN static void fail_as_foreseen(mv_vm *vm, const mv_op *op) {
+    const mv_failure *foreseen = op->failure;
     mv_record_failure(vm, foreseen->kind, foreseen->status)->error = foreseen->error;
+    if (op->d)
+        mv_unplace_failure(vm, vm->frame - 1);
     mv_rethrow(vm);
 }
 
@@ -42,10 +47,24 @@ static void set_vector(mv_vm *vm, const mv_op *op, void *to) {
     mv_use_memory(vm, mv_heap_size(vm, op->type, to));
 }
 
-static void copy(mv_vm *vm, unsigned opcode, const mv_type *type, void *to, const void *from) {
-    uint64_t size = mv_abstract_size(vm, type, from);
-    mv_use_memory(vm, size - vm->config.prices.size[type->kind]);
+static void charge_copy(mv_vm *vm, unsigned opcode, const mv_type *type, const void *value,
+                        uint64_t size) {
+    mv_use_memory(vm, excess(size, vm->config.prices.size[type->kind]));
+    if (type->holds_closures)
+        mv_tally_closure_sizes(vm, type, value, vm->config.prices.rate[opcode]);
     charge_by_size(vm, opcode, size);
+}
+
+/* The chain copies a local before it charges, but charges for a read before it copies. */
+static void copy_local(mv_vm *vm, const mv_type *type, void *to, const void *from) {
+    mv_check_copy(vm, type, from);
+    charge_copy(vm, MG_OP_COPY_LOC, type, from, mv_abstract_size(vm, type, from));
+    mv_copy(vm, type, to, from);
+}
+
+static void copy_target(mv_vm *vm, const mv_type *type, void *to, const void *from) {
+    charge_copy(vm, MG_OP_READ_REF, type, from, mv_target_size(vm, type, from));
+    mv_check_read(vm, type, from);
     mv_copy(vm, type, to, from);
 }
 
@@ -63,6 +82,8 @@ static bool may_have_grown(mv_vm *vm, const mv_type *type, const void *value, ui
 }
 
 static void replace(mv_vm *vm, const mv_type *type, mv_ref place, const void *value) {
+    if (mv_levels_behind_reference(type))
+        mv_target_size(vm, type, place.target); /* for its check of depth */
     uint64_t old_size = discard(vm, type, place.target);
     memcpy(place.target, value, type->width);
     mv_mark_written(vm, place,
@@ -73,8 +94,10 @@ static void replace(mv_vm *vm, const mv_type *type, mv_ref place, const void *va
 static bool compare_and_drop(mv_vm *vm, const mv_op *op, void *left, void *right) {
     const mv_type *type = op->type;
     mv_release_memory(vm, gas_add(mv_heap_size(vm, type, left), mv_heap_size(vm, type, right)));
-    charge_by_size(vm, op->opcode,
-                   gas_add(mv_compared_size(vm, type, left), mv_compared_size(vm, type, right)));
+    uint64_t size = gas_add(mv_compared_size(vm, type, left), mv_compared_size(vm, type, right));
+    mv_tally_closure_sizes(vm, type, left, vm->config.prices.rate[op->opcode]);
+    mv_tally_closure_sizes(vm, type, right, vm->config.prices.rate[op->opcode]);
+    charge_by_size(vm, op->opcode, size);
     bool equal = mv_equal(vm, type, left, right);
     mv_drop(vm, type, left);
     mv_drop(vm, type, right);
@@ -102,6 +125,10 @@ static void pack_closure(mv_vm *vm, const mv_op *op, void *values) {
             mv_need_captured_layout(vm, mv_check_type_size(vm, at.type));
         }
     }
+    if (function->has_oversized_types && mv_is_type_checked(vm, vm->frame->code->function)) {
+        mv_check_types(vm, &function->parameters);
+        mv_check_types(vm, &function->results);
+    }
     memcpy(closure->captured, values, closure->size);
     *(mv_closure **)values = closure;
 }
@@ -127,19 +154,23 @@ static void unpack_vector(mv_vm *vm, const mv_type *element, uint8_t *values, ui
 
 /* --- Global storage --- */
 
-/* Loads the resource, then charges for the instruction. */
+/* Loads the resource, then charges for the instruction. The traversal of a value that was loaded is
+ * execution gas, so it counts as part of the instruction's price. */
 static mv_cell *reach_resource(mv_vm *vm, const mv_op *op, const mg_address *address) {
     bool first;
     mv_stored stored;
     mv_cell *cell = mv_resource_cell(vm, address, op->type, &first, &stored);
+    uint64_t price = vm->config.prices.base[op->opcode];
     if (first) {
         if (cell->exists)
             mv_use_memory(vm, mv_heap_size(vm, cell->type, cell->value));
         mv_receipt receipt = mv_take_io(vm, stored.cost);
         mv_report_load(vm, cell, stored.billed_size, receipt.taken);
         mv_settle(vm, receipt);
+        if (cell->exists)
+            price = gas_add(price, mv_deserialization_cost(vm, cell->type, cell->value));
     }
-    charge_by_size(vm, op->opcode, 0);
+    mv_charge_step(vm, op->opcode, price);
     return cell;
 }
 
@@ -193,7 +224,9 @@ void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base) {
             mv_fail(vm, MG_STATUS_EXECUTION_STACK_OVERFLOW);
         return;
     case OP_FAIL:
-        fail_as_foreseen(vm, op->failure);
+        fail_as_foreseen(vm, op);
+    case OP_CHECK_RESULTS:
+        return mv_check_returned_types(vm);
     case OP_ABORT:
         mv_abort(vm, *(uint64_t *)b);
     case OP_ABORT_MESSAGE:
@@ -203,9 +236,9 @@ void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base) {
     case OP_REPLACE:
         return replace(vm, op->type, reference_at(b, op->c), a);
     case OP_COPY_LOCAL:
-        return copy(vm, MG_OP_COPY_LOC, op->type, a, b);
+        return copy_local(vm, op->type, a, b);
     case OP_COPY_TARGET:
-        return copy(vm, MG_OP_READ_REF, op->type, a, reference_at(b, op->c).target);
+        return copy_target(vm, op->type, a, reference_at(b, op->c).target);
     case OP_FREE:
         if (!op->c || base[op->c])
             mv_drop(vm, op->type, b);

@@ -9,12 +9,21 @@
 
 /* Starts a failure at the present place; the caller adds to it and calls mv_rethrow. */
 mv_failure *mv_record_failure(mv_vm *vm, mv_failure_kind kind, mg_status status);
+/* The recorded failure happened while `caller` was making a new frame, for which the chain records
+ * no place. */
+void mv_unplace_failure(mv_vm *vm, const mv_frame *caller);
 /* Fails with the verifier's status, or refuses if the cause was not the bytecode. */
 NORETURN void mv_fail_rejected(mv_vm *vm, const mv_rejection *rejection);
 
 static inline void mv_check_depth(mv_vm *vm, unsigned depth) {
     if (UNLIKELY(depth > MV_MAX_VALUE_DEPTH))
         mv_fail(vm, MG_STATUS_VM_MAX_VALUE_DEPTH_REACHED);
+}
+
+/* The chain refers to a vector or struct directly (ContainerRef), but to a closure through its
+ * container (IndexedRef), which adds a level to its depth. */
+static inline unsigned mv_levels_behind_reference(const mv_type *target) {
+    return target->kind == MV_FUNCTION;
 }
 
 /* --- engine.c --- */
@@ -29,7 +38,7 @@ mg_bytes mv_key(mv_vm *vm);
 
 /* The module that the host has is not valid bytecode, so the chain cannot have had it. */
 NORETURN void mv_refuse_module(mv_vm *vm, const mv_binary *binary, const mv_rejection *rejection);
-int mv_compare_units(const mv_binary *a, const mv_binary *b);
+int mv_compare_binaries(const mv_binary *a, const mv_binary *b);
 
 /* --- type.c and its neighbours --- */
 
@@ -57,6 +66,9 @@ void mv_check_constraints(mv_vm *vm, const mv_abilities *constraints,
                           const mv_type *const *arguments, size_t count);
 int mv_compare_type_lists(const mv_type *const *a, size_t a_count, const mv_type *const *b,
                           size_t b_count);
+/* Refuses a type whose values are past our own limit. Call it wherever one would come into being.
+ */
+void mv_check_value_size(mv_vm *vm, const mv_type *type);
 /* Lays the types out one after another, from `start`. */
 mv_record mv_make_record(mv_vm *vm, const mv_type *const *types, size_t count, uint32_t start);
 /* mv_need_layout, for a value that a persistent closure captures. */
@@ -106,6 +118,11 @@ static inline bool mv_is_captured(uint64_t mask, size_t parameter) {
 /* The type of a closure of the function. */
 const mv_type *mv_closure_type(mv_vm *vm, const mv_function *function, uint64_t mask,
                                mv_abilities abilities);
+
+/* --- value_size.c --- */
+
+/* mv_abstract_size of a value that is reached through a reference. */
+uint64_t mv_target_size(mv_vm *vm, const mv_type *type, const void *target);
 
 /* --- cell.c --- */
 

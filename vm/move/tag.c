@@ -105,6 +105,16 @@ mg_bytes tag_read_struct(bcs_reader *in, unsigned max_nesting) {
     return bcs_read_since(in, start);
 }
 
+bool tag_is_serializable(mg_bytes tag) {
+    bcs_reader in = bcs_open(tag);
+    return tag_read(&in, TAG_CHAIN_NESTING).size > 0;
+}
+
+bool tag_struct_is_serializable(mg_bytes struct_tag) {
+    bcs_reader in = bcs_open(struct_tag);
+    return tag_read_struct(&in, TAG_CHAIN_NESTING).size > 0;
+}
+
 tag_struct tag_split_struct(mg_bytes struct_tag) {
     bcs_reader in = bcs_open(struct_tag);
     tag_struct parts = {.address = bcs_read_address(&in)};

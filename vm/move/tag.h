@@ -50,6 +50,10 @@ enum {
 mg_bytes tag_read(bcs_reader *in, unsigned max_nesting);
 mg_bytes tag_read_struct(bcs_reader *in, unsigned max_nesting);
 
+/* Whether it is within TAG_CHAIN_NESTING, past which the chain can neither write nor read it. */
+bool tag_is_serializable(mg_bytes tag);
+bool tag_struct_is_serializable(mg_bytes struct_tag);
+
 /* By the newest rules: bytecode before version 9 also forbids '$'. */
 bool tag_is_identifier(mg_bytes name);
 /* A length and a name that is a valid identifier. */

@@ -159,17 +159,6 @@ const mv_type *mv_instantiate(mv_vm *vm, mv_binary *binary, const mv_token *toke
     return mv_struct_type(vm, owner, handle->name, parts, children.count);
 }
 
-const mv_type *mv_check_type_size(mv_vm *vm, const mv_type *type) {
-    if (type->nodes > vm->config.max_type_nodes)
-        mv_fail_with(vm, MG_STATUS_TOO_MANY_TYPE_NODES, "a type has %u nodes; the limit is %u",
-                     type->nodes, vm->config.max_type_nodes);
-    if (type->depth > vm->config.max_type_depth)
-        mv_fail_with(vm, MG_STATUS_VM_MAX_TYPE_DEPTH_REACHED,
-                     "a type has %u levels; the limit is %u", type->depth,
-                     vm->config.max_type_depth);
-    return type;
-}
-
 bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, const char *name) {
     return type->kind == MV_STRUCT && type->binary->is_free &&
            type->binary->address.bytes[MG_ADDRESS_SIZE - 1] == address &&
@@ -261,7 +250,7 @@ static void collect_binaries(const mv_type *type, mv_binary **binaries, size_t *
 }
 
 static int by_name(const void *a, const void *b) {
-    return mv_compare_units(*(mv_binary *const *)a, *(mv_binary *const *)b);
+    return mv_compare_binaries(*(mv_binary *const *)a, *(mv_binary *const *)b);
 }
 
 void mv_visit_closure_of_types(mv_vm *vm, const mv_type *const *types, size_t count) {

@@ -24,6 +24,13 @@ typedef struct mv_record {
     uint32_t size; /* where the last member ends */
 } mv_record;
 
+/* A struct whose content the chain's block executor replaces with an opaque id: see delayed.h. */
+typedef enum mv_delayed_kind {
+    MV_NOT_DELAYED,
+    MV_DELAYED_INTEGER, /* the id stands for its first field */
+    MV_DELAYED_WHOLE,
+} mv_delayed_kind;
+
 struct mv_type {
     mv_kind kind;
     uint32_t nodes; /* itself and its arguments', as the chain counts type size */
@@ -43,9 +50,11 @@ struct mv_type {
     bool is_enum;
     bool owns_memory; /* it holds a vector or closure, so copying its bytes is not a copy */
     bool holds_closures;
-    bool is_uniform; /* all values have one abstract size, and are equal if their bytes are */
-    uint32_t size;   /* bytes in a frame or struct: a multiple of 8 */
-    uint32_t width;  /* bytes in a vector or behind a reference: under 8 for small scalars */
+    uint8_t delayed;    /* an mv_delayed_kind */
+    bool holds_delayed; /* it is delayed, or a part of it outside closures is */
+    bool is_uniform;    /* all values have one abstract size, and are equal if their bytes are */
+    uint32_t size;      /* bytes in a frame or struct: a multiple of 8 */
+    uint32_t width;     /* bytes in a vector or behind a reference: under 8 for small scalars */
     uint32_t value_depth;
     uint64_t abstract_size;    /* if is_uniform */
     const mv_record *variants; /* a struct has one */
@@ -96,6 +105,9 @@ void mv_need_layout(mv_vm *vm, const mv_type *type);
 const mv_type *mv_type_from_tag(mv_vm *vm, bcs_reader *in, bool visit);
 /* The BCS TypeTag; a StructTag is all but its first byte. Fails past the chain's limit on tags. */
 mg_bytes mv_type_tag(mv_vm *vm, const mv_type *type);
+/* What the chain's limit on tags counts: 100 for each node, and the bytes of addresses and names.
+ */
+uint64_t mv_tag_weight(const mv_type *type);
 /* Such as "0x1::coin::Coin<0x1::aptos_coin::AptosCoin>". Lives as long as the type. */
 const char *mv_type_text(mv_vm *vm, const mv_type *type);
 /* Orders types as the chain orders their tags. Never throws. */

@@ -2,10 +2,10 @@
 #include "vm/move/runtime.h"
 #include "vm/move/tag.h"
 
-/* The chain limits a tag by a price of its own: so much a node, and one for each byte of names. */
+/* As PseudoGasContext in TypeTagConverter::ty_to_ty_tag. */
 enum {
-    TAG_PRICE_PER_NODE = 100,
-    MAX_TAG_PRICE = 5000,
+    TAG_WEIGHT_PER_NODE = 100,
+    MAX_TAG_WEIGHT = 5000,
 };
 
 static const uint8_t TAG_OF_KIND[MV_KIND_LIMIT] = {
@@ -92,39 +92,44 @@ const mv_type *mv_type_from_tag(mv_vm *vm, bcs_reader *in, bool visit) {
 
 /* --- Writing --- */
 
-static size_t write_tag(buffer *out, const mv_type *type);
+uint64_t mv_tag_weight(const mv_type *type) {
+    uint64_t weight = mv_is_reference(type->kind) ? 0 : TAG_WEIGHT_PER_NODE;
+    if (type->element)
+        weight += mv_tag_weight(type->element);
+    if (type->kind == MV_STRUCT)
+        weight += MG_ADDRESS_SIZE + strlen(type->binary->name) + strlen(type->name);
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        weight += mv_tag_weight(type->arguments[i]);
+    return weight;
+}
 
-static size_t write_passed(buffer *out, const mv_type *const *types, size_t count) {
-    size_t price = 0;
+static void write_tag(buffer *out, const mv_type *type);
+
+static void write_passed(buffer *out, const mv_type *const *types, size_t count) {
     bcs_write_uleb(out, count);
     for (size_t i = 0; i < count; i++) {
         buffer_byte(out, passing_of(types[i]));
-        price += write_tag(out, mv_is_reference(types[i]->kind) ? types[i]->element : types[i]);
+        write_tag(out, mv_is_reference(types[i]->kind) ? types[i]->element : types[i]);
     }
-    return price;
 }
 
-/* Returns its price. */
-static size_t write_tag(buffer *out, const mv_type *type) {
-    size_t price = TAG_PRICE_PER_NODE;
+static void write_tag(buffer *out, const mv_type *type) {
     buffer_byte(out, TAG_OF_KIND[type->kind]);
     if (type->kind == MV_VECTOR) {
-        price += write_tag(out, type->element);
+        write_tag(out, type->element);
     } else if (type->kind == MV_STRUCT) {
         bcs_write_address(out, &type->binary->address);
         bcs_write_string(out, type->binary->name);
         bcs_write_string(out, type->name);
         bcs_write_uleb(out, type->argument_count);
-        price += MG_ADDRESS_SIZE + strlen(type->binary->name) + strlen(type->name);
         for (uint32_t i = 0; i < type->argument_count; i++)
-            price += write_tag(out, type->arguments[i]);
+            write_tag(out, type->arguments[i]);
     } else if (type->kind == MV_FUNCTION) {
-        price += write_passed(out, type->arguments, type->parameter_count);
-        price += write_passed(out, type->arguments + type->parameter_count,
-                              type->argument_count - type->parameter_count);
+        write_passed(out, type->arguments, type->parameter_count);
+        write_passed(out, type->arguments + type->parameter_count,
+                     type->argument_count - type->parameter_count);
         buffer_byte(out, type->function_abilities);
     }
-    return price;
 }
 
 mg_bytes mv_type_tag(mv_vm *vm, const mv_type *type) {
@@ -133,10 +138,10 @@ mg_bytes mv_type_tag(mv_vm *vm, const mv_type *type) {
     if (mv_is_reference(type->kind))
         mv_refuse(vm, MG_ERROR_INTERNAL, "a reference has no type tag");
     if (!type->notes->tag.data) {
-        size_t price = write_tag(&vm->key, type);
-        mg_bytes tag = mv_key(vm);
-        if (price > MAX_TAG_PRICE)
+        if (mv_tag_weight(type) > MAX_TAG_WEIGHT)
             mv_fail(vm, MG_STATUS_TYPE_TAG_LIMIT_EXCEEDED);
+        write_tag(&vm->key, type);
+        mg_bytes tag = mv_key(vm);
         type->notes->tag = (mg_bytes){mv_code_copy(vm, tag.data, tag.size), tag.size};
     }
     return type->notes->tag;
@@ -194,7 +199,7 @@ int mv_compare_types(const mv_type *a, const mv_type *b) {
         return compare_function_types(a, b);
     if (a->kind != MV_STRUCT)
         return 0;
-    int order = mv_compare_units(a->binary, b->binary);
+    int order = mv_compare_binaries(a->binary, b->binary);
     if (!order)
         order = strcmp(a->name, b->name);
     return order ? order

@@ -68,9 +68,39 @@ void mv_free_closure(mv_vm *vm, mv_closure *closure) {
     mv_heap_give(&vm->heap, closure, sizeof *closure + closure->size);
 }
 
-/* `value` is a copy of another's bytes: gives it copies of the memory that they point to. */
-static void unshare(mv_vm *vm, const mv_type *type, void *value, unsigned depth) {
-    mv_check_depth(vm, depth);
+/* An enum's variant number and a signer's address lie one level below it. The elements of a vector
+ * of scalars do not count as a level. */
+static void check_depth(mv_vm *vm, const mv_type *type, const void *value, unsigned depth) {
+    if (!type->holds_closures && depth + type->value_depth <= MV_MAX_VALUE_DEPTH)
+        return;
+    mv_check_depth(vm, depth + (type->is_enum || type->kind == MV_SIGNER));
+    if (type->kind == MV_VECTOR && !mv_is_scalar(type->element->kind)) {
+        const mv_vector *vector = *(mv_vector *const *)value;
+        for (uint32_t i = 0; i < mv_length(vector); i++)
+            check_depth(vm, type->element, mv_item(type->element, vector, i), depth + 1);
+    } else if (type->kind == MV_FUNCTION) {
+        const mv_closure *closure = *(mv_closure *const *)value;
+        FOR_EACH_CAPTURE(at, closure) {
+            check_depth(vm, at.type, closure->captured + at.offset, depth + 1);
+        }
+    } else if (type->kind == MV_STRUCT) {
+        const mv_record *fields = mv_variant_of(type, value);
+        for (uint32_t i = 0; i < fields->count; i++)
+            check_depth(vm, fields->members[i].type, mv_member_at(fields, value, i), depth + 1);
+    }
+}
+
+void mv_check_copy(mv_vm *vm, const mv_type *type, const void *value) {
+    check_depth(vm, type, value, 1);
+}
+
+void mv_check_read(mv_vm *vm, const mv_type *type, const void *target) {
+    check_depth(vm, type, target, 1 + mv_levels_behind_reference(type));
+}
+
+/* `value` is a shallow copy. This replaces the vectors and closures in it with copies of its own.
+ */
+static void unshare(mv_vm *vm, const mv_type *type, void *value) {
     if (type->kind == MV_VECTOR) {
         const mv_vector *shared = *(mv_vector **)value;
         const mv_type *element = type->element;
@@ -79,7 +109,7 @@ static void unshare(mv_vm *vm, const mv_type *type, void *value, unsigned depth)
             own = new_vector(vm, element->width, shared->length);
             memcpy(own->items, shared->items, (size_t)shared->length * element->width);
             for (uint32_t i = 0; element->owns_memory && i < own->length; i++)
-                unshare(vm, element, mv_item(element, own, i), depth + 1);
+                unshare(vm, element, mv_item(element, own, i));
         }
         *(mv_vector **)value = own;
     } else if (type->kind == MV_FUNCTION) {
@@ -88,21 +118,21 @@ static void unshare(mv_vm *vm, const mv_type *type, void *value, unsigned depth)
         mv_closure *own = memcpy(mv_heap_take(vm, size), shared, size);
         FOR_EACH_CAPTURE(at, own) {
             if (at.type->owns_memory)
-                unshare(vm, at.type, own->captured + at.offset, depth + 1);
+                unshare(vm, at.type, own->captured + at.offset);
         }
         *(mv_closure **)value = own;
     } else {
         const mv_record *fields = mv_variant_of(type, value);
         for (uint32_t i = 0; i < fields->count; i++)
             if (fields->members[i].type->owns_memory)
-                unshare(vm, fields->members[i].type, mv_member_at(fields, value, i), depth + 1);
+                unshare(vm, fields->members[i].type, mv_member_at(fields, value, i));
     }
 }
 
 void mv_copy(mv_vm *vm, const mv_type *type, void *to, const void *from) {
     memmove(to, from, type->width);
     if (type->owns_memory)
-        unshare(vm, type, to, 0);
+        unshare(vm, type, to);
 }
 
 void mv_move(const mv_type *type, void *to, void *from) {

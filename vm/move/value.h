@@ -10,8 +10,8 @@
  *   reference        mv_ref
  *
  * Values are aligned to 8 bytes, or to their width if that is less. Cleared bytes can always be
- * dropped. Memory belongs to the stage, so dropping is only thrift: what is not dropped is freed
- * when the stage ends. */
+ * dropped. All memory belongs to the stage and is freed when that ends, so a value that is never
+ * dropped does not leak; dropping only lets its memory be used again sooner. */
 #ifndef MOVEGAS_VM_MOVE_VALUE_H
 #define MOVEGAS_VM_MOVE_VALUE_H
 
@@ -52,7 +52,11 @@ void *mv_stage_memory(mv_vm *vm, size_t size);
 
 /* --- Any value --- */
 
-/* A deep copy into `to`, of `width` bytes. */
+/* These fail if the value is nested too deeply to be copied: as Value::copy_value does for a local,
+ * and as Reference::read_ref does for the target of a reference. */
+void mv_check_copy(mv_vm *vm, const mv_type *type, const void *value);
+void mv_check_read(mv_vm *vm, const mv_type *type, const void *target);
+/* A deep copy into `to`, of `width` bytes. The value must have passed one of those checks. */
 void mv_copy(mv_vm *vm, const mv_type *type, void *to, const void *from);
 /* Moves the bytes and clears `from`, so that dropping it does nothing. Never throws. */
 void mv_move(const mv_type *type, void *to, void *from);
@@ -70,6 +74,15 @@ uint64_t mv_abstract_size(mv_vm *vm, const mv_type *type, const void *value);
 uint64_t mv_compared_size(mv_vm *vm, const mv_type *type, const void *value);
 /* What counts against the memory quota: the abstract size of what the value contains. */
 uint64_t mv_heap_size(mv_vm *vm, const mv_type *type, const void *value);
+
+/* What the chain charges for walking a value that it has just deserialised, or is about to
+ * serialise; 0 on a chain that does not. The caller charges it. Both add it to the meter's tally of
+ * inferred gas. The second takes a reference. */
+uint64_t mv_deserialization_cost(mv_vm *vm, const mv_type *type, const void *value);
+uint64_t mv_serialization_cost(mv_vm *vm, const mv_type *reference, const void *value);
+/* Call it where `rate` is charged for each unit of the value's size. It adds what is due to the
+ * inferred size of closures to the meter's tally. It follows a reference. */
+void mv_tally_closure_sizes(mv_vm *vm, const mv_type *type, const void *value, uint64_t rate);
 
 /* --- Structs and enums --- */
 

@@ -2,6 +2,7 @@
  * arguments, the mask, and then each captured value after a description of its layout. */
 #include "vm/move/value_bcs.h"
 
+#include "vm/move/closure_layout.h"
 #include "vm/move/runtime.h"
 #include "vm/move/tag.h"
 
@@ -9,10 +10,6 @@ enum {
     CLOSURE_FORMAT = 1,
     CLOSURE_HEAD_ITEMS = 5,
     MAX_BCS_DEPTH = 500,
-    /* A layout is coded as a type tag is, but for these. */
-    LAYOUT_FUNCTION = 12, /* and the signed integers come one later */
-    LAYOUT_OF_STRUCT = 0,
-    LAYOUT_OF_ENUM = 1,
 };
 
 /* --- Writing --- */
@@ -22,30 +19,10 @@ typedef struct writer {
     buffer *out;
     mv_signer_form signers;
     unsigned max_depth;
+    bool legacy_layouts;
 } writer;
 
 static bool write_value(const writer *how, const mv_type *type, const void *value, unsigned depth);
-
-static void write_layout(mv_vm *vm, buffer *out, const mv_type *type) {
-    if (type->kind == MV_FUNCTION) {
-        buffer_byte(out, LAYOUT_FUNCTION);
-    } else if (type->kind == MV_VECTOR) {
-        buffer_byte(out, TAG_VECTOR);
-        write_layout(vm, out, type->element);
-    } else if (type->kind != MV_STRUCT) {
-        buffer_byte(out, mv_type_tag(vm, type).data[0] + mv_is_signed(type->kind));
-    } else {
-        buffer_byte(out, TAG_STRUCT);
-        buffer_byte(out, type->is_enum ? LAYOUT_OF_ENUM : LAYOUT_OF_STRUCT);
-        if (type->is_enum)
-            bcs_write_uleb(out, type->variant_count);
-        for (uint32_t v = 0; v < type->variant_count; v++) {
-            bcs_write_uleb(out, type->variants[v].count);
-            for (uint32_t i = 0; i < type->variants[v].count; i++)
-                write_layout(vm, out, type->variants[v].members[i].type);
-        }
-    }
-}
 
 static bool write_closure(const writer *how, const mv_closure *closure, unsigned depth) {
     const mv_function *function = closure->function;
@@ -60,17 +37,22 @@ static bool write_closure(const writer *how, const mv_closure *closure, unsigned
     bcs_write_uleb(out, function->type_argument_count);
     for (uint32_t i = 0; i < function->type_argument_count; i++) {
         mg_bytes tag = mv_type_tag(how->vm, function->type_arguments[i]);
+        if (!tag_is_serializable(tag))
+            return false;
         buffer_add(out, tag.data, tag.size);
     }
     bcs_write_u64(out, closure->mask);
     const mg_bytes *stored = closure->layouts;
     FOR_EACH_CAPTURE(at, closure) {
+        size_t start = out->size;
         if (stored) {
             buffer_add(out, stored->data, stored->size);
             stored++;
         } else {
-            write_layout(how->vm, out, at.type);
+            mv_write_layout(how->vm, out, at.type);
         }
+        if (how->legacy_layouts && !out->failed)
+            mv_layout_to_legacy(out->data + start, out->size - start);
         if (!write_value(how, at.type, closure->captured + at.offset, depth + 1))
             return false;
     }
@@ -123,16 +105,26 @@ static bool write_value(const writer *how, const mv_type *type, const void *valu
     return true;
 }
 
-bool mv_serialize(mv_vm *vm, const mv_type *type, const void *value, mv_signer_form signers,
-                  mg_bytes *bytes) {
-    writer how = {vm, &vm->scratch, signers,
-                  vm->config.limits_serialized_depth ? MV_MAX_VALUE_DEPTH : MAX_BCS_DEPTH};
+static bool serialize(writer how, const mv_type *type, const void *value, mg_bytes *bytes) {
+    mv_vm *vm = how.vm;
+    how.out = &vm->scratch;
+    how.max_depth = vm->config.limits_serialized_depth ? MV_MAX_VALUE_DEPTH : MAX_BCS_DEPTH;
     buffer_clear(how.out);
     bool written = write_value(&how, type, value, 1);
     if (how.out->failed)
         mv_out_of_memory(vm);
     *bytes = buffer_bytes(how.out);
     return written;
+}
+
+bool mv_serialize(mv_vm *vm, const mv_type *type, const void *value, mv_signer_form signers,
+                  mg_bytes *bytes) {
+    return serialize((writer){.vm = vm, .signers = signers}, type, value, bytes);
+}
+
+bool mv_serialize_legacy(mv_vm *vm, const mv_type *type, const void *value, mg_bytes *bytes) {
+    return serialize((writer){.vm = vm, .signers = MV_SIGNER_TAGGED, .legacy_layouts = true}, type,
+                     value, bytes);
 }
 
 /* --- Reading --- */
@@ -144,20 +136,6 @@ typedef struct reader {
 } reader;
 
 static void read_value(const reader *how, const mv_type *type, void *value, unsigned depth);
-
-static void skip_layout(bcs_reader *in, unsigned depth) {
-    uint8_t code = bcs_read_u8(in);
-    if (depth > MAX_BCS_DEPTH || code > TAG_I256 + 1 || code == TAG_FUNCTION)
-        bcs_fail(in, "a closure's layout is damaged");
-    if (code == TAG_VECTOR && !in->problem)
-        skip_layout(in, depth + 1);
-    if (code != TAG_STRUCT)
-        return;
-    size_t variants = bcs_read_uleb(in, LAYOUT_OF_ENUM) ? bcs_read_count(in) : 1;
-    for (; variants > 0 && !in->problem; variants--)
-        for (size_t fields = bcs_read_count(in); fields > 0 && !in->problem; fields--)
-            skip_layout(in, depth + 1);
-}
 
 static const char *read_name(const reader *how) {
     mg_bytes name = tag_read_identifier(how->in);
@@ -221,11 +199,7 @@ static mv_closure *read_closure(const reader *how, const mv_type *type, unsigned
     mg_bytes *layout = mv_stage_memory(vm, count * sizeof *layout);
     closure->layouts = layout;
     FOR_EACH_CAPTURE(at, closure) {
-        size_t start = in->offset;
-        skip_layout(in, 0);
-        size_t size = in->offset - start;
-        *layout++ =
-            (mg_bytes){memcpy(mv_stage_memory(vm, size), in->input.data + start, size), size};
+        *layout++ = mv_read_layout(vm, in, at.type);
         read_value(how, at.type, closure->captured + at.offset, depth + 1);
     }
     return closure;
@@ -278,6 +252,7 @@ static void read_value(const reader *how, const mv_type *type, void *value, unsi
     } else if (type->kind == MV_FUNCTION) {
         *(mv_closure **)value = read_closure(how, type, depth);
     } else {
+        mv_check_value_size(how->vm, type);
         if (type->is_enum)
             *(uint64_t *)value = bcs_read_uleb(how->in, type->variant_count - 1);
         const mv_record *fields = mv_variant_of(type, value);

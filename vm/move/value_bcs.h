@@ -10,9 +10,13 @@ typedef enum mv_signer_form {
 } mv_signer_form;
 
 /* `*bytes` is valid until the next call. False if the value has no serialised form: it is nested
- * too deeply, or holds a function that is not persistent. */
+ * too deeply, or holds a function that is not persistent or whose type arguments nest too deeply.
+ */
 bool mv_serialize(mv_vm *vm, const mv_type *type, const void *value, mv_signer_form signers,
                   mg_bytes *bytes);
+
+/* The same as movegas 0.1 wrote it, which differs only inside closures: see closure_layout.h. */
+bool mv_serialize_legacy(mv_vm *vm, const mv_type *type, const void *value, mg_bytes *bytes);
 
 /* Fills `value`, which must be cleared. False unless the bytes are exactly one value of the type.
  */

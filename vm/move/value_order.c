@@ -1,4 +1,5 @@
-/* Equality and order of values. */
+/* Equality and order of values, as Value::equals and Value::compare. Depth counts from 1 here. */
+#include "vm/move/delayed.h"
 #include "vm/move/runtime.h"
 
 typedef struct ordering {
@@ -13,6 +14,12 @@ static int order_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
+/* Whether equal bytes decide it, with no part too deep on the way. */
+static bool bytes_decide(const ordering *how, const mv_type *type, unsigned depth) {
+    return how->equality_only && type->is_uniform &&
+           depth + type->value_depth - 1 <= MV_MAX_VALUE_DEPTH;
+}
+
 static int order_vectors(const ordering *how, const mv_type *element, const mv_vector *a,
                          const mv_vector *b, unsigned depth) {
     int by_length = order_numbers(mv_length(a), mv_length(b));
@@ -20,7 +27,9 @@ static int order_vectors(const ordering *how, const mv_type *element, const mv_v
     if (common == 0 || (how->equality_only && by_length))
         return by_length;
     int result = 0;
-    if (element->kind == MV_U8 || (how->equality_only && element->is_uniform))
+    if (mv_is_scalar(element->kind))
+        depth = 0; /* they do not count as a level */
+    if (element->kind == MV_U8 || bytes_decide(how, element, depth))
         result = memcmp(a->items, b->items, (size_t)common * element->width);
     else
         for (uint32_t i = 0; !result && i < common; i++)
@@ -29,7 +38,7 @@ static int order_vectors(const ordering *how, const mv_type *element, const mv_v
 }
 
 static int order_functions(const mv_function *a, const mv_function *b) {
-    int result = mv_compare_units(a->binary, b->binary);
+    int result = mv_compare_binaries(a->binary, b->binary);
     if (!result)
         result = strcmp(a->info.name, b->info.name);
     return result ? result
@@ -56,6 +65,8 @@ static int order_closures(const ordering *how, const mv_closure *a, const mv_clo
 
 static int order_structs(const ordering *how, const mv_type *type, const void *a, const void *b,
                          unsigned depth) {
+    if (type->delayed)
+        mv_check_comparable(how->vm, type);
     int result = type->is_enum ? order_numbers(*(const uint64_t *)a, *(const uint64_t *)b) : 0;
     const mv_record *fields = mv_variant_of(type, a);
     for (uint32_t i = 0; !result && i < fields->count; i++)
@@ -66,11 +77,11 @@ static int order_structs(const ordering *how, const mv_type *type, const void *a
 
 static int order(const ordering *how, const mv_type *type, const void *a, const void *b,
                  unsigned depth) {
-    mv_check_depth(how->vm, depth);
+    mv_check_depth(how->vm, depth + (type->is_enum || type->kind == MV_SIGNER));
     if (mv_is_reference(type->kind))
         return order(how, type->element, ((const mv_ref *)a)->target, ((const mv_ref *)b)->target,
-                     depth);
-    if (how->equality_only && type->is_uniform)
+                     depth + 1 + mv_levels_behind_reference(type->element));
+    if (bytes_decide(how, type, depth))
         return memcmp(a, b, type->width);
     switch (type->kind) {
     case MV_BOOL:
@@ -91,7 +102,6 @@ static int order(const ordering *how, const mv_type *type, const void *a, const 
     }
 }
 
-/* The chain counts depth from 1 here, and from 0 for sizes. */
 bool mv_equal(mv_vm *vm, const mv_type *type, const void *a, const void *b) {
     return order(&(ordering){vm, true}, type, a, b, 1) == 0;
 }

@@ -13,6 +13,7 @@
 
 #include "vm/move/binary.h"
 #include "vm/move/cell.h"
+#include "vm/move/delayed.h"
 #include "vm/move/engine.h"
 #include "vm/move/failure.h"
 #include "vm/move/function.h"

@@ -14,6 +14,16 @@ enum {
 
 #define DERIVED_STRING "{" AP_STRING ", [u8]}"
 
+/* As IdentifierMappingKind::from_ident. */
+mv_delayed_kind ap_delayed_kind(const mv_type *type) {
+    if (mv_is_struct(type, 1, "aggregator_v2", "DerivedStringSnapshot"))
+        return MV_DELAYED_WHOLE;
+    return mv_is_struct(type, 1, "aggregator_v2", "Aggregator") ||
+                   mv_is_struct(type, 1, "aggregator_v2", "AggregatorSnapshot")
+               ? MV_DELAYED_INTEGER
+               : MV_NOT_DELAYED;
+}
+
 /* The size of the integer type that the native is called with. Aborts for any other type. */
 static size_t integer_size(const mv_call *call, uint64_t abort_code) {
     const mv_type *type = mv_type_arg(call, 0);
@@ -57,7 +67,10 @@ static operands read_operands(const mv_call *call) {
 /* Sets the aggregator's value, and returns true to Move. */
 static void store(const mv_call *call, size_t size, mv_u128 value) {
     memcpy(mv_arg_value(call, 0), &value, size);
-    mv_mark_written(call->vm, mv_arg_ref(call, 0), false);
+    if (call->vm->delays_fields)
+        mv_mark_changed_in_place(call->vm, mv_arg_ref(call, 0));
+    else
+        mv_mark_written(call->vm, mv_arg_ref(call, 0), false);
     ap_context_of(call)->changed_aggregator = true;
     mv_return_u64(call, 0, true);
 }

@@ -1,5 +1,5 @@
 /* 0x1::bcs */
-#include "vm/aptos/natives/delayed.h"
+#include "vm/aptos/natives/support.h"
 
 enum {
     SERIALIZATION_FAILURE = 0x1C5
@@ -14,41 +14,54 @@ static bool try_layout(mv_call *call) {
     return mv_attempt(call->vm, need_layout, call);
 }
 
-static bool serialize(mv_call *call, mg_bytes *bytes) {
-    return mv_serialize(call->vm, mv_type_arg(call, 0), mv_arg_value(call, 0), MV_SIGNER_BARE,
-                        bytes);
+/* The chain serialises a copy of the value, so one that is too deep to copy fails first. */
+static void copy_argument(mv_vm *vm, void *call) {
+    mv_check_read(vm, mv_type_arg(call, 0), mv_arg_value(call, 0));
+}
+
+static void charge_traversal(mv_call *call) {
+    ap_charge(call, mv_serialization_cost(call->vm, mv_arg_type(call, 0), mv_arg(call, 0)));
+}
+
+static bool serialize(mv_call *call, uint64_t max_delayed, mg_bytes *bytes) {
+    const mv_type *type = mv_type_arg(call, 0);
+    return mv_count_delayed(call->vm, type, mv_arg_value(call, 0)) <= max_delayed &&
+           mv_serialize(call->vm, type, mv_arg_value(call, 0), MV_SIGNER_BARE, bytes);
+}
+
+NORETURN static void fail(mv_call *call, uint64_t price) {
+    ap_charge(call, price);
+    mv_abort(call->vm, SERIALIZATION_FAILURE);
 }
 
 static void to_bytes(mv_call *call) {
-    bool has_layout = true;
     if (ap_rules_of(call)->lazy_loading)
         need_layout(call->vm, call);
-    else
-        has_layout = try_layout(call);
+    else if (!try_layout(call))
+        fail(call, AP_PRICE(call, BCS_TO_BYTES_FAILURE));
+    charge_traversal(call);
+    copy_argument(call->vm, call);
     mg_bytes bytes;
-    if (!has_layout || ap_value_has_delayed(call, mv_arg_value(call, 0)) ||
-        !serialize(call, &bytes)) {
-        AP_CHARGE(call, BCS_TO_BYTES_FAILURE);
-        mv_abort(call->vm, SERIALIZATION_FAILURE);
-    }
+    if (!serialize(call, 0, &bytes))
+        fail(call, AP_PRICE(call, BCS_TO_BYTES_FAILURE));
     AP_CHARGE_EACH(call, BCS_TO_BYTES_PER_BYTE_SERIALIZED, bytes.size);
     mv_return_bytes(call, 0, bytes);
 }
 
 static void serialized_size(mv_call *call) {
     AP_CHARGE(call, BCS_SERIALIZED_SIZE_BASE);
+    charge_traversal(call);
     mg_bytes bytes;
-    if (!try_layout(call) || !serialize(call, &bytes)) {
-        AP_CHARGE(call, BCS_SERIALIZED_SIZE_FAILURE);
-        mv_abort(call->vm, SERIALIZATION_FAILURE);
-    }
+    if (!mv_attempt(call->vm, copy_argument, call) || !try_layout(call) ||
+        !serialize(call, MV_MAX_DELAYED_FIELDS, &bytes))
+        fail(call, AP_PRICE(call, BCS_SERIALIZED_SIZE_FAILURE));
     AP_CHARGE_EACH(call, BCS_SERIALIZED_SIZE_PER_BYTE_SERIALIZED, bytes.size);
     mv_return_u64(call, 0, bytes.size);
 }
 
 /* Adds up the size, and stops at the first part that has none. The layout's limits bound it. */
 static bool measure(const mv_call *call, const mv_type *type, uint64_t *size, uint64_t *nodes) {
-    *nodes += 1 + (uint64_t)ap_is_delayed(call, type); /* a delayed field has a wrapper node */
+    *nodes += 1 + (uint64_t)mv_is_delayed(call->vm, type); /* its layout has a wrapper node */
     if (mv_is_scalar(type->kind)) {
         *size += type->width;
         return true;

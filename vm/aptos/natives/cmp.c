@@ -7,6 +7,9 @@ static void compare(mv_call *call) {
     const void *right = mv_arg(call, 1);
     uint64_t size =
         mv_compared_size(call->vm, reference, left) + mv_compared_size(call->vm, reference, right);
+    uint64_t rate = AP_PRICE(call, CMP_COMPARE_PER_ABS_VAL_UNIT);
+    mv_tally_closure_sizes(call->vm, reference, left, rate);
+    mv_tally_closure_sizes(call->vm, reference, right, rate);
     AP_CHARGE_LINEAR(call, CMP_COMPARE_BASE, CMP_COMPARE_PER_ABS_VAL_UNIT, size);
     int order = mv_compare(call->vm, reference, left, right);
     mv_return_u64(call, 0, (uint64_t)(order >= 0) + (order > 0)); /* Less, Equal, Greater */

@@ -1,5 +1,5 @@
 /* 0x1::event */
-#include "vm/aptos/natives/delayed.h"
+#include "vm/aptos/natives/support.h"
 #include "vm/move/tag.h"
 
 enum {
@@ -9,21 +9,23 @@ enum {
 
 /* Charges for the message, and returns its type's tag. */
 static mg_bytes pay(mv_call *call, const void *message) {
-    AP_CHARGE_LINEAR(call, EVENT_WRITE_TO_EVENT_STORE_BASE,
-                     EVENT_WRITE_TO_EVENT_STORE_PER_ABSTRACT_MEMORY_UNIT,
-                     ap_size_with_delayed(call, message));
-    return mv_type_tag(call->vm, mv_type_arg(call, 0));
+    const mv_type *type = mv_type_arg(call, 0);
+    uint64_t rate = AP_PRICE(call, EVENT_WRITE_TO_EVENT_STORE_PER_ABSTRACT_MEMORY_UNIT);
+    mv_tally_closure_sizes(call->vm, type, message, rate);
+    ap_charge(call, gas_linear(AP_PRICE(call, EVENT_WRITE_TO_EVENT_STORE_BASE), rate,
+                               mv_abstract_size(call->vm, type, message)));
+    return mv_type_tag(call->vm, type);
 }
 
 static void emit(mv_call *call, const void *message, mg_bytes tag, ap_event *event) {
     event->type = mv_type_arg(call, 0);
     mv_need_layout(call->vm, event->type);
+    mv_check_delayed_count(call->vm, event->type, message);
     if (!mv_serialize(call->vm, event->type, message, MV_SIGNER_TAGGED, &event->data))
         ap_broken_invariant(call);
     if (event->has_handle && event->key.size != KEY_SIZE)
         mv_fail(call->vm, MG_STATUS_EVENT_KEY_MISMATCH);
-    bcs_reader in = bcs_open(tag);
-    if (tag_read(&in, TAG_CHAIN_NESTING).size == 0)
+    if (!tag_is_serializable(tag))
         mv_abort(call->vm, CANNOT_CREATE_EVENT);
     ap_emit(ap_context_of(call), event);
 }

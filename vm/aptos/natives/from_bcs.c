@@ -1,5 +1,5 @@
 /* 0x1::from_bcs and 0x1::util */
-#include "vm/aptos/natives/delayed.h"
+#include "vm/aptos/natives/support.h"
 
 enum {
     MALFORMED = AP_INVALID_ARGUMENT(1)
@@ -12,8 +12,9 @@ static void from_bytes(mv_call *call) {
     AP_CHARGE_LINEAR(call, UTIL_FROM_BYTES_BASE, UTIL_FROM_BYTES_PER_BYTE, bytes.size);
     void *value = mv_result(call, 0);
     if (!mv_deserialize(call->vm, type, bytes, MV_SIGNER_BARE, value) ||
-        ap_value_has_delayed(call, value))
+        mv_count_delayed(call->vm, type, value) > 0)
         mv_abort(call->vm, MALFORMED);
+    ap_charge(call, mv_deserialization_cost(call->vm, type, value));
 }
 
 static const ap_native natives[] = {

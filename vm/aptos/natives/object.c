@@ -29,9 +29,11 @@ static void exists_at(mv_call *call) {
         mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR, "reading a resource ended in %s",
                      mv_status_text(&call->vm->failure));
     }
-    if (job.loaded)
+    if (job.loaded) {
         AP_CHARGE_LINEAR(call, OBJECT_EXISTS_AT_PER_ITEM_LOADED, OBJECT_EXISTS_AT_PER_BYTE_LOADED,
                          job.size);
+        ap_charge_loaded_value(call, job.cell);
+    }
     mv_return_u64(call, 0, job.cell->exists);
 }
 

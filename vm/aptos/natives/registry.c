@@ -53,8 +53,11 @@ void ap_bind_native(void *context, mv_function *function) {
     const mv_binary *binary = function->binary;
     const char *name = function->module->functions[function->info.definition].name;
     ap_binding binding;
-    if (!ap_find_native(&binary->address, binary->name, name, &binding))
+    if (!ap_find_native(&binary->address, binary->name, name, &binding)) {
+        if (!binary->is_free || ((ap_context *)context)->rules->knows_all_natives)
+            function->native = ap_missing_native;
         return;
+    }
     const ap_native *native = binding.native;
     if (native && !ap_signature_matches(vm, function, native->signature))
         mv_refuse(vm, MG_ERROR_UNSUPPORTED,

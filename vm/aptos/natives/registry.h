@@ -27,10 +27,7 @@ typedef struct ap_binding {
     const ap_native *native; /* NULL if the module's refusal covers it */
     const ap_native_module *module;
     bool is_test_only;
-    /* Facts about the first type argument, worked out on first use. */
-    const char *type_name;
-    bool knows_delayed;
-    bool has_delayed;
+    const char *type_name; /* of the first type argument, worked out on first use */
 } ap_binding;
 
 /* False if movegas neither runs the native nor has a stated reason not to. */

@@ -2,16 +2,15 @@
 #include "vm/aptos/natives/support.h"
 
 static void borrow_resource(mv_call *call, uint64_t base, uint64_t per_byte) {
-    ap_assume(ap_context_of(call),
-              "0x1::storage_slot is charged its base price and, on a first read, its price per "
-              "unrounded byte; the chain's own rule is not published");
-    ap_charge(call, base);
+    ap_charge_inferred(call, AP_INFERRED_STORAGE_SLOT, base);
     bool loaded;
     uint64_t size;
     mv_cell *cell =
         ap_touch_resource(call, ap_arg_address(call, 0), mv_type_arg(call, 1), &loaded, &size);
-    if (loaded)
-        ap_charge(call, gas_times(per_byte, size));
+    if (loaded) {
+        ap_charge_inferred(call, AP_INFERRED_STORAGE_SLOT, gas_times(per_byte, size));
+        ap_charge_loaded_value(call, cell);
+    }
     if (!cell->exists)
         ap_refuse_native(call, "the slot is empty, and the chain's abort code is not published");
     *(mv_ref *)mv_result(call, 0) = mv_cell_borrow(cell);

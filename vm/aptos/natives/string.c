@@ -15,8 +15,9 @@ static void check_utf8(mv_call *call) {
 }
 
 static void is_char_boundary(mv_call *call) {
-    AP_CHARGE(call, STRING_IS_CHAR_BOUNDARY_BASE);
     mg_bytes text = mv_arg_bytes(call, 0);
+    AP_CHARGE_LINEAR(call, STRING_IS_CHAR_BOUNDARY_BASE, STRING_IS_CHAR_BOUNDARY_PER_BYTE,
+                     text.size);
     uint64_t at = mv_arg_u64(call, 1);
     bool inside = at < text.size && !utf8_is_continuation(text.data[at]);
     mv_return_u64(call, 0, at == 0 || at == text.size || inside);
@@ -32,6 +33,10 @@ static void sub_string(mv_call *call) {
     AP_CHARGE_EACH(call, STRING_SUB_STRING_PER_BYTE, end - start);
     if (end > text.size)
         ap_broken_invariant(call);
+    if (ap_rules_of(call)->has_october_prices)
+        ap_charge_inferred(
+            call, AP_INFERRED_SUB_STRING,
+            gas_times(AP_PRICE(call, STRING_SUB_STRING_PER_BYTE), text.size - (end - start)));
     mv_return_bytes(call, 0, (mg_bytes){text.data + start, end - start});
 }
 
@@ -39,6 +44,8 @@ static void index_of(mv_call *call) {
     AP_CHARGE(call, STRING_INDEX_OF_BASE);
     mg_bytes text = mv_arg_bytes(call, 0);
     mg_bytes pattern = mv_arg_bytes(call, 1);
+    ap_charge_inferred(call, AP_INFERRED_STRING_SEARCH,
+                       gas_times(AP_PRICE(call, STRING_INDEX_OF_PER_BYTE), text.size));
     AP_CHARGE_EACH(call, STRING_INDEX_OF_PER_BYTE_PATTERN, pattern.size);
     const uint8_t *found =
         pattern.size == 0 ? text.data : memmem(text.data, text.size, pattern.data, pattern.size);

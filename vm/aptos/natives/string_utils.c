@@ -2,13 +2,12 @@
 #include "base/decimal.h"
 #include "base/hex.h"
 #include "base/utf8.h"
-#include "vm/aptos/natives/delayed.h"
+#include "vm/aptos/natives/support.h"
 
 enum {
     ARGUMENTS_MISMATCH = 1,
     INVALID_FORMAT = 2,
     DELAYED_FIELD = 3,
-    MAX_VALUE_DEPTH = 128,
 };
 
 typedef struct formatter {
@@ -33,8 +32,7 @@ static void write_gap(const formatter *style, bool new_line) {
 }
 
 static formatter indented(formatter style) {
-    if (++style.indent > MAX_VALUE_DEPTH)
-        mv_fail(style.call->vm, MG_STATUS_VM_MAX_VALUE_DEPTH_REACHED);
+    style.indent++;
     return style;
 }
 
@@ -46,7 +44,7 @@ static void begin_item(const formatter *style, bool follows_another, bool new_li
 
 static void need_layout(mv_call *call, const mv_type *type) {
     mv_need_layout(call->vm, type);
-    if (ap_type_has_delayed(call, type))
+    if (mv_holds_delayed(call->vm, type))
         mv_abort(call->vm, DELAYED_FIELD);
 }
 
@@ -234,6 +232,7 @@ static void format_value(formatter style, const mv_type *type, const void *value
 
 static void native_format(mv_call *call) {
     need_layout(call, mv_type_arg(call, 0));
+    mv_check_read(call->vm, mv_type_arg(call, 0), mv_arg_value(call, 0)); /* it formats a copy */
     formatter style = {
         .call = call,
         .out = ap_begin_text(call),
@@ -270,6 +269,7 @@ static void format_next(formatter style, argument_list *list) {
 
 static void native_format_list(mv_call *call) {
     mg_bytes format = mv_arg_bytes(call, 0);
+    mv_check_read(call->vm, mv_type_arg(call, 0), mv_arg_value(call, 1));
     if (!utf8_is_valid(format))
         mv_abort(call->vm, INVALID_FORMAT);
     AP_CHARGE_EACH(call, STRING_UTILS_FORMAT_PER_BYTE, format.size);

@@ -148,3 +148,8 @@ mv_cell *ap_touch_resource(mv_call *call, const mg_address *address, const mv_ty
         mv_report_load(call->vm, cell, stored.billed_size, 0);
     return cell;
 }
+
+void ap_charge_loaded_value(mv_call *call, const mv_cell *cell) {
+    if (cell->exists)
+        ap_charge(call, mv_deserialization_cost(call->vm, cell->type, cell->value));
+}

@@ -36,6 +36,14 @@ static inline void ap_charge(mv_call *call, uint64_t cost) {
 #define AP_CHARGE_LINEAR(call, base, rate, count)                                                  \
     ap_charge(call, gas_linear(AP_PRICE(call, base), AP_PRICE(call, rate), count))
 
+/* The same for a cost that rests on an inferred rule. */
+static inline void ap_charge_inferred(mv_call *call, ap_inferred rule, uint64_t cost) {
+    uint64_t *tally = &ap_context_of(call)->inferred[rule];
+    if (call->vm->metered)
+        *tally = gas_add(*tally, cost);
+    ap_charge(call, cost);
+}
+
 /* --- Stopping --- */
 
 /* Ends the run as one that movegas cannot price, with the native's name and this reason. */
@@ -137,8 +145,11 @@ void *ap_make_some(mv_vm *vm, const mv_type *option, void *value, const mv_type 
 /* A type tag as Move code sees it spelled: like the canonical text, but with short addresses. */
 void ap_write_type_name(buffer *out, mg_bytes tag);
 
-/* A resource's cell. `*loaded` is set if this is its first touch, which is reported as free. */
+/* A resource's cell. `*loaded` is set if this is its first touch, which is reported as free; the
+ * native then bills the read, and calls ap_charge_loaded_value. */
 mv_cell *ap_touch_resource(mv_call *call, const mg_address *address, const mv_type *type,
                            bool *loaded, uint64_t *billed_size);
+/* Charges for the traversal of a cell's value, if it has one, on the chains that do. */
+void ap_charge_loaded_value(mv_call *call, const mv_cell *cell);
 
 #endif

@@ -75,10 +75,27 @@ static void report_load(mv_vm *vm, const ap_table *table, const item_access *acc
     MV_NOTIFY(vm, load, mv_here(vm), &slot, access->stored, access->stored_size, 0);
 }
 
+static mg_bytes keep_bytes(const mv_call *call, mg_bytes bytes) {
+    return (mg_bytes){memcpy(ap_keep(call, bytes.size), bytes.data, bytes.size), bytes.size};
+}
+
+/* The key under which the state has the item. In a session or case of movegas 0.1, that may be
+ * another than the chain's: see closure_layout.h. */
+static mg_bytes stored_key(const mv_call *call, const ap_table *table, mg_bytes key) {
+    if (!mv_type_arg(call, 0)->holds_closures)
+        return key;
+    key = keep_bytes(call, key);
+    mg_bytes legacy;
+    if (!mv_serialize_legacy(call->vm, mv_type_arg(call, 0), mv_arg(call, 1), &legacy) ||
+        bytes_equal(key, legacy))
+        return key;
+    legacy = keep_bytes(call, legacy);
+    return ap_has_legacy_item(ap_context_of(call), &table->handle, key, legacy) ? legacy : key;
+}
+
 static void load_item(const mv_call *call, const ap_table *table, mg_bytes key,
                       item_access *access) {
-    /* Decoding may reuse the buffer that the key is in. */
-    key.data = memcpy(ap_keep(call, key.size), key.data, key.size);
+    key = keep_bytes(call, key); /* decoding may reuse the buffer that it is in */
     mg_bytes data = {0};
     access->first = true;
     access->stored = ap_read_item(ap_context_of(call), &table->handle, key, &data);
@@ -99,6 +116,7 @@ static item_access find_item(const mv_call *call) {
     mg_bytes key;
     if (!mv_serialize(vm, mv_type_arg(call, 0), mv_arg(call, 1), MV_SIGNER_TAGGED, &key))
         mv_fail_with(vm, MG_STATUS_VM_EXTENSION_ERROR, "a table key cannot be serialised");
+    key = stored_key(call, table, key);
     item_access access = {.cell = mv_find_item(vm, &table->handle, key), .key_size = key.size};
     if (!access.cell)
         load_item(call, table, key, &access);
@@ -124,6 +142,7 @@ static mv_cell *use_item(mv_call *call, uint64_t base, uint64_t per_key_byte) {
     if (access.first && access.stored) {
         AP_CHARGE_LINEAR(call, TABLE_COMMON_LOAD_BASE_NEW, TABLE_COMMON_LOAD_PER_BYTE,
                          ap_in_whole_pages(access.stored_size));
+        ap_charge_loaded_value(call, access.cell);
     } else if (access.first) {
         AP_CHARGE_LINEAR(call, TABLE_COMMON_LOAD_BASE_NEW, TABLE_COMMON_LOAD_FAILURE, 1);
     }

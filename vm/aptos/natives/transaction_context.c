@@ -117,12 +117,24 @@ static void chain_id(mv_call *call) {
     mv_return_u64(call, 0, ap_rules_of(call)->chain_id);
 }
 
+static const ap_user_transaction *ask_kind(mv_call *call, uint64_t price) {
+    ap_charge_inferred(call, AP_INFERRED_TRANSACTION_KIND, price);
+    return user_of(call);
+}
+
 static void is_encrypted(mv_call *call) {
-    if (call->vm->metered)
-        ap_assume(ap_context_of(call), "0x1::transaction_context::is_encrypted_txn is charged its "
-                                       "base price; the chain's own rule is not published");
-    AP_CHARGE(call, TRANSACTION_CONTEXT_IS_ENCRYPTED_TXN_BASE);
-    mv_return_u64(call, 0, user_of(call)->is_encrypted);
+    uint64_t price = AP_PRICE(call, TRANSACTION_CONTEXT_IS_ENCRYPTED_TXN_BASE);
+    mv_return_u64(call, 0, ask_kind(call, price)->is_encrypted);
+}
+
+static void is_orderless(mv_call *call) {
+    uint64_t price = AP_PRICE(call, TRANSACTION_CONTEXT_IS_ORDERLESS_TXN_BASE);
+    mv_return_u64(call, 0, ask_kind(call, price)->is_orderless);
+}
+
+static void is_multisig_payload(mv_call *call) {
+    uint64_t price = AP_PRICE(call, TRANSACTION_CONTEXT_IS_MULTISIG_PAYLOAD_TXN_BASE);
+    mv_return_u64(call, 0, ask_kind(call, price)->multisig != NULL);
 }
 
 /* Appends to a field that is a vector of byte strings, and returns the string's size. */
@@ -189,6 +201,8 @@ static const ap_native natives[] = {
     {"gas_unit_price_internal", "-> u64", gas_unit_price},
     {"chain_id_internal", "-> u8", chain_id},
     {"is_encrypted_txn_internal", "-> bool", is_encrypted},
+    {"is_orderless_txn_internal", "-> bool", is_orderless},
+    {"is_multisig_payload_txn_internal", "-> bool", is_multisig_payload},
     {"entry_function_payload_internal", "-> ?" ENTRY_PAYLOAD, entry_function_payload},
     {"multisig_payload_internal", "-> ?{address, ?" ENTRY_PAYLOAD "}", multisig_payload},
     {0},

@@ -36,9 +36,17 @@ static void read_modules(ap_bundle *bundle) {
         ap_check_version(context, module);
         item->binary = mv_binary_named(vm, module->id.address, module->id.name);
         item->metadata = ap_metadata_to_publish(context, module);
-        item->old = mv_binary_find(vm, item->binary);
+        if (!item->binary->is_free)
+            item->old = mv_binary_find(vm, item->binary);
+    }
+}
+
+/* The chain does not pay for the framework's old modules, and so reads them only to compare. */
+static void read_old_modules(const ap_bundle *bundle) {
+    for (ap_bundled *item = bundle->items; item < bundle->items + bundle->count; item++) {
+        item->old = mv_binary_find(bundle->context->vm, item->binary);
         if (item->old)
-            item->old_metadata = ap_metadata_to_publish(context, item->old);
+            item->old_metadata = ap_metadata_to_publish(bundle->context, item->old);
     }
 }
 
@@ -159,6 +167,7 @@ static void check_registered(const ap_bundle *bundle, size_t index) {
     }
 }
 
+/* As AptosVM::validate_publish_request. */
 static void check_request(const ap_bundle *bundle) {
     ap_context *context = bundle->context;
     mv_rejection rejection;
@@ -169,6 +178,7 @@ static void check_request(const ap_bundle *bundle) {
         ap_check_stability(context, bundle->items[i].module);
     for (size_t i = 0; i < bundle->count && context->rules->rejects_user_natives; i++)
         check_natives(context->vm, &bundle->items[i]);
+    read_old_modules(bundle);
     for (size_t i = 0; i < bundle->count; i++) {
         check_registered(bundle, i);
         ap_check_metadata(context, &bundle->items[i]);
@@ -255,6 +265,7 @@ static void initialize(ap_context *context, const ap_bundled *item) {
     mv_run(vm, function, block);
 }
 
+/* As AptosVM::resolve_pending_code_publish_and_finish_user_session. */
 static void publish_bundle(mv_vm *vm, void *user) {
     (void)vm;
     ap_bundle *bundle = user;

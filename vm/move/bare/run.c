@@ -141,7 +141,9 @@ static void end(mg_vm *vm, bool success) {
         .gas_used = divide_up(meter->execution + meter->io, vm->options.gas_scaling_factor),
         .execution = meter->execution,
         .io = meter->io,
-        .peak_memory = outcome->peak_memory};
+        .peak_memory = outcome->peak_memory,
+        .status = success ? MG_STATUS_EXECUTED : core->failure.status,
+        .abort_code = !success && core->failure.kind == MV_ABORTED ? core->failure.code : 0};
     MV_NOTIFY(core, end, &totals);
 }
 

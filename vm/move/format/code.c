@@ -1,6 +1,10 @@
 /* Instructions: checked when a module is read, and decoded when a function is needed. */
 #include "vm/move/format/reader.h"
 
+enum {
+    FIRST_VECTOR_VERSION = 4
+};
+
 static const struct {
     uint8_t operand;
     uint8_t since; /* 0 if there is no such opcode */
@@ -132,6 +136,9 @@ static void check_instructions(mv_reader *reader, const mv_function_handle *hand
         if (OPCODES[instruction.opcode].since == 0)
             mv_reader_fail(reader, MG_STATUS_UNKNOWN_OPCODE, "an opcode is unknown");
         require_version(reader, OPCODES[instruction.opcode].since);
+        if (reader->module->version < FIRST_VECTOR_VERSION &&
+            instruction.opcode >= MG_OP_VEC_PACK && instruction.opcode <= MG_OP_VEC_SWAP)
+            bcs_fail(&reader->in, "the vector instructions need bytecode version 4");
         if (operand == MG_OPERAND_NONE ||
             (operand >= MG_OPERAND_INT8 && operand <= MG_OPERAND_INT256))
             continue;

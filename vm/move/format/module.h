@@ -12,6 +12,7 @@
 
 enum {
     MV_OLDEST_VERSION = 5,
+    MV_OLDEST_SCRIPT_VERSION = 2,
     MV_NEWEST_VERSION = 10,
     MV_MAX_FILE_SIZE = 1 << 20, /* the size of the largest transaction */
     MV_MAX_TABLE_ROWS = 65534,

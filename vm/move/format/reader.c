@@ -76,11 +76,15 @@ typedef struct directory {
     size_t end;
 } directory;
 
+static const uint8_t MAGIC[] = {0xA1, 0x1C, 0xEB, 0x0B};
+
+bool mv_has_magic(mg_bytes file) {
+    return file.size >= sizeof MAGIC && memcmp(file.data, MAGIC, sizeof MAGIC) == 0;
+}
+
 static void read_version(mv_reader *reader) {
-    static const uint8_t MAGIC[] = {0xA1, 0x1C, 0xEB, 0x0B};
     const uint32_t aptos_mark = 0x0A000000;
-    mg_bytes file = reader->in.input;
-    if (file.size < sizeof MAGIC || memcmp(file.data, MAGIC, sizeof MAGIC) != 0)
+    if (!mv_has_magic(reader->in.input))
         mv_reader_fail(reader, MG_STATUS_BAD_MAGIC,
                        "this is not Move bytecode: a wrong magic number");
     bcs_read_raw(&reader->in, sizeof MAGIC);
@@ -106,6 +110,8 @@ static void read_directory_entry(mv_reader *reader, directory *tables) {
     if (reader->module->is_script && !TABLES[at].in_scripts)
         bcs_fail(&reader->in, "a script has a table that only a module may have");
     require_version(reader, TABLES[at].since);
+    if (TABLES[at].read_row == mv_row_metadata && reader->module->version < MV_OLDEST_VERSION)
+        bcs_fail(&reader->in, "metadata needs bytecode version 5");
     tables->spans[at] = span;
 }
 
@@ -227,23 +233,54 @@ static bool report(const mv_reader *reader, const char *table, mv_rejection *fai
     return table ? error_context(&failure->error, "in the table of %s", table) : false;
 }
 
+/* Returns true if `reason` is NULL. */
+static bool check_own_chain(const char *reason, mv_rejection *failure) {
+    if (!reason)
+        return true;
+    failure->status = MG_STATUS_CODE_DESERIALIZATION_ERROR;
+    return error_set(&failure->error, MG_ERROR_UNSUPPORTED,
+                     "this is bytecode of another Move chain, not of Aptos or Movement: %s",
+                     reason);
+}
+
+static mg_bytes address_table(const mv_module *module, const directory *tables) {
+    size_t at = 0;
+    while (TABLES[at].read_row != mv_row_address)
+        at++;
+    return (mg_bytes){module->bytes.data + tables->start + tables->spans[at].offset,
+                      tables->spans[at].size};
+}
+
 static bool read_file(mv_reader *reader, mv_rejection *failure) {
+    mv_module *module = reader->module;
+    if (!check_own_chain(mv_foreign_header(module->bytes), failure))
+        return false;
     read_version(reader);
-    uint32_t version = reader->module->version;
-    if (reader_ok(reader) && (version < MV_OLDEST_VERSION || version > MV_NEWEST_VERSION)) {
-        failure->status = MG_STATUS_UNKNOWN_VERSION;
+    uint32_t version = module->version;
+    uint32_t oldest = module->is_script ? MV_OLDEST_SCRIPT_VERSION : MV_OLDEST_VERSION;
+    if (reader_ok(reader) && (version < oldest || version > MV_NEWEST_VERSION)) {
+        /* The chain still reads the older versions, so its outcome is unknown for those. */
+        failure->status =
+            version > 0 && version < oldest ? MG_STATUS_NONE : MG_STATUS_UNKNOWN_VERSION;
         return error_set(&failure->error, MG_ERROR_UNSUPPORTED,
-                         "bytecode version %u is not supported: movegas reads %d to %d", version,
-                         MV_OLDEST_VERSION, MV_NEWEST_VERSION);
+                         "bytecode version %u is not supported: movegas reads %u to %d%s", version,
+                         oldest, MV_NEWEST_VERSION,
+                         version < oldest ? "; it may be another Move chain's" : "");
     }
     directory tables = {0};
     read_directory(reader, &tables);
-    const char *table = reader_ok(reader) ? read_tables(reader, &tables) : NULL;
-    if (reader_ok(reader))
-        (reader->module->is_script ? read_main : read_self)(reader);
     if (!reader_ok(reader))
-        return report(reader, table, failure);
-    return mv_index_names(reader->module) || mv_no_memory(failure);
+        return report(reader, NULL, failure);
+    const char *table = read_tables(reader, &tables);
+    if (reader_ok(reader))
+        (module->is_script ? read_main : read_self)(reader);
+    if (!reader_ok(reader))
+        return (reader->code ||
+                check_own_chain(mv_foreign_fault(module, address_table(module, &tables)),
+                                failure)) &&
+               report(reader, table, failure);
+    return check_own_chain(mv_foreign_import(module), failure) &&
+           (mv_index_names(module) || mv_no_memory(failure));
 }
 
 static mv_module *read_bytes(mg_bytes bytes, bool is_script, mv_rejection *failure) {

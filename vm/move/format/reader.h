@@ -55,8 +55,9 @@ static inline void check_parameter_bound(mv_reader *reader, size_t bound, size_t
         mv_reader_fail(reader, MG_STATUS_INDEX_OUT_OF_BOUNDS, "a type parameter is not declared");
 }
 
+/* The tables give version 5 for all that is at least as old. */
 static inline void require_version(mv_reader *reader, uint32_t version) {
-    if (reader->module->version < version)
+    if (version > MV_OLDEST_VERSION && reader->module->version < version)
         mv_reader_fail(reader, MG_STATUS_MALFORMED,
                        "this needs a newer bytecode version than the file's");
 }
@@ -72,6 +73,18 @@ void mv_read_constraints(mv_reader *reader, mv_function_handle *handle);
 void mv_read_accesses(mv_reader *reader, mv_function_handle *handle);
 /* Reads the locals and checks the instructions, keeping only where they lie. */
 void mv_read_code(mv_reader *reader, const mv_function_handle *handle, mv_function_def *function);
+
+enum {
+    MV_HEADER_SIZE = 8 /* the magic number and the version */
+};
+
+bool mv_has_magic(mg_bytes file);
+
+/* Each says why the file is another Move chain's, or returns NULL: by its header; by the table of
+ * addresses in one that could not be read; and by the imports of one that could. */
+const char *mv_foreign_header(mg_bytes file);
+const char *mv_foreign_fault(const mv_module *module, mg_bytes addresses);
+const char *mv_foreign_import(const mv_module *module);
 
 /* Builds `struct_names` and `function_names`. False if memory runs out. */
 bool mv_index_names(mv_module *module);

@@ -9,6 +9,7 @@ enum {
     MAX_VARIANTS = 127,
     MAX_ACCESSES = 64,
     MAX_ATTRIBUTES = 16,
+    FIRST_PHANTOM_VERSION = 3,
     FLAG_NATIVE = 2,
     FLAG_ENTRY = 4,
 };
@@ -68,7 +69,7 @@ void mv_row_struct_handle(mv_reader *reader, void *row) {
     bool *is_phantom = mv_reader_array(reader, count, sizeof *is_phantom);
     for (size_t i = 0; i < count && reader_ok(reader); i++) {
         constraints[i] = read_small(reader, MV_ALL_ABILITIES);
-        is_phantom[i] = read_small(reader, 1);
+        is_phantom[i] = reader->module->version >= FIRST_PHANTOM_VERSION && read_small(reader, 1);
     }
     handle->constraints = constraints;
     handle->is_phantom = is_phantom;

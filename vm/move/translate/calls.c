@@ -90,6 +90,8 @@ void tr_call(translator *t) {
 void tr_call_closure(translator *t) {
     const mv_type *type = tr_top(t)->type;
     uint32_t closure = tr_top(t)->home;
+    if (t->function->type_argument_count)
+        tr_checked(t, type);
     mv_op op = start_call(t, OP_CALL_CLOSURE, type->parameter_count + 1);
     op.d = closure;
     finish_call(t, op, type->arguments + type->parameter_count,
@@ -127,6 +129,8 @@ void tr_return(translator *t) {
     const mv_record *results = &t->function->results;
     tr_charge(t, 0);
     tr_discard_locals(t);
+    if (t->function->has_oversized_types)
+        tr_emit(t, (mv_op){.code = OP_CHECK_RESULTS});
     uint32_t from = results->count == 1 ? tr_read(t, tr_top(t)) : tr_gather(t, results->count);
     tr_emit_between_blocks(t,
                            (mv_op){.code = results->size == WORD_BYTES ? OP_RETURN_WORD : OP_RETURN,

@@ -119,6 +119,8 @@ void tr_start_frame(translator *t) {
     t->at_entry = true;
     for (size_t i = 0; i < t->locals.count; i++)
         tr_charge_type(t, t->locals.members[i].type);
+    if (t->function->type_argument_count && mv_is_type_checked(t->vm, t->function))
+        mv_check_types(t->vm, &t->locals);
     t->at_entry = false;
 
     bool borrows = false;
@@ -129,12 +131,8 @@ void tr_start_frame(translator *t) {
     }
     if (borrows)
         tr_emit(t, (mv_op){.code = OP_SELF, .a = t->self});
-    for (size_t i = 0; i < t->locals.count; i++) {
-        /* The chain builds the types of locals only in code that it does not trust. */
-        if (t->function->type_argument_count && !t->function->binary->is_free)
-            mv_check_type_size(t->vm, t->locals.members[i].type);
+    for (size_t i = 0; i < t->locals.count; i++)
         record_state(t, i, i < t->function->parameters.count);
-    }
 }
 
 /* Emits FREE or DISCARD of whatever the local holds. */
@@ -193,7 +191,7 @@ static void store_local(translator *t, int local) {
 static void borrow_local(translator *t, int local, mv_kind kind) {
     const mv_member *member = &t->locals.members[local];
     tr_charge(t, 0);
-    operand *reference = tr_push(t, tr_reference(t, kind, member->type));
+    operand *reference = tr_push(t, tr_checked(t, tr_reference(t, kind, member->type)));
     reference->at = t->self;
     reference->k = member->offset;
     reference->target_local = local;

@@ -16,6 +16,7 @@ static uint32_t stack_end(translator *t) {
 operand *tr_push(translator *t, const mv_type *type) {
     uint32_t home = stack_end(t);
     uint32_t end = home + mv_lay_out(t->vm, type)->size;
+    mv_check_value_size(t->vm, type);
     if (end > MV_MAX_FRAME_BYTES)
         mv_refuse(t->vm, MG_ERROR_LIMIT, "the values of %s take more than %d bytes",
                   t->function->info.name, MV_MAX_FRAME_BYTES);
@@ -105,4 +106,8 @@ const mv_type *const *tr_signature(translator *t, size_t *count) {
 
 const mv_type *tr_reference(translator *t, mv_kind kind, const mv_type *target) {
     return mv_lay_out(t->vm, mv_wrap(t->vm, kind, target));
+}
+
+const mv_type *tr_checked(translator *t, const mv_type *type) {
+    return mv_is_type_checked(t->vm, t->function) ? mv_check_type_size(t->vm, type) : type;
 }

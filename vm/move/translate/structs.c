@@ -67,7 +67,7 @@ void tr_borrow_field(translator *t, mv_kind kind) {
     tr_charge(t, 0);
     const mv_type *result = tr_reference(t, kind, field->type);
     if (!named.type->is_enum) {
-        tr_top(t)->type = result;
+        tr_top(t)->type = tr_checked(t, result);
         tr_top(t)->k += field->offset;
         return;
     }
@@ -77,6 +77,7 @@ void tr_borrow_field(translator *t, mv_kind kind) {
                        .b = reference.at,
                        .c = (uint32_t)reference.k,
                        .data = offsets_by_variant(t, &named)});
+    tr_checked(t, result);
 }
 
 typedef struct foreign_search {
@@ -174,12 +175,13 @@ void tr_global(translator *t, mv_op_code code) {
     uint32_t operands = tr_gather(t, code == OP_MOVE_TO ? 2 : 1);
     tr_emit_between_blocks(
         t, (mv_op){.code = code, .a = operands, .type = named.type, .opcode = opcode});
-    bool is_mutable =
-        opcode == MG_OP_MUT_BORROW_GLOBAL || opcode == MG_OP_MUT_BORROW_GLOBAL_GENERIC;
+    mv_kind kind = opcode == MG_OP_MUT_BORROW_GLOBAL || opcode == MG_OP_MUT_BORROW_GLOBAL_GENERIC
+                       ? MV_MUT_REFERENCE
+                       : MV_REFERENCE;
     if (code == OP_EXISTS)
         tr_push(t, mv_primitive(t->vm, MV_BOOL));
     else if (code == OP_MOVE_FROM)
         tr_push(t, named.type);
     else if (code == OP_BORROW_GLOBAL)
-        tr_push(t, tr_reference(t, is_mutable ? MV_MUT_REFERENCE : MV_REFERENCE, named.type));
+        tr_push(t, tr_checked(t, tr_reference(t, kind, named.type)));
 }

@@ -183,7 +183,8 @@ static void translate_from(translator *t, uint32_t offset) {
     if (mv_attempt(vm, translate_run, t))
         return;
     const mv_failure *foreseen = mv_code_copy(vm, &vm->failure, sizeof vm->failure);
-    tr_emit_between_blocks(t, (mv_op){.code = OP_FAIL, .failure = foreseen});
+    tr_emit_between_blocks(t, (mv_op){.code = OP_FAIL, .failure = foreseen, .d = t->at_entry});
+    t->at_entry = false;
 }
 
 /* Finds the basic blocks, and numbers the call sites. */

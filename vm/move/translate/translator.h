@@ -7,6 +7,7 @@
 #define MOVEGAS_VM_MOVE_TRANSLATE_TRANSLATOR_H
 
 #include "vm/move/runtime.h"
+#include "vm/move/type_checks.h"
 
 enum {
     WORD_BYTES = 8, /* what the smallest value takes in a frame */
@@ -146,6 +147,8 @@ void tr_spill_all(translator *t);
 /* The instruction's type arguments or signature operand, instantiated. Sets `*count`. */
 const mv_type *const *tr_signature(translator *t, size_t *count);
 const mv_type *tr_reference(translator *t, mv_kind kind, const mv_type *target);
+/* Returns the type, which the chain's run-time checks build here: see type_checks.h. */
+const mv_type *tr_checked(translator *t, const mv_type *type);
 
 /* --- locals.c: the frame --- */
 

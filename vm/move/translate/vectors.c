@@ -21,7 +21,7 @@ static void pack(translator *t, const mv_type *element, uint64_t element_units) 
     if (count)
         tr_use(t, gas_times(element_units, count));
     tr_charge(t, count);
-    const mv_type *type = mv_wrap(t->vm, MV_VECTOR, element);
+    const mv_type *type = tr_checked(t, mv_wrap(t->vm, MV_VECTOR, element));
     if (count == 0) /* an empty vector is a null pointer */
         return tr_produce(t, type, (mv_op){.code = OP_SET});
     tr_emit(t,

@@ -41,9 +41,29 @@ static void limit_type_parameters(mv_checker *c, size_t count) {
           "type parameters");
 }
 
+/* As legacy_script_signature_checks: signers first, and then only what a constant can be. */
+static void check_old_script_signature(mv_checker *c) {
+    const mv_module *m = c->module;
+    const mv_signature *parameters =
+        &m->signatures[m->function_handles[m->functions[0].handle].parameters];
+    size_t i = 0;
+    while (i < parameters->count && parameters->tokens[i].kind == MV_SIGNER)
+        i++;
+    for (; i < parameters->count; i++) {
+        const mv_token *type = &parameters->tokens[i];
+        while (type->kind == MV_VECTOR)
+            type = type->arguments;
+        check_rule(c, type->kind <= MV_ADDRESS, MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE,
+                   "a script of bytecode version %u takes only signers, scalars and vectors",
+                   m->version);
+    }
+}
+
 static void check_limits(mv_checker *c) {
     const mv_module *m = c->module;
     const mv_verify_config *config = c->config;
+    if (m->version < MV_OLDEST_VERSION)
+        check_old_script_signature(c);
     check_rule(c, within(m->version, config->max_version), MG_STATUS_UNKNOWN_VERSION,
                "this chain has no bytecode version %u", m->version);
     for (size_t i = 0; i < m->function_handle_count; i++) {

@@ -144,7 +144,8 @@ static void check_span_jump(mv_body_check *f, const span_node *nodes, size_t tar
                    MG_STATUS_INVALID_LOOP_SPLIT, "it jumps into a loop");
 }
 
-/* In version 5 a loop is the span from a head to the last jump back to it, and spans must nest. */
+/* Up to version 5 a loop is the span from a head to the last jump back to it, and spans must nest.
+ */
 static void check_spans(mv_body_check *f) {
     uint32_t count = f->def->instruction_count;
     span_node *nodes = check_new(f->c, span_node, count);
@@ -179,7 +180,7 @@ void mv_check_flow(mv_body_check *f) {
                MG_STATUS_TOO_MANY_BASIC_BLOCKS, "it has more than %u basic blocks",
                c->config->max_basic_blocks);
     order_blocks(f);
-    (c->module->version == 5 ? check_spans : check_reducible)(f);
+    (c->module->version <= 5 ? check_spans : check_reducible)(f);
 }
 
 static void check_block_stack(mv_body_check *f, const mv_block *block) {
