@@ -109,6 +109,16 @@ static void running_out_of_gas_says_what_would_do(void **unused) {
     assert_lacks(executed(IN_SESSION(folder, TRANSFER)).err, "Warning");
 }
 
+static void higher_limits_can_be_asked_for(void **unused) {
+    (void)unused;
+    test_run plain = executed(run_movegas(NULL, TRANSFER));
+    test_run raised = executed(
+        run_movegas(NULL, TRANSFER, "--limit-multipliers", "2.5,4", "--enable-feature", "111"));
+    assert_true(number(raised, "gas_unit_price") > number(plain, "gas_unit_price"));
+    test_run wrong = run_movegas(NULL, TRANSFER, "--limit-multipliers", "2.555");
+    assert_error(wrong, 2, "two decimals");
+}
+
 static void a_pattern_that_would_take_gigabytes_is_refused(void **unused) {
     (void)unused;
     const char *folder = test_folder();
@@ -129,6 +139,7 @@ int main(void) {
         cmocka_unit_test(named_addresses_and_labels_stand_for_addresses),
         cmocka_unit_test(a_view_prints_addresses_as_a_node_does),
         cmocka_unit_test(running_out_of_gas_says_what_would_do),
+        cmocka_unit_test(higher_limits_can_be_asked_for),
         cmocka_unit_test(a_pattern_that_would_take_gigabytes_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,19 +23,6 @@ ap_module_finder ap_vm_modules(struct mv_vm *vm);
 bool ap_bind_arguments(mg_transaction *transaction, const ap_module_finder *modules, arena *pool,
                        mg_error *error);
 
-/* The same for a source whose `user` is a VM. */
-typedef struct ap_module_source {
-    bool (*read)(void *user, const mg_address *address, const char *name, mg_bytes *bytecode,
-                 mg_error *error);
-    void *user;
-} ap_module_source;
-
-static inline bool ap_resolve_arguments(mg_transaction *transaction, const ap_module_source *source,
-                                        arena *pool, mg_error *error) {
-    ap_module_finder modules = ap_vm_modules(source->user);
-    return ap_bind_arguments(transaction, &modules, pool, error);
-}
-
 typedef enum ap_proof_kind {
     AP_PROOF_STAND_IN, /* we made the signature up: take the account's own key as given */
     AP_PROOF_KEY,
