@@ -1,7 +1,11 @@
-/* How a batch scales with its length and with its jobs. Run it on a quiet machine.
- * An argument sets the number of rounds. */
+/* How a batch scales with its length, its jobs, its state and its baseline, and what it costs over
+ * the library's own calls. Run it on a quiet machine. Arguments set the number of rounds, and a
+ * pattern for the parts to run. */
 #include "tests/bench/measure.h"
 #include "tests/e2e/batches.h"
+
+#include <movegas/chain.h>
+#include <movegas/profiler.h>
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,16 +17,17 @@
 enum {
     SHORT_BATCH = 10000,
     LONG_BATCH = 100000,
+    TRANSFERS = 50000,
+    MANY_SLOTS = 200000,
     MOST_MEGABYTES = 256,
 };
 
 static long rounds = 3;
 
 typedef struct trial {
-    unsigned lines;
-    const char *jobs;
+    const char *const *words;
     double seconds;   /* the least */
-    double processor; /* of that run */
+    double processor; /* likewise */
     double megabytes; /* the most */
 } trial;
 
@@ -40,10 +45,30 @@ static void write_lines(const char *folder, unsigned count) {
     require(fclose(file) == 0);
 }
 
+/* Each is to a new account, and with `has_labels` a case of its own. */
+static void write_transfers(const char *folder, const char *name, unsigned count, bool has_labels) {
+    FILE *file = fopen(test_path(folder, name), "w");
+    require(file);
+    for (unsigned i = 0; i < count; i++) {
+        fprintf(file,
+                "{\"function_id\": \"0x1::aptos_account::transfer\", \"args\": [{\"type\": "
+                "\"address\", \"value\": \"0xb%x\"}, {\"type\": \"u64\", \"value\": 5}]",
+                i);
+        fprintf(file, has_labels ? ", \"label\": \"order %u\"}\n" : "}\n", i);
+    }
+    require(fclose(file) == 0);
+}
+
+/* 0 stands for no figure yet. */
+static double least(double so_far, double figure) {
+    return so_far == 0 || figure < so_far ? figure : so_far;
+}
+
+#define ONE_JOB(input, ...)                                                                        \
+    { .words = WORDS(test_program(), BATCH(input, "out"), "--jobs", "1", __VA_ARGS__) }
+
 static void run_once(const char *folder, trial *one) {
-    const char *const *words =
-        WORDS(test_program(), BATCH(test_format("%u.jsonl", one->lines), "out"), "--jobs",
-              one->jobs, "--strict");
+    const char *const *words = one->words;
     double start = wall_seconds();
     pid_t child = fork();
     if (child == 0) {
@@ -57,17 +82,22 @@ static void run_once(const char *folder, trial *one) {
     struct rusage usage = {0};
     require(child > 0 && wait4(child, &status, 0, &usage) == child && status == 0);
     double seconds = wall_seconds() - start;
-    if (one->seconds == 0 || seconds < one->seconds) {
-        one->seconds = seconds;
-        one->processor = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-    }
+    double processor = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    one->seconds = least(one->seconds, seconds);
+    one->processor = least(one->processor, processor);
     if ((double)usage.ru_maxrss / 1024 > one->megabytes)
         one->megabytes = (double)usage.ru_maxrss / 1024;
 }
 
+static void run_in_turn(const char *folder, trial *trials, size_t count) {
+    for (int round = 0; round < rounds; round++)
+        for (size_t i = 0; i < count; i++)
+            run_once(folder, &trials[i]);
+}
+
 static void print_figure(const char *name, double value, const char *goal, bool is_met) {
-    printf("%-34s %7.2f  goal: %-13s %s\n", name, value, goal, is_met ? "met" : "MISSED");
+    printf("%-46s %7.2f  goal: %-13s %s\n", name, value, goal, is_met ? "met" : "MISSED");
 }
 
 static void batches_scale(void **unused) {
@@ -75,19 +105,21 @@ static void batches_scale(void **unused) {
     const char *folder = folder_with_leaderboard();
     write_lines(folder, SHORT_BATCH);
     write_lines(folder, LONG_BATCH);
+    static const unsigned LINES[] = {SHORT_BATCH, LONG_BATCH, LONG_BATCH};
     trial trials[] = {
-        {SHORT_BATCH, "1", 0, 0, 0}, {LONG_BATCH, "1", 0, 0, 0}, {LONG_BATCH, "2", 0, 0, 0}};
+        ONE_JOB("10000.jsonl", "--strict"),
+        ONE_JOB("100000.jsonl", "--strict"),
+        {.words = WORDS(test_program(), BATCH("100000.jsonl", "out"), "--jobs", "2", "--strict")}};
     double load = 0;
     getloadavg(&load, 1);
-    for (int round = 0; round < rounds; round++)
-        for (size_t i = 0; i < COUNT_OF(trials); i++)
-            run_once(folder, &trials[i]);
+    run_in_turn(folder, trials, COUNT_OF(trials));
 
     printf("Best of %ld, the whole command; load average before: %.1f\n", rounds, load);
     printf("transactions  jobs  seconds  processor s  per second  peak MB\n");
-    for (const trial *one = trials; one < trials + COUNT_OF(trials); one++)
-        printf("%12u  %4s  %7.2f  %11.2f  %10.0f  %7.1f\n", one->lines, one->jobs, one->seconds,
-               one->processor, one->lines / one->seconds, one->megabytes);
+    for (size_t i = 0; i < COUNT_OF(trials); i++)
+        printf("%12u  %4d  %7.2f  %11.2f  %10.0f  %7.1f\n", LINES[i], i < 2 ? 1 : 2,
+               trials[i].seconds, trials[i].processor, LINES[i] / trials[i].seconds,
+               trials[i].megabytes);
     double time = trials[1].seconds / trials[0].seconds;
     double memory = trials[1].megabytes / trials[0].megabytes;
     double speed = trials[1].seconds / trials[2].seconds;
@@ -98,9 +130,126 @@ static void batches_scale(void **unused) {
     print_figure("speed, two jobs over one", speed, "at least 1.8", speed >= 1.8);
 }
 
+/* The processor's seconds for the calls that write_transfers lists. Making each is not timed. */
+static double time_library(const char *folder) {
+    mg_error error;
+    mg_state *session = mg_state_open_session(test_path(folder, "chain"), NULL, &error);
+    mg_state *fork = session ? mg_state_fork(session, &error) : NULL;
+    mg_chain *chain = fork ? mg_chain_open(fork, NULL, &error) : NULL;
+    mg_profiler *profiler = chain ? mg_profiler_new(NULL, &error) : NULL;
+    assert_ok(profiler && mg_chain_attach(chain, mg_profiler_hooks(profiler), &error), error);
+    static mg_transaction *calls[TRANSFERS];
+    for (unsigned i = 0; i < TRANSFERS; i++) {
+        calls[i] =
+            mg_transaction_call("0x1::aptos_account::transfer", NULL,
+                                MG_LIST(test_format("address:0xb%x", i), "u64:5"), NULL, &error);
+        assert_ok(calls[i] && mg_address_parse(MG_BUILTIN_SENDER, &calls[i]->sender, &error),
+                  error);
+    }
+    double start = processor_seconds();
+    for (unsigned i = 0; i < TRANSFERS; i++) {
+        mg_result *result = mg_chain_run(chain, calls[i], NULL, &error);
+        mg_gaslog *log = result && result->success ? mg_profiler_take(profiler, &error) : NULL;
+        assert_ok(log, error);
+        mg_gaslog_free(log);
+        mg_result_free(result);
+    }
+    double seconds = processor_seconds() - start;
+    for (unsigned i = 0; i < TRANSFERS; i++)
+        mg_transaction_free(calls[i]);
+    mg_chain_close(chain);
+    mg_profiler_free(profiler);
+    mg_state_close(fork);
+    mg_state_close(session);
+    return seconds;
+}
+
+static void a_batch_keeps_up_with_the_library(void **unused) {
+    (void)unused;
+    const char *folder = folder_with_session();
+    write_transfers(folder, "in.jsonl", TRANSFERS, false);
+    trial batch = ONE_JOB("in.jsonl", "--strict");
+    double library = 0;
+    for (int round = 0; round < rounds; round++) {
+        run_once(folder, &batch);
+        library = least(library, time_library(folder));
+    }
+    printf("a transfer, in processor microseconds: %.1f in a batch, %.1f through the library\n",
+           batch.processor / TRANSFERS * 1e6, library / TRANSFERS * 1e6);
+    double rate = library / batch.processor;
+    print_figure("rate of transfers, one job over the library", rate, "at least 0.67",
+                 rate >= 2. / 3);
+}
+
+static void a_baseline_of_many_cases_is_cheap(void **unused) {
+    (void)unused;
+    const char *folder = folder_with_session();
+    write_transfers(folder, "in.jsonl", SHORT_BATCH, true);
+    trial trials[] = {ONE_JOB("in.jsonl", "--strict"),
+                      ONE_JOB("in.jsonl", "--baseline", "b", "--update-baseline"),
+                      ONE_JOB("in.jsonl", "--baseline", "b", "--require-baseline")};
+    run_in_turn(folder, trials, COUNT_OF(trials));
+    for (size_t i = 1; i < COUNT_OF(trials); i++) {
+        const char *name = i == 1 ? "writing" : "checking";
+        double time = trials[i].processor / trials[0].processor;
+        print_figure(test_format("%s 10,000 cases, over the batch alone", name), time, "at most 2",
+                     time <= 2);
+        print_figure(test_format("%s them, peak MB", name), trials[i].megabytes, "under 256",
+                     trials[i].megabytes < MOST_MEGABYTES);
+    }
+}
+
+/* They are items of a table that no transaction reads. */
+static void add_slots(const char *folder) {
+    enum {
+        AT_A_TIME = 1000,
+        KEY_SIZE = 1 + MG_ADDRESS_SIZE + 1 + sizeof(uint32_t),
+    };
+    mg_error error;
+    mg_state *session = mg_state_open_session(test_path(folder, "chain"), NULL, &error);
+    assert_ok(session, error);
+    static uint8_t keys[AT_A_TIME][KEY_SIZE];
+    static mg_state_write writes[AT_A_TIME];
+    for (uint32_t number = 0; number < MANY_SLOTS; number++) {
+        uint8_t *key = keys[number % AT_A_TIME];
+        key[0] = 1;
+        key[1 + MG_ADDRESS_SIZE] = sizeof number;
+        memcpy(key + KEY_SIZE - sizeof number, &number, sizeof number);
+        writes[number % AT_A_TIME] =
+            (mg_state_write){{key, KEY_SIZE}, MG_WRITE_CREATE, .value = {key, KEY_SIZE}};
+        mg_commit commit = {.writes = writes, .write_count = AT_A_TIME};
+        assert_ok((number + 1) % AT_A_TIME || mg_state_commit(session, &commit, &error), error);
+    }
+    mg_state_close(session);
+}
+
+static void a_large_session_is_not_copied(void **unused) {
+    (void)unused;
+    const char *folder = folder_with_session();
+    add_slots(folder);
+    write_transfers(folder, "one.jsonl", 1, false);
+    trial trials[] = {
+        {.words = WORDS(test_program(), "run", "--session", "chain", "--json-file", "one.jsonl")},
+        {.words = WORDS(test_program(), BATCH("one.jsonl", "out"))}};
+    for (int i = 0; i < 5; i++)
+        run_in_turn(folder, trials, COUNT_OF(trials));
+    printf("200,000 slots, in processor milliseconds: %.1f for run, %.1f for a batch of one line\n",
+           trials[0].processor * 1e3, trials[1].processor * 1e3);
+    double time = trials[1].processor / trials[0].processor;
+    print_figure("that batch over run", time, "at most 2", time <= 2);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1)
         rounds = strtol(argv[1], NULL, 10);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(batches_scale)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_session_is_not_copied),
+        cmocka_unit_test(a_baseline_of_many_cases_is_cheap),
+        cmocka_unit_test(batches_scale),
+        /* Last, since a child's peak memory starts from this program's own. */
+        cmocka_unit_test(a_batch_keeps_up_with_the_library),
+    };
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
