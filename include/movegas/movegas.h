@@ -16,6 +16,7 @@
 #include <movegas/move_source.h>
 #include <movegas/opcodes.h>
 #include <movegas/package.h>
+#include <movegas/signatures.h>
 #include <movegas/slots.h>
 #include <movegas/state.h>
 #include <movegas/status.h>
@@ -50,6 +51,8 @@
 
 /* Showing it, and serving it. */
 #include <movegas/annotations.h>
+#include <movegas/findings.h>
+#include <movegas/localnet.h>
 #include <movegas/lsp.h>
 #include <movegas/render.h>
 
