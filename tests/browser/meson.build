@@ -1,6 +1,9 @@
-test(
-  'browser',
-  executable('test_browser', 'test_browser.c', dependencies: test_dep),
-  suite: 'browser',
-  kwargs: test_settings,
-)
+foreach name : run_command(list_sources, meson.current_source_dir(), 'test_', check: true).stdout().split()
+  test(
+    name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep),
+    suite: 'browser',
+    depends: movegas,
+    kwargs: test_settings,
+  )
+endforeach
