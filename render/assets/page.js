@@ -14,6 +14,7 @@
  * @property {number} index
  * @property {string} name
  * @property {string} note
+ * @property {string} unmappedSource Its text, where no source map gives it lines.
  * @property {boolean} isSource
  * @property {ListingLine[]} lines
  *
@@ -204,7 +205,10 @@ function addSource(listings) {
     chooser.value = index;
     note.textContent =
       listing?.note ?? "This function costs too little to fit in the page: movegas list shows it.";
-    panel.replaceChildren(listing ? listingTable(listing) : "");
+    panel.replaceChildren(
+      listing?.unmappedSource ? element("pre", { class: "unmapped" }, listing.unmappedSource) : "",
+      listing ? listingTable(listing) : "",
+    );
   }
 
   /** @param {string} hash */

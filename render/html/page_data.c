@@ -93,6 +93,18 @@ static json_t *line_json(page *p, const mg_listing *listing, const mg_listing_li
                      figure_octas(net).text, line->is_stop);
 }
 
+/* The text of a function that has no lines, under a line that says so; or "". */
+static const char *unmapped_source(view *v, uint32_t function) {
+    uint32_t line;
+    const char *text = mg_gaslog_unmapped_source(v->log, function, &line);
+    return *text ? view_escape(
+                       v,
+                       view_format(v, "// %s:%u, without lines: no source map fits the code\n%s",
+                                   mg_gaslog_file(v->log, function), line, text),
+                       ESCAPE_LINES)
+                 : "";
+}
+
 static json_t *listing_json(page *p, const mg_listing *listing, size_t end) {
     view *v = p->view;
     json_t *lines = json_array();
@@ -106,9 +118,11 @@ static json_t *listing_json(page *p, const mg_listing *listing, size_t end) {
                            : "Disassembly: the log has no source for it.";
     if (count < listing->line_count)
         note = view_format(v, "%s (only the first %zu lines fit here)", note, count);
-    p->data.size += script_text_size(name) + script_text_size(note) + 64;
-    return json_pack("{sI ss ss sb so}", "index", (json_int_t)listing->function, "name", name,
-                     "note", note, "isSource", listing->is_source, "lines", lines);
+    const char *source = unmapped_source(v, listing->function);
+    p->data.size += script_text_size(name) + script_text_size(note) + script_text_size(source) + 80;
+    return json_pack("{sI ss ss ss sb so}", "index", (json_int_t)listing->function, "name", name,
+                     "note", note, "unmappedSource", source, "isSource", listing->is_source,
+                     "lines", lines);
 }
 
 /* Adds the functions with source, or those without, costliest first. */
