@@ -179,8 +179,7 @@ static bool is_local(const mg_package *package, const char *name) {
     return false;
 }
 
-bool mg_package_list_dependencies(mg_package *package, const mg_package_dependency **first,
-                                  mg_error *error) {
+static bool make_list(mg_package *package, const mg_package_dependency **first, mg_error *error) {
     const name_list *names = &package->dependency_names;
     const mg_package_dependency **last = first;
     *first = NULL;
@@ -192,4 +191,12 @@ bool mg_package_list_dependencies(mg_package *package, const mg_package_dependen
         if (name_list_has(names, local->name) && !append(package, local->name, local, &last, error))
             return false;
     return true;
+}
+
+bool mg_package_list_dependencies(mg_package *package, const mg_package_dependency **first,
+                                  mg_error *error) {
+    if (!package->has_dependency_list)
+        package->has_dependency_list = make_list(package, &package->dependency_list, error);
+    *first = package->dependency_list;
+    return package->has_dependency_list;
 }

@@ -73,11 +73,13 @@ static bool lists_the_modules(const stored_package *saved, const unit_list *modu
 }
 
 bool package_saved_metadata(mg_package *package, stored_package *saved, mg_error *error) {
-    mg_bytes file;
+    mg_bytes file = package->saved_metadata;
     const char *build = package->info.build_folder;
-    if (!package_read(package, package_path(package, error, "%s/package-metadata.bcs", build),
+    if (!file.data &&
+        !package_read(package, package_path(package, error, "%s/package-metadata.bcs", build),
                       &file, error))
         return false;
+    package->saved_metadata = file;
     bcs_reader in = bcs_open(file);
     *saved = stored_package_read(&in);
     if (!bcs_finish(&in, NULL) || !bytes_equal(saved->name, text_bytes(package->info.name)) ||
@@ -207,10 +209,15 @@ static bool write_rebuilt(buffer *out, mg_package *package, mg_artifacts artifac
 bool mg_package_metadata(mg_package *package, mg_artifacts artifacts, mg_bytes *metadata,
                          bool *is_rebuilt, mg_error *error) {
     stored_package saved;
+    if ((unsigned)artifacts > MG_ARTIFACTS_ALL)
+        return error_set(error, MG_ERROR_ARGUMENT, "unknown artifacts");
     if (!package_saved_metadata(package, &saved, error))
         return false;
     *is_rebuilt = saved.bytes.size == 0 ||
                   (artifacts != MG_ARTIFACTS_DEFAULT && artifacts != artifacts_of(&saved));
+    *metadata = package->metadata[artifacts];
+    if (metadata->size > 0)
+        return true;
     buffer out = {0};
     if (!*is_rebuilt)
         write_saved(&out, package, &saved);
@@ -218,5 +225,7 @@ bool mg_package_metadata(mg_package *package, mg_artifacts artifacts, mg_bytes *
     *metadata = buffer_bytes(&out);
     ok = ok && buffer_check(&out, error) && package_keep(package, metadata, error);
     buffer_free(&out);
+    if (ok)
+        package->metadata[artifacts] = *metadata;
     return ok;
 }

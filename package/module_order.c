@@ -112,10 +112,14 @@ static bool read_source(ordering *all, size_t index) {
     for (const module_item *item = declared.items; item; item = item->next)
         if (item->kind == ITEM_USE && is_compiled(item->attributes, has_tests))
             add_imports(&search, item->rest);
-    for (const module_item *item = declared.items; item; item = item->next)
+    for (const module_item *item = declared.items; item; item = item->next) {
+        /* Of a specification the compiler looks at the body alone. */
+        token_span read = {item->kind == ITEM_SPECIFICATION ? item->rest.end : item->whole.at,
+                           item->whole.end};
         if (item->kind != ITEM_USE && item->kind != ITEM_CONSTANT &&
             is_compiled(item->attributes, has_tests))
-            note_mentions(&search, item->whole);
+            note_mentions(&search, read);
+    }
     /* Friends that `package` visibility implies are added to the bytecode later, and import it. */
     const mv_module *module = all->units[index].module;
     for (uint32_t i = 0; i < module->friend_count; i++)

@@ -97,8 +97,13 @@ struct mg_package {
     name_list dependency_names;
     name_list given_names; /* of the addresses that the compiler was given beside the manifest */
     unit_path *paths;
-    move_list moves; /* from the addresses as compiled to those that it has now */
+    mg_bytes saved_metadata; /* the file; its data is NULL until it has been read */
+    move_list moves;         /* from the addresses as compiled to those that it has now */
 
+    /* What has been worked out for the present addresses. */
+    bool has_dependency_list;
+    const mg_package_dependency *dependency_list;
+    mg_bytes metadata[MG_ARTIFACTS_ALL + 1];
     bool has_dependencies; /* their modules have been read */
     unit_list dependencies;
     struct found_unit *found;                 /* dependencies that were read one by one */

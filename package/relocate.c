@@ -209,7 +209,9 @@ static bool relocate(mg_package *package, const move_list *moves, mg_error *erro
     package->modules = modules;
     package->scripts = scripts;
     package->moves = all;
-    /* The dependencies are read again when they are asked for. */
+    /* The rest is worked out again when it is asked for. */
+    memset(package->metadata, 0, sizeof package->metadata);
+    package->has_dependency_list = false;
     package->has_dependencies = false;
     package->dependencies = (unit_list){0};
     package->found = NULL;

@@ -21,7 +21,7 @@ typedef struct survey {
     source_file *files;
     name_list built; /* the names of its modules and scripts in the build */
     const char *culprit;
-    const char *change; /* what happened to the culprit: "has changed" */
+    const char *change; /* what happened to the culprit: " has changed" */
 } survey;
 
 static void blame(survey *s, const char *path, const char *change) {
@@ -152,10 +152,10 @@ static bool match_unit(survey *s, mg_package_unit *unit, const char *folder) {
     if (!file && !find_by_name(s, unit->name, &file))
         return false;
     if (!file) {
-        const char *path =
-            arena_format(&s->package->pool, "%s/sources/%s.move", folder, unit->name);
-        blame(s, path, "has been removed");
-        return path != NULL;
+        const char *change = arena_format(
+            &s->package->pool, ": the source of the module %s has been removed", unit->name);
+        blame(s, folder, change);
+        return change != NULL;
     }
     /* Where the build has neither a copy nor a map, the name is all there is to go by. */
     if (is_same || (unit->source.size == 0 && unit->source_map.size == 0)) {
@@ -164,7 +164,7 @@ static bool match_unit(survey *s, mg_package_unit *unit, const char *folder) {
         file->compiled_text = unit->source;
         unit->source_path = file->path;
     } else {
-        blame(s, file->path, "has changed");
+        blame(s, file->path, " has changed");
     }
     return note_path(s, unit->name, file);
 }
@@ -180,7 +180,7 @@ static bool find_added(survey *s, bool has_tests) {
             const char *name = arena_text(&pool, heading.name->text, heading.name->size);
             ok = name != NULL;
             if (ok && is_compiled(heading.attributes, has_tests) && !name_list_has(&s->built, name))
-                blame(s, file->path, "has been added");
+                blame(s, file->path, " has been added");
         }
         arena_reset(&pool);
     }
@@ -219,7 +219,7 @@ static bool survey_own(survey *s, mg_error *error) {
     if (s->culprit || !package->source_digest[0])
         return true;
     blame(s, package_path(package, error, "%s/Move.toml", folder),
-          "(or a source that holds no module of the build) has changed");
+          " (or a source that holds no module of the build) has changed");
     return s->culprit != NULL;
 }
 
@@ -270,7 +270,7 @@ static bool survey_local(survey *s, const local_package *local, mg_error *error)
         return error_memory(error);
     if (s->culprit || !has_other_addresses(package, &local->manifest))
         return true;
-    blame(s, package_path(package, error, "%s/Move.toml", local->folder), "has changed");
+    blame(s, package_path(package, error, "%s/Move.toml", local->folder), " has changed");
     return s->culprit != NULL;
 }
 
@@ -280,7 +280,7 @@ static bool take_verdict(const survey *s, mg_error *error) {
         return true;
     info->stale_source = s->culprit;
     info->stale_reason =
-        arena_format(&s->package->pool, "%s %s since the build", s->culprit, s->change);
+        arena_format(&s->package->pool, "%s%s since the build", s->culprit, s->change);
     return info->stale_reason || error_memory(error);
 }
 

@@ -37,7 +37,7 @@ typedef struct mg_package_info {
     bool is_test_build;
     /* A build is stale if a source has been added, removed or changed since, or Move.toml has; or
      * the same in a local dependency. Line ends do not count. Otherwise these two are NULL. */
-    const char *stale_source; /* the path of such a file */
+    const char *stale_source; /* the path of such a file, or of the package that lost one */
     const char *stale_reason; /* "shop/sources/cart.move has been added since the build" */
     const char *folder;       /* the one with Move.toml; "" if there is none */
     bool was_moved;           /* an address has been replaced without compiling */

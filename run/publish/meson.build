@@ -2,5 +2,6 @@ sources += files(
   'chunks.c',
   'plan.c',
   'registry.c',
+  'step.c',
   'transaction.c',
 )

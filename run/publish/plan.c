@@ -1,4 +1,5 @@
 /* Working out the transactions that get a package and its local dependencies onto a chain. */
+#define _GNU_SOURCE /* NOLINT: for memmem */
 #include "run/publish/payload.h"
 
 #include "base/arena.h"
@@ -74,15 +75,6 @@ const mg_publication_step *mg_publication_steps(const mg_publication *publicatio
 
 const mg_address *mg_publication_address(const mg_publication *publication) {
     return &publication->address;
-}
-
-mg_result *mg_publication_run(const mg_publication_step *step, mg_chain *chain, mg_error *error) {
-    mg_run_options options = {.keep = true, .fund = step->fund};
-    if (step->kind != MG_STEP_INSTALL)
-        return mg_chain_run(chain, step->transaction, &options, error);
-    if (step->fund > 0 && !mg_chain_fund(chain, &step->transaction->sender, step->fund, error))
-        return NULL;
-    return mg_chain_call(chain, step->transaction, &options, error);
 }
 
 /* --- One package --- */
@@ -337,7 +329,23 @@ static bool next_sequence_number(const planner *p, uint64_t *number) {
     return true;
 }
 
+/* The dependencies were given the package's addresses before those were final. */
+static bool check_dependencies_ignore(const planner *p, const mg_address *guess) {
+    for (const mg_publication_step *step = p->plan->steps; step; step = step->next) {
+        const mg_package_info *info = mg_package_describe(step->package);
+        for (size_t i = 0; i < info->module_count; i++)
+            if (memmem(info->modules[i].bytecode.data, info->modules[i].bytecode.size, guess,
+                       sizeof *guess))
+                return error_set(p->error, MG_ERROR_UNSUPPORTED,
+                                 "the dependency %s uses the new object's address, which is known "
+                                 "only once that dependency is published: publish it first",
+                                 info->name);
+    }
+    return true;
+}
+
 static bool move_to_new_object(planner *p, delivery *d) {
+    const mg_address guess = *home_of(p->package);
     uint64_t first;
     if (!next_sequence_number(p, &first))
         return false;
@@ -351,21 +359,26 @@ static bool move_to_new_object(planner *p, delivery *d) {
         if (!choose_way(p, d, p->options.chunking))
             return false;
         if (d->transactions == expected)
-            return true;
+            return address_equal(&guess, &object) || check_dependencies_ignore(p, &guess);
     }
     return error_set(
         p->error, MG_ERROR_UNSUPPORTED,
         "the count of chunks changes with the object's address: use another chunk size");
 }
 
-/* Moves the package if its address does not depend on the steps before it. */
-static bool move_to_known_address(planner *p) {
+/* A new object's address is a guess until the steps before it are known. */
+static bool move_to_first_address(planner *p) {
     const mg_publication_options *options = &p->options;
+    mg_address account;
+    uint64_t number;
+    if (options->target == MG_PUBLISH_TO_NEW_OBJECT)
+        return next_sequence_number(p, &number) &&
+               mg_code_object_address(options->sender, number, &account, p->error) &&
+               move_package(p, &account);
     if (options->target == MG_PUBLISH_OBJECT_UPGRADE && options->object)
         return move_package(p, options->object);
     if (options->target != MG_PUBLISH_TO_RESOURCE_ACCOUNT)
         return true;
-    mg_address account;
     mg_resource_account_address(options->sender, options->seed, &account);
     return move_package(p, &account);
 }
@@ -378,7 +391,7 @@ static bool make_plan(planner *p) {
     if (!options->sender && options->target != MG_PUBLISH_TO_ACCOUNT)
         return error_set(p->error, MG_ERROR_ARGUMENT,
                          "publishing in an object or a resource account needs a sender");
-    if (!payload_prepare(&d.sent, p->package, p->error) || !move_to_known_address(p) ||
+    if (!payload_prepare(&d.sent, p->package, p->error) || !move_to_first_address(p) ||
         !add_dependencies(p))
         return false;
     d.package = p->package;

@@ -12,8 +12,7 @@ enum {
 
 bool payload_prepare(payload *sent, mg_package *package, mg_error *error) {
     const mg_package_info *info = sent->package = mg_package_describe(package);
-    if ((unsigned)sent->artifacts > MG_ARTIFACTS_ALL ||
-        (unsigned)sent->target > MG_PUBLISH_TO_RESOURCE_ACCOUNT)
+    if ((unsigned)sent->target > MG_PUBLISH_TO_RESOURCE_ACCOUNT)
         return error_set(error, MG_ERROR_ARGUMENT, "unknown options for publishing");
     if (info->module_count == 0 || info->modules[0].bytecode.size == 0)
         return error_set(error, MG_ERROR_ARGUMENT,

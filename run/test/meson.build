@@ -6,4 +6,3 @@ sources += files(
   'runner.c',
   'suite.c',
 )
-sources += files('../../vm/aptos/testing/entry_calls.c', '../../vm/aptos/testing/test_vm.c')

@@ -1,7 +1,9 @@
 /* The source maps of four compilers: each fits its module, and puts calls on lines that make them.
  */
-#include "tests/support/support.h"
+#include "tests/support/packages.h"
+#include "tests/support/profile.h"
 
+#include <movegas/framework.h>
 #include <movegas/gaslog.h>
 #include <movegas/move_source.h>
 
@@ -83,12 +85,41 @@ static void every_map_fits_and_places_calls(void **state) {
     mg_package_free(package);
 }
 
+/* The build's framework is older than the chain's, so no module of it is the code that ran. */
+static void every_framework_function_has_lines_or_its_text(void **state) {
+    (void)state;
+    const char *folder = test_corpus_path("facoin-v8");
+    mg_chain *chain = test_chain("devnet-2026-07.blob", NULL);
+    profile_publish(chain, folder, "0xa11ce", MG_ARTIFACTS_NONE);
+    mg_transaction *mint =
+        test_call("0xa11ce", "0xa11ce::fa_coin::mint", MG_LIST("address:0xb0b", "u64:5"));
+    mg_gaslog *log = profile_run(chain, mint, folder);
+    size_t with_lines = 0;
+    size_t with_text = 0;
+    for (uint32_t i = 0; i < log->function_count; i++) {
+        const mg_log_function *function = &log->functions[i];
+        if (!mg_is_framework_name(function->name) || function->is_native)
+            continue;
+        const char *text = mg_gaslog_unmapped_source(log, i, &(uint32_t){0});
+        assert_true(!text[0] != !function->source[0]);
+        assert_contains(text[0] ? text : function->source, strrchr(function->name, ':') + 1);
+        with_lines += function->line_count > 0;
+        with_text += text[0] != '\0';
+    }
+    print_message("%zu framework functions have lines, and %zu their text\n", with_lines,
+                  with_text);
+    assert_true(with_lines > 0 && with_text > 0);
+    mg_gaslog_free(log);
+    mg_chain_close(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(every_map_fits_and_places_calls, "todo-v6"),
         cmocka_unit_test_prestate(every_map_fits_and_places_calls, "board-v7"),
         cmocka_unit_test_prestate(every_map_fits_and_places_calls, "facoin-v8"),
         cmocka_unit_test_prestate(every_map_fits_and_places_calls, "market-v9"),
+        cmocka_unit_test(every_framework_function_has_lines_or_its_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

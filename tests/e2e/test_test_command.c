@@ -45,8 +45,7 @@ static void one_more_instruction_fails_the_gate_at_its_line(void **state) {
         0);
     run = run_movegas(folder, "test", SHOP, "--baseline", "gas.txt", "-f", "runs_out");
     assert_status(run, 0);
-    assert_string_equal(json_text_at(run.json, "Result.baseline.removed.0"),
-                        "shop_tests::buying_earns_points");
+    assert_null(json_at(run.json, "Result.baseline.removed.0"));
 }
 
 static void a_baseline_is_not_lost_or_made_up(void **state) {

@@ -195,8 +195,48 @@ static void the_context_is_that_of_the_aptos_cli(void **state) {
 static void a_native_that_cannot_run_is_no_expected_failure(void **state) {
     (void)state;
     expect_outcome("#[test, expected_failure]",
-                   MG_LIST("module 0x42::m native fun odd() fun t() { call odd; ret }"),
-                   MG_TEST_UNSUPPORTED, "::m::odd");
+                   MG_LIST("module 0x42::m use fun 0x1::k::odd() fun t() { call odd; ret }",
+                           "module 0x1::k public native fun odd()"),
+                   MG_TEST_UNSUPPORTED, "::k::odd");
+}
+
+static uint64_t failures_in_sum(const mg_test_report *report, bool of_calls) {
+    mg_gaslog *sum = mg_test_report_merge(report, of_calls, NULL);
+    require(sum);
+    uint64_t failures = sum->failures;
+    mg_gaslog_free(sum);
+    return failures;
+}
+
+static void an_expected_failure_is_no_failure_in_the_sums(void **state) {
+    (void)state;
+    mg_test_report *report = verdicts((mg_test_options){.profile = true});
+    assert_int_equal(failures_in_sum(report, false), report->failed);
+    mg_test_report_free(report);
+    report = report_of(test_source_path("examples/move/shop"), (mg_test_options){.profile = true});
+    size_t stopped = 0;
+    for (size_t i = 0; i < report->test_count; i++)
+        stopped += !report->tests[i].returned;
+    assert_true(stopped > 0);
+    assert_int_equal(failures_in_sum(report, false), 0);
+    assert_int_equal(failures_in_sum(report, true), 0);
+    mg_test_report_free(report);
+}
+
+static void the_sum_of_the_tests_keeps_each_functions_figures(void **state) {
+    (void)state;
+    mg_test_report *report =
+        report_of(test_source_path("examples/move/shop"), (mg_test_options){.profile = true});
+    mg_gaslog *sum = mg_test_report_merge(report, false, NULL);
+    require(sum && report->function_count > 1);
+    mg_spread gas;
+    for (size_t i = 0; i < report->function_count; i++) {
+        assert_true(mg_test_function_gas(sum, report->functions[i].name, &gas));
+        assert_memory_equal(&gas, &report->functions[i].gas, sizeof gas);
+    }
+    assert_false(mg_test_function_gas(sum, "shop::absent", &gas));
+    mg_gaslog_free(sum);
+    mg_test_report_free(report);
 }
 
 static void a_locked_module_is_blamed_as_the_aptos_cli_does(void **state) {
@@ -322,6 +362,8 @@ int main(void) {
         cmocka_unit_test(a_priced_call_costs_what_its_transaction_does),
         cmocka_unit_test(the_context_is_that_of_the_aptos_cli),
         cmocka_unit_test(a_native_that_cannot_run_is_no_expected_failure),
+        cmocka_unit_test(an_expected_failure_is_no_failure_in_the_sums),
+        cmocka_unit_test(the_sum_of_the_tests_keeps_each_functions_figures),
         cmocka_unit_test(a_locked_module_is_blamed_as_the_aptos_cli_does),
         cmocka_unit_test(what_cannot_be_worked_out_is_unsupported),
         cmocka_unit_test(calls_past_the_limit_are_counted),
