@@ -247,6 +247,7 @@ typedef struct mg_gaslog {
     /* How it failed, for programs to test. Both are 0 on success, and in a log of movegas 0.1. */
     uint64_t failure_status; /* an mg_status */
     uint64_t abort_code;
+    uint64_t traversal_gas; /* the part of execution that no key of the schedule prices; or 0 */
 } mg_gaslog;
 
 /* NULL is ignored. */

@@ -203,6 +203,16 @@ mg_cost case_rest(const baseline_case *of) {
     return cost_in_case(of, rest.amount);
 }
 
+/* Where value traversal is charged, every read pays for it. */
+bool prices_differ(const baseline_case *a, const baseline_case *b) {
+    const baseline_case *without = a->traversal_gas ? b : a;
+    const baseline_case *with = a->traversal_gas ? a : b;
+    return strcmp(a->schedule, b->schedule) != 0 ||
+           (with->traversal_gas && !without->traversal_gas &&
+            (without->total.amount[MG_CATEGORY_IO_READS] ||
+             without->total.gas + with->traversal_gas == with->total.gas));
+}
+
 const char *without_addresses(buffer *out, const char *text) {
     buffer_clear(out);
     for (mg_bytes address = next_address(text); address.size; address = next_address(text)) {

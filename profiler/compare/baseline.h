@@ -75,6 +75,7 @@ typedef struct baseline_case {
     uint64_t gas_version;            /* 0 if unknown */
     uint64_t transactions;
     mg_cost total;
+    uint64_t traversal_gas; /* a part of that, which the chain began to charge on a date */
 
     bool lacks_outcomes; /* format 1 did not record them */
     uint64_t failures;
@@ -145,6 +146,9 @@ mg_cost case_rest(const baseline_case *of);
 
 /* `text` without the addresses of modules outside the framework. It is kept in `out`. */
 const char *without_addresses(buffer *out, const char *text);
+
+/* Whether two cases were charged by other schedules or rules, as far as their costs show. */
+bool prices_differ(const baseline_case *a, const baseline_case *b);
 
 /* --- In summary.c --- */
 

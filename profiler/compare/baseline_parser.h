@@ -14,7 +14,7 @@ typedef struct statement {
     /* What read_figures finds. */
     mg_bytes schedule;
     bool lacks_outcomes;
-    uint64_t transactions, failures, price, gas_version, distance;
+    uint64_t transactions, failures, price, gas_version, traversal_gas, distance;
     uint64_t amount[MG_CATEGORY_COUNT];
 } statement;
 

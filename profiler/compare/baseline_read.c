@@ -108,6 +108,7 @@ static uint64_t *number_named(statement *line, mg_bytes key) {
                   {"failures", &line->failures},
                   {"price", &line->price},
                   {"gas_version", &line->gas_version},
+                  {"traversal", &line->traversal_gas},
                   {"at", &line->distance}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (is_word(key, others[i].key))
@@ -183,6 +184,7 @@ static bool read_case(parser *reader, mg_error *error) {
         return false;
     baseline_case *open = reader->open;
     open->gas_version = reader->gas_version;
+    open->traversal_gas = reader->line.traversal_gas;
     open->failures = reader->line.failures;
     open->lacks_outcomes = reader->line.lacks_outcomes;
     open->lacks_tree = true;

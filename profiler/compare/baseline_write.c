@@ -139,6 +139,7 @@ static void write_totals(buffer *out, const baseline_case *one) {
                    USUAL_GAS_PRICE);
     for (mg_category i = 0; i < MG_CATEGORY_COUNT; i++)
         write_pair(out, mg_category_name(i), one->total.amount[i], 0);
+    write_pair(out, "traversal", one->traversal_gas, 0);
     for (size_t i = 0; i < one->failure_kind_count; i++) {
         begin_line(out, "\n  fails", text_bytes(one->failure_kinds[i].text));
         write_pair(out, "transactions", one->failure_kinds[i].count, 1);

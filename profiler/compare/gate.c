@@ -80,6 +80,12 @@ static void fail_by_outcome(checker *work, mg_gate_case *checked, const case_pai
 static void write_schedules(buffer *out, const case_pair *pair) {
     uint64_t old = pair->before->gas_version;
     uint64_t now = pair->after->gas_version;
+    if (strcmp(pair->before->schedule, pair->after->schedule) == 0) {
+        buffer_format(out, "value traversal is charged in %s, under the same gas schedule",
+                      pair->after->traversal_gas ? "this run and not in the baseline"
+                                                 : "the baseline and not in this run");
+        return;
+    }
     buffer_text(out, "the baseline was made under another gas schedule");
     if (strcmp(pair->before->schedule, FIRST_BUILTIN_SCHEDULE) == 0)
         buffer_text(out, ", that of the built-in chain of movegas 0.1");
@@ -95,7 +101,11 @@ static void fail_by_schedule(checker *work, mg_gate_case *checked, const case_pa
         [SOURCE_SAME] = "the prices changed, not the code",
         [SOURCE_EDITED] = "the prices changed as well as the code, so the two cannot be told apart",
     };
-    buffer_format(&work->text, "%s: ", LEADS[case_source_change(pair)]);
+    bool is_traversal_alone = pair->before->total.gas - pair->before->traversal_gas ==
+                              pair->after->total.gas - pair->after->traversal_gas;
+    source_change change = case_source_change(pair);
+    change = change == SOURCE_UNKNOWN && is_traversal_alone ? SOURCE_SAME : change;
+    buffer_format(&work->text, "%s: ", LEADS[change]);
     write_schedules(&work->text, pair);
     checked->message = keep(work, buffer_string(&work->text));
     if (work->text.size)
@@ -200,7 +210,7 @@ static void check_case(checker *work, mg_gate_case *checked, const case_pair *pa
     } else if (costs_equal(&before->total, &after->total) &&
                before->transactions <= after->transactions) {
         checked->verdict = MG_VERDICT_SAME;
-    } else if (strcmp(before->schedule, after->schedule) != 0) {
+    } else if (prices_differ(before, after)) {
         fail_by_schedule(work, checked, pair);
     } else {
         check_limits(work, checked, pair);

@@ -44,7 +44,7 @@ static const char *infer_change(const baseline_case *before, const baseline_case
     if (after->failures == after->transactions && paid_for_changes(before) &&
         !paid_for_changes(after))
         return "it succeeded";
-    return after->total.gas < before->total.gas && strcmp(before->schedule, after->schedule) == 0
+    return after->total.gas < before->total.gas && !prices_differ(before, after)
                ? "it cost more in a baseline that is too old to say how it ended"
                : NULL;
 }

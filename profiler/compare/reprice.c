@@ -98,6 +98,20 @@ static const char *instruction_key(char key[KEY_SIZE], const char *name) {
     return key;
 }
 
+/* Value traversal costs a multiple of cmp::compare, within the step or native that reads a value.
+ */
+static void add_traversal_rates(const repricer *work, ratio *rates, bool sizes_differ) {
+    if (work->log->traversal_gas == 0)
+        return;
+    add_rates(work, rates, "move_stdlib.cmp.compare.");
+    rates->is_uneven |= sizes_differ;
+}
+
+static bool reads_resource(unsigned opcode) {
+    return (opcode >= MG_OP_EXISTS && opcode <= MG_OP_MOVE_TO) ||
+           (opcode >= MG_OP_EXISTS_GENERIC && opcode <= MG_OP_MOVE_TO_GENERIC);
+}
+
 static void prepare(repricer *work) {
     bool sizes_differ = any_differs(work, "misc.");
     for (unsigned opcode = 0; opcode < MG_OPCODE_LIMIT; opcode++) {
@@ -116,6 +130,8 @@ static void prepare(repricer *work) {
             add_rates(work, &price->rates, strncat(rate, "per_", KEY_SIZE - strlen(rate) - 1));
         }
         price->rates.is_uneven |= sizes_differ && strstr(info->rate_price, "abs_val");
+        if (reads_resource(opcode))
+            add_traversal_rates(work, &price->rates, sizes_differ);
     }
     add_rates(work, &work->natives.rates, "aptos_framework.");
     add_rates(work, &work->natives.rates, "move_stdlib.");
@@ -124,6 +140,7 @@ static void prepare(repricer *work) {
     add_rate(work, &work->table_natives.rates, "table.new_table_handle.base");
     add_rate(work, &work->table_natives.rates, "txn.storage_io_per_state_slot_read");
     add_rate(work, &work->table_natives.rates, "txn.storage_io_per_state_byte_read");
+    add_traversal_rates(work, &work->table_natives.rates, sizes_differ);
     work->natives.rates.is_uneven |= sizes_differ;
     work->table_natives.rates.is_uneven |= sizes_differ;
     work->storage_prices_differ =

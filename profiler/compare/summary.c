@@ -137,6 +137,7 @@ baseline_case *summarize_log(mg_baseline *baseline, const char *name, const mg_g
                             : NULL;
     if (!to)
         return NULL;
+    to->traversal_gas += log->traversal_gas;
     to->transactions += log->transactions;
     mg_cost_add(&to->total, &log->total);
     bool ok = ((note_schedule(baseline, to, log) && note_failures(baseline, to, log)) ||

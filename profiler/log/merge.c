@@ -2,6 +2,7 @@
  * is put in an order that depends on content alone: so the order of the logs never shows. */
 #include "profiler/log/merger.h"
 
+#include "base/decimal.h"
 #include "base/table.h"
 
 #include <stdlib.h>
@@ -81,29 +82,57 @@ static void merge_header(mg_merger *merger, const mg_gaslog *log) {
     sum->transactions += log->transactions;
     sum->failures += log->failures;
     sum->gas_used += log->gas_used;
+    sum->traversal_gas += log->traversal_gas;
     sum->execution_gas_units += log->execution_gas_units;
     sum->io_gas_units += log->io_gas_units;
     sum->octas_charged += log->octas_charged;
     mg_cost_add(&sum->total, &log->total);
 }
 
+/* If the text ends with an amount, it is cut before that. */
+static bool take_amount(mg_bytes *text, uint64_t *amount) {
+    size_t ending = strlen(AMOUNT_ENDING);
+    if (text->size < ending || memcmp(text->data + text->size - ending, AMOUNT_ENDING, ending) != 0)
+        return false;
+    size_t end = text->size - ending;
+    size_t start = end;
+    while (start > 0 && is_decimal_digit(text->data[start - 1]))
+        start--;
+    if (start == 0 || text->data[start - 1] != '(' ||
+        !decimal_read_u64((mg_bytes){text->data + start, end - start}, amount))
+        return false;
+    text->size = start;
+    return true;
+}
+
+static int compare_assumption(const merged_assumption *kept, mg_bytes text, bool has_amount) {
+    int order = bytes_compare(text_bytes(kept->text), text);
+    return order ? order : COMPARE(kept->has_amount, has_amount);
+}
+
 /* Keeps the first MERGE_MAX_ASSUMPTIONS in alphabetical order, whatever order they come in. */
-static void merge_assumption(mg_merger *merger, const char *text) {
-    char **all = merger->assumptions;
+static void merge_assumption(mg_merger *merger, const char *whole) {
+    merged_assumption *all = merger->assumptions;
+    mg_bytes text = text_bytes(whole);
+    uint64_t amount = 0;
+    bool has_amount = take_amount(&text, &amount);
     size_t at = 0;
-    while (at < merger->assumption_count && strcmp(all[at], text) < 0)
+    int order = -1;
+    while (at < merger->assumption_count &&
+           (order = compare_assumption(&all[at], text, has_amount)) < 0)
         at++;
-    if (at == MERGE_MAX_ASSUMPTIONS || (at < merger->assumption_count && !strcmp(all[at], text)))
+    if (order == 0)
+        all[at].amount += amount;
+    if (order == 0 || at == MERGE_MAX_ASSUMPTIONS)
         return;
-    char *copy = strdup(text);
+    char *copy = strndup(whole, text.size);
     merger->failed |= !copy;
     if (!copy)
         return;
     if (merger->assumption_count == MERGE_MAX_ASSUMPTIONS)
-        free(all[--merger->assumption_count]);
-    memmove((void *)&all[at + 1], (void *)&all[at],
-            (merger->assumption_count++ - at) * sizeof *all);
-    all[at] = copy;
+        free(all[--merger->assumption_count].text);
+    memmove(&all[at + 1], &all[at], (merger->assumption_count++ - at) * sizeof *all);
+    all[at] = (merged_assumption){copy, has_amount, amount};
 }
 
 static void merge_lists(mg_merger *merger, const mg_gaslog *log) {
@@ -398,7 +427,7 @@ void mg_merger_free(mg_merger *merger) {
     for (size_t i = 0; i < merger->paths.keys.count; i++)
         free(((merged_path *)merger->paths.items)[i].instructions);
     for (size_t i = 0; i < merger->assumption_count; i++)
-        free(merger->assumptions[i]);
+        free(merger->assumptions[i].text);
     keyed_list *lists[] = {&merger->modules, &merger->functions, &merger->paths,
                            &merger->charges, &merger->headroom,  &merger->labels};
     for (size_t i = 0; i < COUNT_OF(lists); i++)

@@ -1,6 +1,8 @@
 /* Puts a merger's lists in an order that depends on their content alone. */
 #include "profiler/log/merger.h"
 
+#include <inttypes.h>
+
 /* A copy of a list's item, and where it was. The item comes first, for the comparisons. */
 #define SORTABLE(type)                                                                             \
     struct {                                                                                       \
@@ -139,9 +141,22 @@ static void *copy_list(arena *pool, const keyed_list *list, size_t item_size, si
     return arena_copy(pool, list->items, *count * item_size);
 }
 
+static const char **spell_assumptions(const mg_merger *merger, arena *pool) {
+    const char **texts = arena_new(pool, const char *, merger->assumption_count);
+    for (size_t i = 0; texts && i < merger->assumption_count; i++) {
+        const merged_assumption *one = &merger->assumptions[i];
+        texts[i] = one->has_amount
+                       ? arena_format(pool, "%s%" PRIu64 AMOUNT_ENDING, one->text, one->amount)
+                       : one->text;
+        if (!texts[i])
+            return NULL;
+    }
+    return texts;
+}
+
 static bool fill_draft(const mg_merger *merger, mg_gaslog *log, arena *pool) {
     *log = merger->header;
-    log->assumptions = (const char *const *)merger->assumptions;
+    log->assumptions = spell_assumptions(merger, pool);
     log->assumption_count = merger->assumption_count;
     const uint32_t *modules = sort_modules(merger, log, pool);
     const uint32_t *functions = modules ? sort_functions(merger, log, pool, modules) : NULL;
@@ -150,7 +165,7 @@ static bool fill_draft(const mg_merger *merger, mg_gaslog *log, arena *pool) {
     log->charges = charges;
     log->headroom = copy_list(pool, &merger->headroom, sizeof(mg_headroom), &log->headroom_count);
     log->labels = copy_list(pool, &merger->labels, sizeof(mg_label), &log->label_count);
-    if (!paths || !charges || !log->headroom || !log->labels)
+    if (!log->assumptions || !paths || !charges || !log->headroom || !log->labels)
         return false;
     for (size_t i = 0; i < log->charge_count; i++)
         if (charges[i].site.path != MG_NONE)

@@ -21,6 +21,16 @@ typedef struct merged_path {
     mg_log_instruction *instructions; /* the path's, owned */
 } merged_path;
 
+/* How an assumption ends that says what an inferred rule cost: "RULE (N internal gas units)". */
+#define AMOUNT_ENDING " internal gas units)"
+
+/* Those that differ only in such an amount are one, with the sum. */
+typedef struct merged_assumption {
+    char *text; /* if it has an amount, up to that */
+    bool has_amount;
+    uint64_t amount;
+} merged_assumption;
+
 struct mg_merger {
     mg_gaslog header; /* of its lists it has only the schedule */
     keyed_list modules;
@@ -29,7 +39,7 @@ struct mg_merger {
     keyed_list charges;
     keyed_list headroom;
     keyed_list labels;
-    char *assumptions[MERGE_MAX_ASSUMPTIONS]; /* sorted */
+    merged_assumption assumptions[MERGE_MAX_ASSUMPTIONS]; /* sorted */
     size_t assumption_count;
     uint32_t *numbers; /* what the log being added calls its modules, functions and paths here */
     size_t number_capacity;

@@ -170,6 +170,7 @@ static const field LOG_FIELDS[] = {
     FIELD(TEXT, vm_status),
     FIELD(NUMBER, failure_status),
     FIELD(NUMBER, abort_code),
+    FIELD(NUMBER, traversal_gas),
     FIELD(TEXT, stop_phase),
     NESTED(stop, SITE),
     FIELD(NUMBER, gas_used),

@@ -77,6 +77,7 @@ static void a_program_collects_its_own_transactions(void **unused) {
     mg_batch_stats_free(stats_so_far(collector));
 
     mg_gaslog *log = scene_shop((shop_options){0});
+    assert_true(mg_gaslog_assume(log, "inferred: a rule (21 internal gas units)", NULL));
     assert_ok(mg_collector_add(collector, "first", 41, log, &error) &&
                   mg_collector_add_error(collector, NULL, "0x1::m::f", "it cannot pay", &error) &&
                   mg_collector_add(collector, NULL, 0, log, &error),
@@ -89,6 +90,10 @@ static void a_program_collects_its_own_transactions(void **unused) {
     assert_int_equal(stats->sums.gas_used, 2 * log->gas_used);
     assert_int_equal(stats->errors.total, 1);
     assert_int_equal(mg_baseline_case_count(options.baseline), 2);
+    mg_gaslog *sum = mg_collector_result(collector, &error);
+    require(sum);
+    assert_contains(rendered_text(sum, MG_FORMAT_TEXT, NULL), "a rule (42 internal gas units)");
+    mg_gaslog_free(sum);
     const char *rows = test_read_text(test_path(options.folder, "batch.rows.jsonl"));
     assert_contains(rows, "{\"entry\":1,\"line\":null,\"version\":41,\"label\":\"first\"");
     assert_contains(rows, "\"error\":\"it cannot pay\"}\n{\"entry\":3,");

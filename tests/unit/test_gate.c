@@ -11,6 +11,7 @@ typedef struct spending {
     uint64_t module;      /* the gas for loading theirs */
     uint64_t abort_code;  /* 0 to succeed */
     uint64_t nop_price;
+    uint64_t traversal; /* a part of `swap` */
     const char *swap_source;
 } spending;
 
@@ -26,6 +27,7 @@ static mg_gaslog *log_of(spending what) {
     feed_totals(run)->success = what.abort_code == 0;
     mg_gaslog *log = feed_end(run);
     log->failure_status = what.abort_code ? MG_STATUS_ABORTED : MG_STATUS_NONE;
+    log->traversal_gas = what.traversal;
     log->abort_code = what.abort_code;
     feed_source(log, "::swap", 10, what.swap_source ? what.swap_source : "check();\nquote(1);\n",
                 (uint32_t[]){0, 1}, 2);
@@ -104,6 +106,10 @@ static void new_prices_are_not_blamed_on_the_code(void **unused) {
                             CASE(.swap = 9, .nop_price = 2, .swap_source = "more();\nquote(1);\n"),
                             MG_VERDICT_OTHER_SCHEDULE),
                     "the prices changed as well as the code");
+    assert_contains(
+        compare(CASE(.swap = 5), CASE(.swap = 9, .traversal = 4), MG_VERDICT_OTHER_SCHEDULE),
+        "the prices changed, not the code: value traversal is charged in this run and not");
+    compare(CASE(.swap = 5, .traversal = 2), CASE(.swap = 9, .traversal = 4), MG_VERDICT_FAILED);
 }
 
 static mg_baseline *first_format(const char *schedule, const char *totals, const char *more) {
