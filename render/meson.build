@@ -13,6 +13,7 @@ configure_file(output: 'assets.h', configuration: assets)
 
 subdir('core')
 subdir('flame')
+subdir('growth')
 subdir('html')
 subdir('text')
 subdir('export')

@@ -1,2 +1,4 @@
 cli_sources += files(
+  'growth_gate.c',
+  'scenario.c',
 )

@@ -7,6 +7,7 @@
 #include "render/core/tables.h"
 #include "render/core/totals.h"
 #include "render/flame/picture.h"
+#include "render/growth/growth.h"
 
 #define TABLE_ROWS 1000
 #define TABLE_BUDGET 100000
@@ -176,6 +177,7 @@ static void write_head(page *p) {
 
 static void write_sections(page *p, void (*add_sections)(page *, void *), void *user) {
     view *v = p->view;
+    page_growth(p);
     write_summary(p);
     if (add_sections)
         add_sections(p, user);

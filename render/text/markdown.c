@@ -4,6 +4,7 @@
 #include "render/core/document.h"
 #include "render/core/formats.h"
 #include "render/core/tables.h"
+#include "render/growth/growth.h"
 
 #define USUAL_ROWS 10
 
@@ -32,6 +33,7 @@ void write_markdown_report(view *v) {
                   view_money(v, octas_millionths(net_charge(v->log))));
     write_code(v, "\n", view_failure(v));
     write_code(v, "\n", view_filter_note(v));
+    document_growth(&doc);
     document_batch(&doc, false);
     document_table(&doc, "Categories", categories_grid(v));
     document_table(&doc, ranking->title, top_grid(v, ranking, false, view_limit(v, USUAL_ROWS)));

@@ -4,6 +4,7 @@
 #include "render/core/document.h"
 #include "render/core/formats.h"
 #include "render/core/tables.h"
+#include "render/growth/growth.h"
 
 #define SUMMARY_ROWS 5
 #define TOP_ROWS 20
@@ -83,6 +84,7 @@ static void write_summary(view *v) {
     causes.omitted = 0;
     write_section(v, ranking->title, causes);
     write_advice_section(v, 1);
+    document_growth(&(document){v, false});
 }
 
 bool mg_render_summary(const mg_gaslog *log, const mg_render_options *options,
@@ -106,6 +108,7 @@ bool mg_render_advice(const mg_gaslog *log, const mg_render_options *options,
 
 void write_text_report(view *v) {
     write_outcome(v);
+    document_growth(&(document){v, false});
     document_batch(&(document){v, false}, false);
     write_section(v, "Transaction", facts_grid(v));
     write_section(v, "Fee statement", statement_grid(v));

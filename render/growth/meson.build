@@ -1,0 +1,6 @@
+sources += files(
+  'picture.c',
+  'plot.c',
+  'section.c',
+  'tables.c',
+)

@@ -1,0 +1,306 @@
+#include "run/scenario/parts.h"
+
+#include "base/sort.h"
+#include "base/table.h"
+#include "run/scenario/fit.h"
+
+enum {
+    PAGE_SIZE_BYTES = 4096, /* reads are billed in whole pages */
+    LISTED_PARTS = 8,
+    CLASS_COUNT = MG_GROWTH_QUADRATIC + 1,
+};
+
+/* An instruction or native as reached from one place in the user's code, or one use of a kind of
+ * slot. Each array has a figure for each size. */
+typedef struct cost_part {
+    const char *slot; /* NULL for code */
+    const char *use;
+    code_place where;
+    uint64_t *gas;
+    uint64_t *amount;      /* how often code ran; a slot's bytes */
+    mg_growth_class exact; /* that of a formula which gives `gas` */
+    /* The lowest exact class of code that runs at least as often, as a loop does for a branch in
+     * it; or unknown. */
+    mg_growth_class ceiling;
+    UT_hash_handle hh;
+} cost_part;
+
+/* --- Taking a log apart --- */
+
+typedef struct log_splitter {
+    cost_parts *all;
+    size_t most_sizes;
+    const mg_gaslog *log;
+    buffer key;
+    mg_error *error;
+} log_splitter;
+
+/* The part with the key that has just been written. */
+static cost_part *part_for_key(log_splitter *in, mg_log_site site) {
+    arena *pool = &in->all->pool;
+    cost_part *part;
+    if (!buffer_check(&in->key, in->error))
+        return NULL;
+    HASH_FIND(hh, in->all->parts, in->key.data, in->key.size, part);
+    if (part)
+        return part;
+    const void *key = arena_copy(pool, in->key.data, in->key.size);
+    part = arena_new(pool, cost_part, 1);
+    if (key && part && (part->gas = arena_new(pool, uint64_t, 2 * in->most_sizes)) &&
+        place_of_site(in->log, site, pool, &part->where, NULL)) {
+        part->amount = part->gas + in->most_sizes;
+        HASH_ADD_KEYPTR(hh, in->all->parts, key, in->key.size, part);
+        if (TABLE_ADDED(part))
+            return part;
+    }
+    (void)error_memory(in->error);
+    return NULL;
+}
+
+static cost_part *code_part(log_splitter *in, mg_log_site site) {
+    const mg_log_site both[] = {own_site(in->log, site), site};
+    buffer_clear(&in->key);
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        const mg_log_function *function =
+            &in->log->functions[in->log->paths[both[i].path].function];
+        /* An object's address may differ from size to size, so the key leaves it out. */
+        const char *name = strchr(function->name, ':');
+        buffer_format(&in->key, "%s@%u ", name ? name : function->name, both[i].offset);
+    }
+    return part_for_key(in, site);
+}
+
+static bool add_code(log_splitter *in, mg_log_site site, uint64_t gas, uint64_t count) {
+    cost_part *part = code_part(in, site);
+    if (part) {
+        part->gas[in->all->size_count] += gas;
+        part->amount[in->all->size_count] += count;
+    }
+    return part != NULL;
+}
+
+static bool add_path(log_splitter *in, uint32_t index) {
+    const mg_log_path *path = &in->log->paths[index];
+    if (in->log->functions[path->function].is_native)
+        return add_code(in, (mg_log_site){index, 0}, path->native_cost.units, path->calls);
+    for (size_t i = 0; i < path->instruction_count; i++) {
+        const mg_log_instruction *one = &path->instructions[i];
+        if (!add_code(in, (mg_log_site){index, one->offset}, one->cost.units + one->type_cost.units,
+                      larger(one->count, one->type_count)))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t price_of(const mg_gaslog *log, const char *name) {
+    uint64_t price = 0;
+    return mg_gaslog_parameter(log, name, &price) ? price : 0;
+}
+
+/* A table's native bills the pages that it reads as its own execution. They move to the slot. */
+static bool take_pages_from_native(log_splitter *in, const mg_log_charge *load) {
+    if (load->slot_kind != MG_SLOT_TABLE_ITEM || load->site.path == MG_NONE)
+        return true;
+    cost_part *native = code_part(in, (mg_log_site){load->site.path, 0});
+    if (!native)
+        return false;
+    uint64_t *gas = &native->gas[in->all->size_count];
+    *gas = excess(*gas, divide_up(load->size, PAGE_SIZE_BYTES) * PAGE_SIZE_BYTES *
+                            price_of(in->log, "table.common.load.per_byte"));
+    return true;
+}
+
+static bool add_charge(log_splitter *in, const mg_log_charge *charge) {
+    static const char *const USES[] = {
+        [MG_CHARGE_DEPENDENCY] = "loaded", [MG_CHARGE_LOAD] = "read",
+        [MG_CHARGE_TRANSACTION] = "sent",  [MG_CHARGE_EVENT] = "emitted",
+        [MG_CHARGE_WRITE] = "written",
+    };
+    /* The intrinsic charge follows the transaction's bytes, which have a charge of their own. */
+    if (charge->kind == MG_CHARGE_INTRINSIC)
+        return true;
+    const char *name = *charge->owner ? charge->owner : charge->name;
+    const char *without_address = strchr(name, ':');
+    buffer_clear(&in->key);
+    buffer_format(&in->key, "%s %s", USES[charge->kind], without_address ? without_address : name);
+    cost_part *part = part_for_key(in, charge->site);
+    if (!part)
+        return false;
+    if (!part->slot && !(part->slot = arena_string(&in->all->pool, name)))
+        return error_memory(in->error);
+    bool is_load = charge->kind == MG_CHARGE_LOAD;
+    part->use = USES[charge->kind];
+    part->amount[in->all->size_count] += charge->size;
+    part->gas[in->all->size_count] +=
+        charge->size +
+        (is_load ? price_of(in->log, "txn.storage_io_per_state_slot_read") +
+                       price_of(in->log, "txn.storage_io_per_state_byte_read") * charge->size
+                 : charge->gas.units);
+    return !is_load || take_pages_from_native(in, charge);
+}
+
+bool parts_add(cost_parts *all, uint64_t size, size_t most_sizes, const mg_gaslog *log,
+               mg_error *error) {
+    log_splitter in = {all, most_sizes, log, {0}, error};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < log->path_count; i++)
+        ok = add_path(&in, i);
+    for (size_t i = 0; ok && i < log->charge_count; i++)
+        ok = add_charge(&in, &log->charges[i]);
+    all->sizes[all->size_count++] = size;
+    buffer_free(&in.key);
+    return ok;
+}
+
+void parts_free(cost_parts *all) {
+    HASH_CLEAR(hh, all->parts);
+    arena_free(&all->pool);
+}
+
+/* --- Classes --- */
+
+static size_series series_of(const cost_parts *all, const uint64_t *values) {
+    return (size_series){all->sizes, values, all->size_count};
+}
+
+static bool has_fixed_price(const cost_parts *all, const cost_part *part) {
+    size_t last = all->size_count - 1;
+    for (size_t i = 0; i < last; i++) {
+        if ((uint128)part->gas[i] * part->amount[last] !=
+            (uint128)part->gas[last] * part->amount[i])
+            return false;
+    }
+    return !part->slot;
+}
+
+static bool stays_under(const cost_parts *all, const uint64_t *counts, const uint64_t *most) {
+    size_t under = 0;
+    while (under < all->size_count && counts[under] <= most[under])
+        under++;
+    return under == all->size_count;
+}
+
+static void fit_each_part(cost_parts *all) {
+    uint64_t most[CLASS_COUNT][MG_SCENARIO_MAX_SIZES] = {0};
+    for (cost_part *part = all->parts; part; part = part->hh.next) {
+        part->exact = fit_exact(series_of(all, part->gas));
+        for (size_t i = 0; !part->slot && i < all->size_count; i++)
+            most[part->exact][i] = larger(most[part->exact][i], part->amount[i]);
+    }
+    for (cost_part *part = all->parts; part; part = part->hh.next) {
+        for (int bound = MG_GROWTH_QUADRATIC; bound > MG_GROWTH_CONSTANT; bound--) {
+            if (has_fixed_price(all, part) && stays_under(all, part->amount, most[bound]))
+                part->ceiling = (mg_growth_class)bound;
+        }
+    }
+}
+
+static mg_growth_class worse(mg_growth_class a, mg_growth_class b) {
+    return a > b ? a : b;
+}
+
+/* The class of the parts from `first` up to `end`: the worst of those that fit a formula, unless
+ * the others together grow faster. */
+static mg_growth_class class_of(const cost_parts *all, const cost_part *first,
+                                const cost_part *end) {
+    mg_growth_class exact = MG_GROWTH_CONSTANT;
+    for (const cost_part *part = first; part != end; part = part->hh.next)
+        exact = worse(exact, part->exact);
+
+    uint64_t rest[MG_SCENARIO_MAX_SIZES] = {0};
+    mg_growth_class ceiling = exact;
+    for (const cost_part *part = first; part != end; part = part->hh.next) {
+        if (part->exact || (part->ceiling && part->ceiling <= exact))
+            continue;
+        ceiling = worse(ceiling, part->ceiling ? part->ceiling : MG_GROWTH_QUADRATIC);
+        for (size_t i = 0; i < all->size_count; i++)
+            rest[i] += part->gas[i];
+    }
+    size_series others = series_of(all, rest);
+    if (fit_is_within(others, exact))
+        return exact;
+    mg_growth_class fitted = fit_exact(others);
+    fitted = fitted ? fitted : fit_loose(others);
+    return fitted ? worse(exact, fitted < ceiling ? fitted : ceiling) : MG_GROWTH_UNKNOWN;
+}
+
+/* Puts the parts of one source line side by side. Each slot stands alone. */
+static int compare_lines(const cost_part *a, const cost_part *b) {
+    if (a->slot || b->slot)
+        return a->slot && b->slot ? strcmp(a->slot, b->slot) * 2 + COMPARE(*a->use, *b->use)
+               : a->slot          ? 1
+                                  : -1;
+    int order = strcmp(a->where.function, b->where.function);
+    return order ? order : COMPARE(a->where.line, b->where.line);
+}
+
+mg_growth_class parts_classify(cost_parts *all) {
+    if (!fit_is_possible(series_of(all, NULL)))
+        return MG_GROWTH_UNKNOWN;
+    HASH_SORT(all->parts, compare_lines);
+    fit_each_part(all);
+    return class_of(all, all->parts, NULL);
+}
+
+/* --- The parts that grow most --- */
+
+typedef struct growing_group {
+    const cost_part *part; /* its first */
+    mg_growth_class growth_class;
+    uint64_t first, last;
+    uint64_t growth; /* in gas */
+} growing_group;
+
+/* The worst class comes first, since it will cost most in the end. */
+static void rank(growing_group top[LISTED_PARTS], growing_group group) {
+    for (size_t i = 0; i < LISTED_PARTS && group.part; i++) {
+        int order = COMPARE(group.growth_class, top[i].growth_class);
+        if (top[i].part && (order < 0 || (order == 0 && group.growth <= top[i].growth)))
+            continue;
+        growing_group displaced = top[i];
+        top[i] = group;
+        group = displaced;
+    }
+}
+
+static json_t *describe_groups(const growing_group top[LISTED_PARTS]) {
+    json_t *list = json_array();
+    for (const growing_group *group = top; group < top + LISTED_PARTS && group->part; group++) {
+        const cost_part *part = group->part;
+        json_t *out = json_with(json_object(), part->slot ? "name" : "function",
+                                json_text(part->slot ? part->slot : part->where.function));
+        out = json_with(out, part->slot ? "use" : "text",
+                        json_text(part->slot ? part->use : part->where.text));
+        out = json_with(out, "place", json_text(part->where.place));
+        out = json_with(out, "line", json_amount(part->where.line));
+        out = json_with(out, "class", json_text(mg_growth_class_name(group->growth_class)));
+        out = json_with(out, "first", json_amount(group->first));
+        list = json_append(list, json_with(out, "last", json_amount(group->last)));
+    }
+    return list;
+}
+
+json_t *parts_describe(const cost_parts *all, json_t *out) {
+    growing_group lines[LISTED_PARTS] = {0};
+    growing_group slots[LISTED_PARTS] = {0};
+    size_t last = all->size_count - 1;
+    /* In a step that is constant, a part that is larger at the last size merely wanders. */
+    bool is_fitted = fit_is_possible(series_of(all, NULL)) &&
+                     class_of(all, all->parts, NULL) != MG_GROWTH_CONSTANT;
+    for (const cost_part *part = all->parts, *end; part && is_fitted; part = end) {
+        growing_group group = {.part = part};
+        uint64_t gas[2] = {0};
+        for (end = part; end && compare_lines(part, end) == 0; end = end->hh.next) {
+            group.first += (end->slot ? end->amount : end->gas)[0];
+            group.last += (end->slot ? end->amount : end->gas)[last];
+            gas[0] += end->gas[0];
+            gas[1] += end->gas[last];
+        }
+        group.growth = excess(gas[1], gas[0]);
+        group.growth_class = class_of(all, part, end);
+        if (group.growth > 0 && group.growth_class != MG_GROWTH_CONSTANT)
+            rank(part->slot ? slots : lines, group);
+    }
+    return json_with(json_with(out, "lines", describe_groups(lines)), "slots",
+                     describe_groups(slots));
+}
