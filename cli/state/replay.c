@@ -50,7 +50,7 @@ static json_t *run_and_report(invocation *cli, replay *job) {
         result = mg_case_run(job->found, chain, &cli->error);
     /* A discarded transaction leaves nothing to draw. */
     json_t *out =
-        result ? report_run(cli, info->state, result, result->discarded ? NULL : profiler) : NULL;
+        result ? report_on_chain(cli, chain, result, result->discarded ? NULL : profiler) : NULL;
     profiling_stop(chain, profiler);
     mg_chain_close(chain);
     if (!job->has_what_if) {
@@ -58,7 +58,8 @@ static json_t *run_and_report(invocation *cli, replay *job) {
         return out;
     }
     if (out)
-        out = with_before_and_after(cli, out, info->transaction, job->replayed, result);
+        out = with_what_if(cli, out, info->transaction, job->replayed, result, info->state,
+                           &job->what_if);
     mg_result_free(result);
     return out;
 }

@@ -108,7 +108,7 @@ const command command_session_fund = {
     .options = OPTIONS(SESSION_OPTION, ACCOUNT_OPTION,
                        {"--amount", "OCTAS", "How much; 1 APT is 100000000",
                         .traits = OPTION_REQUIRED | OPTION_NUMBER}),
-    .groups = GROUPS(&node_options),
+    .groups = GROUPS(&address_name_options, &node_options),
     .examples = EXAMPLES("session fund --session chain --account 0xcafe --amount 10000000000"),
     .run = fund,
 };

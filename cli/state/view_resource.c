@@ -23,23 +23,32 @@ static json_t *take_json(invocation *cli, char *text) {
 /* A value that the session's fullnode could not give is not found either, but has a cause. */
 static bool means_absent(const mg_error *error) {
     mg_cause cause = mg_error_cause(error);
-    return error->code == MG_ERROR_NOT_FOUND &&
-           (cause == MG_CAUSE_NONE || cause == MG_CAUSE_NO_MODULE);
+    return cause == MG_CAUSE_NO_MODULE ||
+           (cause == MG_CAUSE_NONE && error->code == MG_ERROR_NOT_FOUND);
+}
+
+/* As in the Aptos CLI, a resource of a type that does not exist is absent too. */
+static json_t *read_resource(invocation *cli, mg_chain *chain, const mg_address *account,
+                             const char *type) {
+    mg_inspector *inspector = mg_chain_inspector(chain, &cli->error);
+    char *text = inspector && mg_inspect_type(inspector, type, &cli->error)
+                     ? mg_chain_resource_json(chain, account, type, &cli->error)
+                     : NULL;
+    mg_inspector_close(inspector);
+    if (text || !means_absent(&cli->error))
+        return take_json(cli, text);
+    print_note(cli, "Absent: %s", cli->error.message);
+    return json_null();
 }
 
 static bool view_resource(invocation *cli) {
     workspace work = {0};
     mg_address account;
-    const char *type = option_text(cli, "--resource");
+    const char *type = read_type(cli, "--resource", option_text(cli, "--resource"));
     json_t *value = NULL;
-    if (read_account(cli, "--account", option_text(cli, "--account"), &account) &&
-        workspace_open(cli, &work)) {
-        value = take_json(cli, mg_chain_resource_json(work.chain, &account, type, &cli->error));
-        if (!value && means_absent(&cli->error)) {
-            print_note(cli, "%s", cli->error.message);
-            value = json_null();
-        }
-    }
+    if (type && read_account(cli, "--account", option_text(cli, "--account"), &account) &&
+        workspace_open(cli, &work))
+        value = read_resource(cli, work.chain, &account, type);
     workspace_close(&work);
     return value && print_result(cli, value);
 }
@@ -55,8 +64,8 @@ static bool add_member(void *user, const char *name, mg_bytes bytes, mg_error *e
     const mg_type *type = mg_inspect_type(view->inspector, name, error);
     json_t *value =
         take_json(view->cli, type ? mg_inspect_value(view->inspector, type, bytes, error) : NULL);
-    return value && ((view->members = json_with(view->members, type->node_name, value)) ||
-                     error_memory(error));
+    return value &&
+           ((view->members = json_with(view->members, name, value)) || error_memory(error));
 }
 
 static bool read_owner(invocation *cli, mg_address *owner) {
@@ -73,9 +82,9 @@ static bool read_owner(invocation *cli, mg_address *owner) {
 static bool view_group(invocation *cli) {
     workspace work = {0};
     mg_address owner;
-    const char *type = option_text(cli, "--resource-group");
+    const char *type = read_type(cli, "--resource-group", option_text(cli, "--resource-group"));
     group_view view = {.cli = cli, .members = json_object()};
-    bool ok = read_owner(cli, &owner) && workspace_open_state(cli, &work) &&
+    bool ok = type && read_owner(cli, &owner) && workspace_open_state(cli, &work) &&
               (view.inspector = mg_inspector_open(work.state, &cli->error)) != NULL &&
               mg_state_each_member(work.state, &owner, type, add_member, &view, &cli->error);
     mg_inspector_close(view.inspector);
@@ -93,7 +102,7 @@ const command command_session_view_resource = {
     .options =
         OPTIONS(SESSION_OPTION, ACCOUNT_OPTION,
                 {"--resource", "TYPE", "Its type", .traits = OPTION_REQUIRED}, VERSION_OPTION),
-    .groups = GROUPS(&node_options),
+    .groups = GROUPS(&address_name_options, &node_options),
     .examples = EXAMPLES(
         "session view-resource --session chain --account 0x1 --resource 0x1::chain_id::ChainId"),
     .run = view_resource,
@@ -109,7 +118,7 @@ const command command_session_view_resource_group = {
                         "Look at the object that is derived from the account and this address; 0xa "
                         "gives the account's store of APT"},
                        VERSION_OPTION),
-    .groups = GROUPS(&node_options),
+    .groups = GROUPS(&address_name_options, &node_options),
     .examples = EXAMPLES("session view-resource-group --session chain --account 0xa "
                          "--resource-group 0x1::object::ObjectGroup"),
     .run = view_group,

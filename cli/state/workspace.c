@@ -64,6 +64,16 @@ const option_group what_if_options = {
             {"--seed", "N", "Decides what 0x1::randomness gives (0)", .traits = OPTION_NUMBER}),
 };
 
+const option_group address_name_options = {
+    "Names for addresses",
+    OPTIONS({"--label", "NAME=ADDRESS", "Let this name stand for the address",
+             .traits = OPTION_REPEATS},
+            {"--named-addresses", "NAME=ADDRESS,...", "The same, as the compiler takes them",
+             .traits = OPTION_REPEATS},
+            {"--package-dir", "DIR", "Take the named addresses of this built package",
+             .traits = OPTION_REPEATS}),
+};
+
 mg_node_options node_options_for(invocation *cli, const char *url) {
     const char *key = option_text(cli, "--node-api-key");
     key = key ? key : getenv("NODE_API_KEY");

@@ -11,12 +11,14 @@
 extern const option_group state_options;   /* --genesis, --session, --url, --profile... */
 extern const option_group node_options;    /* --node-api-key, --offline... */
 extern const option_group what_if_options; /* --gas-schedule, --enable-feature, --seed... */
+extern const option_group
+    address_name_options; /* for a command that compiles and reports nothing */
 
 /* For the commands on a session. */
 #define SESSION_OPTION                                                                             \
     { "--session", "DIR", "The local chain", .traits = OPTION_REQUIRED }
 #define ACCOUNT_OPTION                                                                             \
-    { "--account", "ACCOUNT", "An address or a profile's name", .traits = OPTION_REQUIRED }
+    { "--account", "ACCOUNT", "An address, or a name for one", .traits = OPTION_REQUIRED }
 
 typedef enum state_kind {
     STATE_BUILTIN,

@@ -247,7 +247,7 @@ static const struct {
       .body = API_ERROR("state_value_not_found")},
      ATTEMPTS,
      "its latest is 3",
-     MG_CAUSE_NONE},
+     MG_CAUSE_NODE_BEHIND},
 };
 
 static void no_failure_is_taken_or_cached_as_absence(void **unused) {

@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/hex.h"
 #include "base/json.h"
+#include "vm/aptos/genesis_checksum.h"
+#include "vm/state/builtin_cache.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -12,7 +14,6 @@
 #include <sys/stat.h>
 
 enum {
-    RECIPE = 1, /* names the cached state, with the release and the size of the framework */
     MAX_FRAMEWORK_FILE_SIZE = 32 << 20,
 };
 
@@ -21,21 +22,23 @@ static const char *const framework_files[] = {"0x1.json", "0x3.json", "0x4.json"
 
 typedef struct framework_folder {
     char path[PATH_MAX];
-    unsigned long long size; /* of its files together */
+    struct {
+        long long size, time;
+    } files[COUNT_OF(framework_files)]; /* they are too large to hash at every start */
 } framework_folder;
 
 /* --- Finding the framework --- */
 
 static bool try_folder(framework_folder *folder, const char *base, const char *relative) {
     snprintf(folder->path, sizeof folder->path, "%s%s", base, relative);
-    folder->size = 0;
     for (size_t i = 0; i < COUNT_OF(framework_files); i++) {
         char path[PATH_MAX + 16];
         struct stat status;
         snprintf(path, sizeof path, "%s/%s", folder->path, framework_files[i]);
         if (stat(path, &status) != 0)
             return false;
-        folder->size += (unsigned long long)status.st_size;
+        folder->files[i].size = status.st_size;
+        folder->files[i].time = status.st_mtime;
     }
     return true;
 }
@@ -130,20 +133,18 @@ static mg_state *make_state(const framework_folder *folder, mg_error *error) {
     return NULL;
 }
 
-/* The cache only saves time: without a usable one, the state is made anew. */
+/* GENESIS_CHECKSUM is of the source files that hold the prices and the steps of genesis. */
 static mg_state *open_cached(const framework_folder *folder, mg_error *error) {
-    char path[PATH_MAX] = "";
-    char *cache = path_of_cache(NULL);
-    if (cache)
-        snprintf(path, sizeof path, "%s/builtin-%s-%d-%llu.blob", cache, mg_version(), RECIPE,
-                 folder->size);
-    free(cache);
-    mg_state *state = path[0] ? mg_state_open_genesis(path, NULL) : NULL;
-    if (state)
-        return state;
-    state = make_state(folder, error);
-    if (state && path[0] && folder_make_for(path, NULL))
-        mg_state_save_genesis(state, path, NULL);
+    buffer recipe = {0};
+    buffer_format(&recipe, "%s %u", mg_version(), GENESIS_CHECKSUM);
+    for (size_t i = 0; i < COUNT_OF(folder->files); i++)
+        buffer_format(&recipe, " %lld %lld", folder->files[i].size, folder->files[i].time);
+    const char *text = buffer_string(&recipe);
+    mg_state *state = NULL;
+    if (buffer_check(&recipe, error) && !(state = builtin_cache_open(text)) &&
+        (state = make_state(folder, error)))
+        builtin_cache_save(text, state);
+    buffer_free(&recipe);
     return state;
 }
 

@@ -33,7 +33,7 @@ sources += files(
 
 # libcurl is not linked: node/curl.c loads it when it is first used, by the name that a linker
 # would have recorded.
-curl = dependency('libcurl', version: '>= 7.66')
+curl = dependency('libcurl', version: '>= 7.77')
 if host_machine.system() == 'darwin'
   curl_name = 'libcurl.4.dylib'
 else

@@ -53,12 +53,22 @@ static void skip_block_epilogue(bcs_reader *in) {
     }
 }
 
-/* Only the kinds that every block has are known here. */
+/* A DKGResult, which ends an epoch. Updates of JWKs, the other kind, are rare and not known here.
+ */
+static void skip_validator_transaction(bcs_reader *in) {
+    bcs_read_uleb(in, 0);
+    skip_numbers(in, 1);
+    bcs_read_address(in);
+    bcs_read_bytes(in);
+}
+
 static void skip_system_transaction(bcs_reader *in, uint64_t kind) {
     if (kind == KIND_BLOCK_METADATA || kind == KIND_BLOCK_METADATA_EXT)
         skip_block_metadata(in, kind == KIND_BLOCK_METADATA_EXT && bcs_read_uleb(in, 1) == 1);
     else if (kind == KIND_STATE_CHECKPOINT)
         read_hash(in);
+    else if (kind == KIND_VALIDATOR)
+        skip_validator_transaction(in);
     else if (kind == KIND_BLOCK_EPILOGUE)
         skip_block_epilogue(in);
     else

@@ -23,7 +23,8 @@ typedef struct node_client {
     uint64_t horizon;      /* the last version that the caller expects to read */
     uint64_t range_end;    /* the same, where it reads every version on the way there */
     uint64_t pages_resume; /* before this version, records are fetched one by one */
-    bool has_served_past;  /* node_state_open_past has been called */
+    bool last_page_was_poor;
+    bool has_served_past; /* node_state_open_past has been called */
 
     /* The states of several versions share one client. They hold `lock` while they use it. */
     pthread_mutex_t lock;

@@ -27,7 +27,7 @@ bool curl_library_load(curl_library *curl, mg_error *error) {
     dlclose(library);
     if (missing)
         return error_set(error, MG_ERROR_UNSUPPORTED,
-                         "the installed libcurl lacks %s: 7.66 or later is needed", missing);
+                         "the installed libcurl lacks %s: 7.77 or later is needed", missing);
     return curl->global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ||
            error_set(error, MG_ERROR_IO, "libcurl could not start");
 }

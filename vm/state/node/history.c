@@ -12,8 +12,9 @@ enum {
     PAGE_SIZE = 100,
     WINDOW_SIZE = HTTP_MAX_PARALLEL - 1, /* one more request brings their places in their blocks */
     SYSTEM_RECORD_START = 16,            /* holds its version and its kind */
-    /* A page cannot be read past a record in a newer encoding. If one breaks off within so many
-     * records, that encoding is common, and the next PAGE_PAUSE versions are fetched one by one. */
+    /* A page cannot be read past a record in an unknown encoding. If two pages in a row break off
+     * within so many records, it is a common one, and PAGE_PAUSE versions are fetched one by one.
+     */
     MIN_PAGE_YIELD = 10,
     PAGE_PAUSE = 1000,
 };
@@ -162,10 +163,13 @@ static void take_page(window *round) {
             break;
         take_record(round, bcs_read_since(&in, start), &parsed);
     }
-    if (taken == 0 || (taken < count && taken < MIN_PAGE_YIELD))
-        round->client->pages_resume = round->version + PAGE_PAUSE;
+    node_client *client = round->client;
+    bool is_poor = taken == 0 || (taken < count && taken < MIN_PAGE_YIELD);
+    if (is_poor && client->last_page_was_poor)
+        client->pages_resume = round->version + PAGE_PAUSE;
     else if (taken < count)
-        round->client->pages_resume = round->version + taken + 1;
+        client->pages_resume = round->version + taken + 1;
+    client->last_page_was_poor = is_poor;
 }
 
 /* Makes the requests, and has `take` go through the replies. */

@@ -1,6 +1,7 @@
 #include "vm/state/node/http.h"
 
 #include "base/decimal.h"
+#include "base/file.h"
 #include "vm/state/node/curl.h"
 
 #include <ctype.h>
@@ -8,10 +9,18 @@
 #include <strings.h>
 
 enum {
-    POLL_MS = 1000
+    POLL_MS = 1000,
+    MAX_CERTIFICATES_SIZE = 16 << 20,
 };
 
+/* The certificate authorities that the environment names. libcurl leaves that to the program. */
+typedef struct authorities {
+    const char *file, *folder; /* or NULL, for the system's */
+    buffer both;               /* the content of two files, where each variable names its own */
+} authorities;
+
 struct http_client {
+    authorities trusted;
     curl_library curl;
     CURLM *multi; /* keeps the connections */
     struct curl_slist *bcs_headers, *json_headers;
@@ -41,14 +50,43 @@ static bool add_headers(const curl_library *curl, struct curl_slist **headers, c
            (!api_key || add_header(curl, headers, "Authorization: Bearer ", api_key));
 }
 
+static bool is_tls(const char *url) {
+    return strncmp(url, "https", strlen("https")) == 0;
+}
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool find_authorities(authorities *trusted, mg_error *error) {
+    const char *bundle = setting("CURL_CA_BUNDLE");
+    const char *file = setting("SSL_CERT_FILE");
+    trusted->file = bundle ? bundle : file;
+    trusted->folder = setting("SSL_CERT_DIR");
+    if (!bundle || !file || strcmp(bundle, file) == 0)
+        return true;
+    bool read = file_read(bundle, MAX_CERTIFICATES_SIZE, &trusted->both, error);
+    buffer_byte(&trusted->both, '\n');
+    return (read && file_read(file, MAX_CERTIFICATES_SIZE, &trusted->both, error)) ||
+           error_because(error, MG_CAUSE_NODE_UNTRUSTED, MG_ERROR_IO,
+                         "cannot read %s, which %s names", read ? file : bundle,
+                         read ? "SSL_CERT_FILE" : "CURL_CA_BUNDLE");
+}
+
 http_client *http_open(const char *base_url, bool is_loopback, const char *api_key,
                        uint32_t timeout_ms, mg_error *error) {
     curl_library curl;
-    if (!curl_library_load(&curl, error))
+    authorities trusted = {0};
+    if ((is_tls(base_url) && !find_authorities(&trusted, error)) ||
+        !curl_library_load(&curl, error)) {
+        buffer_free(&trusted.both);
         return NULL;
+    }
     http_client *client = malloc(sizeof *client);
     if (client) {
-        *client = (http_client){.curl = curl,
+        *client = (http_client){.trusted = trusted,
+                                .curl = curl,
                                 .multi = curl.multi_init(),
                                 .base_url = base_url,
                                 .is_loopback = is_loopback,
@@ -61,6 +99,7 @@ http_client *http_open(const char *base_url, bool is_loopback, const char *api_k
         http_close(client);
     } else {
         curl.global_cleanup();
+        buffer_free(&trusted.both);
     }
     (void)error_memory(error);
     return NULL;
@@ -73,6 +112,7 @@ void http_close(http_client *client) {
     client->curl.slist_free_all(client->bcs_headers);
     client->curl.slist_free_all(client->json_headers);
     client->curl.global_cleanup();
+    buffer_free(&client->trusted.both);
     free(client);
 }
 
@@ -117,18 +157,16 @@ static size_t take_header(char *line, size_t one, size_t size, void *context) {
     return size;
 }
 
-static const char *setting(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-/* libcurl leaves these variables to the program. They rank as in the curl command. */
-static bool choose_authorities(const curl_library *curl, CURL *easy) {
-    const char *bundle = setting("CURL_CA_BUNDLE");
-    const char *file = bundle ? bundle : setting("SSL_CERT_FILE");
-    const char *folder = bundle ? NULL : setting("SSL_CERT_DIR");
-    return (!file || curl->easy_setopt(easy, CURLOPT_CAINFO, file) == CURLE_OK) &&
-           (!folder || curl->easy_setopt(easy, CURLOPT_CAPATH, folder) != CURLE_OUT_OF_MEMORY);
+/* A libcurl that cannot take certificates from memory gets the first file alone. */
+static bool choose_authorities(const http_client *client, CURL *easy) {
+    const authorities *trusted = &client->trusted;
+    struct curl_blob both = {trusted->both.data, trusted->both.size, CURL_BLOB_NOCOPY};
+    const curl_library *curl = &client->curl;
+    return (!trusted->file || curl->easy_setopt(easy, CURLOPT_CAINFO, trusted->file) == CURLE_OK) &&
+           (!both.len ||
+            curl->easy_setopt(easy, CURLOPT_CAINFO_BLOB, &both) != CURLE_OUT_OF_MEMORY) &&
+           (!trusted->folder ||
+            curl->easy_setopt(easy, CURLOPT_CAPATH, trusted->folder) != CURLE_OUT_OF_MEMORY);
 }
 
 static bool configure(const http_client *client, CURL *easy, http_exchange *exchange) {
@@ -139,10 +177,10 @@ static bool configure(const http_client *client, CURL *easy, http_exchange *exch
         buffer_format(&url, "&start=%s", exchange->cursor);
     const char *text = buffer_string(&url);
     /* Only TLS connections can be multiplexed, so only they are worth waiting for. */
-    long uses_tls = strncmp(text, "https", 5) == 0;
+    long uses_tls = is_tls(text);
     bool set = !url.failed && SET(URL, text) &&
                SET(HTTPHEADER, exchange->wants_json ? client->json_headers : client->bcs_headers) &&
-               (!uses_tls || choose_authorities(&client->curl, easy)) && SET(PRIVATE, exchange) &&
+               (!uses_tls || choose_authorities(client, easy)) && SET(PRIVATE, exchange) &&
                SET(NOSIGNAL, 1L) && SET(TIMEOUT_MS, client->timeout_ms) &&
                SET(PIPEWAIT, uses_tls) && SET(ACCEPT_ENCODING, "") &&
                SET(WRITEFUNCTION, take_body) && SET(WRITEDATA, &exchange->reply) &&
