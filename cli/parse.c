@@ -4,6 +4,7 @@
 #include "cli/words.h"
 
 #include "base/decimal.h"
+#include "base/spelling.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -33,26 +34,10 @@ typedef struct suggestion {
     size_t distance;
 } suggestion;
 
-/* Levenshtein's, for `known` shorter than WORD_SIZE. */
-static size_t edit_distance(const char *typed, size_t typed_size, const char *known) {
-    size_t size = strnlen(known, WORD_SIZE - 1);
-    size_t row[WORD_SIZE];
-    for (size_t j = 0; j < WORD_SIZE; j++)
-        row[j] = j;
-    for (size_t i = 0; i < typed_size; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= size; j++) {
-            size_t replace = diagonal + (typed[i] != known[j - 1]);
-            size_t shift = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-            diagonal = row[j];
-            row[j] = replace < shift ? replace : shift;
-        }
-    }
-    return row[size];
-}
-
 static void consider(suggestion *best, const char *typed, size_t size, const char *known) {
-    size_t distance = strncmp(known, typed, size) == 0 ? 1 : edit_distance(typed, size, known);
+    char word[SPELLING_SIZE];
+    snprintf(word, sizeof word, "%.*s", (int)smaller(size, sizeof word), typed);
+    size_t distance = strncmp(known, typed, size) == 0 ? 1 : spelling_distance(word, known);
     if (distance <= 2 && (!best->name || distance < best->distance))
         *best = (suggestion){known, distance};
 }

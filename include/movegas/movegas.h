@@ -46,8 +46,10 @@
 #include <movegas/batch_collector.h>
 #include <movegas/batch_stats.h>
 #include <movegas/diff.h>
+#include <movegas/growth.h>
 #include <movegas/merge.h>
 #include <movegas/reprice.h>
+#include <movegas/scenario.h>
 
 /* Showing it, and serving it. */
 #include <movegas/annotations.h>
@@ -55,5 +57,6 @@
 #include <movegas/localnet.h>
 #include <movegas/lsp.h>
 #include <movegas/render.h>
+#include <movegas/render_growth.h>
 
 #endif

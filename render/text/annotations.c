@@ -4,6 +4,7 @@
 
 #include <movegas/annotations.h>
 #include <movegas/batch_stats.h>
+#include <movegas/growth.h>
 #include <movegas/outcome.h>
 #include <movegas/test.h>
 
@@ -23,6 +24,7 @@ struct mg_annotations {
     char *unused_output;
     const mg_diff *change;
     mg_batch_stats *stats; /* of a batch's log; otherwise NULL */
+    mg_growth *growth;     /* of a scenario's; otherwise NULL */
     annotated *functions;
     bool has_notes;
     mg_note *notes;
@@ -46,6 +48,8 @@ mg_annotations *mg_annotations_open(const mg_gaslog *log, const mg_diff *change,
     self->functions = view_new(v, annotated, log->function_count);
     if (mg_gaslog_is_batch(log))
         self->stats = mg_batch_stats_read(log, view_error(v));
+    if (mg_gaslog_has_growth(log))
+        self->growth = mg_growth_read(log, view_error(v));
     if (view_ok(v))
         return self;
     (void)error_copy(error, &v->error);
@@ -59,6 +63,7 @@ void mg_annotations_close(mg_annotations *annotations) {
     view_close(&annotations->view, NULL);
     mg_free(annotations->unused_output);
     mg_batch_stats_free(annotations->stats);
+    mg_growth_free(annotations->growth);
     free(annotations->notes);
     free(annotations);
 }
@@ -198,6 +203,9 @@ const char *mg_annotate_function(mg_annotations *annotations, uint32_t function)
     const char *text = transactions_text(annotations, name);
     text = text ? text : tests_text(v, name);
     text = text ? text : calls_text(v, found->listing);
+    mg_growth_class growth;
+    if (annotations->growth && mg_growth_of_function(annotations->growth, name, &growth))
+        text = view_format(v, "%s · growth: %s", text, mg_growth_class_name(growth));
     if (annotations->change)
         text = view_format(v, "%s · %s", text, change_text(v, annotations->change, name));
     return found->summary = text;
@@ -286,6 +294,12 @@ static void gather_notes(mg_annotations *self) {
         if (worst)
             warn_of_limits(self, worst);
         mg_gaslog_free(worst);
+    }
+    for (size_t i = 0; self->growth && i < self->growth->step_count; i++) {
+        const mg_growth_step *step = self->growth->steps[i];
+        if (step->limit && !step->is_compared)
+            warn_in(self, step->limit->line ? step->limit->function : step->function,
+                    step->limit->line, "breaking-point", step->limit->sentence);
     }
 }
 

@@ -226,6 +226,52 @@ static void a_command_profiles_the_tests_and_lenses_compare_with_the_baseline(vo
     editor_close(&editor);
 }
 
+static json_t *diagnostic_with(test_editor *editor, const char *code) {
+    for (;;) {
+        json_t *list =
+            json_at(editor_wait(editor, "textDocument/publishDiagnostics"), "params.diagnostics");
+        for (size_t i = 0; i < json_array_size(list); i++)
+            if (strcmp(json_text_at(json_array_get(list, i), "code"), code) == 0)
+                return json_array_get(list, i);
+    }
+}
+
+static void a_command_runs_a_scenario_whose_growth_and_breaking_point_are_shown(void **state) {
+    (void)state;
+    const char *own = editor_package("leaderboard");
+    const char *file = editor_uri(own, SOURCE);
+    test_write_text(test_path(own, "bad.yaml"), "steps:\n  - jump: high\n");
+    test_write_text(
+        test_path(own, "scenarios/games.yaml"),
+        "accounts: {alice: 100000000000}\n"
+        "sizes: {n: [10, 20, 40, 80, 160]}\n"
+        "steps:\n"
+        "  - publish: ..\n"
+        "  - {run: example::leaderboard::play, sender: alice, args: [$n], measure: play}\n");
+    test_editor editor = editor_start();
+    editor_open(&editor, file, source);
+    assert_contains(json_text_at(run_action(&editor, file, "bad.yaml"), "params.message"), "jump");
+    assert_string_equal(json_text_at(run_action(&editor, file, "games.yaml"), "params.message"),
+                        "movegas: profiled");
+    assert_contains(lenses_with(&editor, file, "growth: quadratic"), " transactions");
+    editor_open(&editor, file, source);
+    assert_contains(json_text_at(diagnostic_with(&editor, "breaking-point"), "message"),
+                    "EXECUTION_LIMIT_REACHED");
+    editor_close(&editor);
+}
+
+static void a_transaction_near_a_limit_is_a_warning_on_its_function(void **state) {
+    (void)state;
+    const char *own = editor_package("leaderboard");
+    editor_profile_game(own, "390");
+    test_editor editor = editor_start();
+    editor_open(&editor, editor_uri(own, SOURCE), source);
+    json_t *warning = diagnostic_with(&editor, "near-limit");
+    assert_int_equal(json_number_at(warning, "range.start.line"), PLAY_LINE);
+    assert_contains(json_text_at(warning, "message"), "execution gas");
+    editor_close(&editor);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hints_lenses_and_hovers_give_the_logs_figures),
@@ -234,6 +280,8 @@ int main(void) {
         cmocka_unit_test(a_file_outside_the_package_gets_no_hints),
         cmocka_unit_test(a_malformed_message_gets_an_error_and_the_server_goes_on),
         cmocka_unit_test(a_command_profiles_the_tests_and_lenses_compare_with_the_baseline),
+        cmocka_unit_test(a_command_runs_a_scenario_whose_growth_and_breaking_point_are_shown),
+        cmocka_unit_test(a_transaction_near_a_limit_is_a_warning_on_its_function),
     };
     return cmocka_run_group_tests(tests, profile_once, NULL);
 }
