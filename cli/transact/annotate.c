@@ -45,9 +45,9 @@ static void warn_of_unfit_builds(invocation *cli, const mg_sources *sources, con
         const char *name = strrchr(module->name, ':');
         if (!mg_is_framework_name(module->name) &&
             mg_sources_verdict(sources, i) == MG_SOURCE_BUILD_DIFFERS)
-            print_note(cli, "Warning: no source lines for %s%s: %s",
-                       module->file[0] ? "some functions of " : "", name ? name + 1 : module->name,
-                       module->no_source);
+            print_note(cli, "Warning: no source lines for %s: %s%s", name ? name + 1 : module->name,
+                       module->no_source,
+                       module->file[0] ? "; functions that fit have theirs" : "");
     }
 }
 

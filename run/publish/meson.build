@@ -1,5 +1,6 @@
 sources += files(
   'chunks.c',
+  'delivery.c',
   'plan.c',
   'registry.c',
   'step.c',

@@ -89,11 +89,11 @@ static void the_log_alone_gives_the_same_pictures(void **state) {
 
 static void sources_are_found_nearby_on_chain_or_afterwards(void **state) {
     (void)state;
-    static const char line[] = "event::emit(GreetingSet { account: owner, text });";
+    static const char line[] = "greeting::set in "; /* a listing by source lines names its file */
     const char *folder = folder_with_hello();
     const char *log =
         report_file(folder, run_movegas(folder, GREET, "string:a", "--profile-gas"), "gaslog");
-    assert_lacks(run_movegas(NULL, "list", log, "::set").out, line);
+    assert_contains(run_movegas(NULL, "list", log, "::set").out, "without lines");
     assert_contains(run_movegas(NULL, "list", log, "::set", "--package-dir", hello_package()).out,
                     line);
 
