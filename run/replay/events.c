@@ -35,14 +35,14 @@ static void describe_type(report *out, const mg_record_event *event) {
     mg_free(type);
 }
 
-static void describe_event(report *to, const outcome *side, size_t index) {
+/* `event` may be NULL. */
+static void describe_event(report *to, const outcome *side, const mg_record_event *event) {
     buffer *out = &to->line;
     buffer_format(out, "%s ", side->label);
-    if (index >= side->event_count) {
+    if (!event) {
         buffer_text(out, "none");
         return;
     }
-    const mg_record_event *event = &side->events[index];
     describe_type(to, event);
     if (event->key.size) {
         buffer_format(out, " number %" PRIu64 " of handle 0x", event->sequence_number);
@@ -77,9 +77,9 @@ static bool compare_event(report *out, const outcome *first, const outcome *seco
         buffer_byte(line, ' ');
         report_values(out, first, a->data, second, b->data);
     } else {
-        describe_event(out, first, index);
+        describe_event(out, first, a);
         buffer_text(line, ", ");
-        describe_event(out, second, index);
+        describe_event(out, second, b);
     }
     report_end_line(out);
     return false;

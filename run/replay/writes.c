@@ -63,7 +63,7 @@ static bool deposits_equal(const mg_slot_metadata *a, const mg_slot_metadata *b)
 }
 
 /* One of the writes may be NULL. */
-static bool compare_write(report *out, const outcome *first, const mg_state_write *a,
+static bool compare_write(report *out, mg_bytes key, const outcome *first, const mg_state_write *a,
                           const outcome *second, const mg_state_write *b) {
     bool same_kind = a && b && a->kind == b->kind;
     bool same_value = same_kind && (bytes_equal(a->value, b->value) || follows_from_fee(out, a, b));
@@ -71,10 +71,10 @@ static bool compare_write(report *out, const outcome *first, const mg_state_writ
         return true;
     buffer *line = &out->line;
     buffer_text(line, "write to ");
-    char *key = mg_state_key_text((a ? a : b)->key);
-    buffer_text(line, key ? key : "");
-    out->failed |= !key;
-    mg_free(key);
+    char *name = mg_state_key_text(key);
+    buffer_text(line, name ? name : "");
+    out->failed |= !name;
+    mg_free(name);
     buffer_text(line, ": ");
     if (same_value) {
         buffer_text(line, "the deposits differ: ");
@@ -100,9 +100,10 @@ bool compare_writes(report *out, const outcome *first, const outcome *second) {
                     : j == second->write_count
                         ? -1
                         : bytes_compare(first->writes[i].key, second->writes[j].key);
+        mg_bytes key = order <= 0 ? first->writes[i].key : second->writes[j].key;
         const mg_state_write *a = order <= 0 ? &first->writes[i++] : NULL;
         const mg_state_write *b = order >= 0 ? &second->writes[j++] : NULL;
-        equal &= compare_write(out, first, a, second, b);
+        equal &= compare_write(out, key, first, a, second, b);
     }
     return equal;
 }

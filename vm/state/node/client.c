@@ -167,11 +167,6 @@ bool client_check_version(uint64_t version, mg_error *error) {
            error_set(error, MG_ERROR_NOT_FOUND, "no chain has reached version %" PRIu64, version);
 }
 
-bool client_refuse_offline(const char *what, mg_error *error) {
-    return error_because(error, MG_CAUSE_NOT_CACHED, MG_ERROR_NOT_FOUND, "%s not in the cache",
-                         what);
-}
-
 static bool identify_chain(node_client *client, mg_error *error) {
     const cache_chain *known = &client->cache.chain;
     uint8_t expected = client->options.chain_id;

@@ -84,7 +84,10 @@ static inline void request_free(node_request *request) {
     snprintf((request)->exchange.path, sizeof(request)->exchange.path, __VA_ARGS__)
 
 /* Fails because the client is offline. `what` starts the message: "it is". */
-bool client_refuse_offline(const char *what, mg_error *error);
+static inline bool client_refuse_offline(const char *what, mg_error *error) {
+    return error_because(error, MG_CAUSE_NOT_CACHED, MG_ERROR_NOT_FOUND, "%s not in the cache",
+                         what);
+}
 
 /* --- The node's state. Each state holds on to the client. --- */
 
