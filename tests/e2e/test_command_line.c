@@ -109,7 +109,7 @@ static void wrong_usage_is_explained(void **state) {
         {"", "no command"},
         {"repot x", "unknown command 'repot'; did you mean 'report'?"},
         {"session", "'session' needs one of: init, fund"},
-        {"move sim view-resource-group", "'session' needs one of: init, fund"},
+        {"move sim view-table", "'session' needs one of: init, fund"},
         {"move compile", "use `aptos move compile`"},
         {"run", "run needs --function-id or --json-file"},
         {"run --function-id", "--function-id needs a value"},
