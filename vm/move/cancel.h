@@ -5,7 +5,7 @@
 
 #include "vm/move/failure.h"
 
-#include <movegas/chain.h>
+#include <movegas/cancel.h>
 
 /* Fills the error of a cancelled run, and returns false. */
 bool mv_report_cancelled(mg_error *error);
