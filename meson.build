@@ -25,9 +25,6 @@ add_project_arguments(
   language: 'c',
 )
 
-# scripts/seal-archive could not make "unique" symbols local.
-add_project_arguments(meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique'), language: 'cpp')
-
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
