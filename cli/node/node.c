@@ -54,12 +54,13 @@ static void on_submission(void *user, const mg_submission *sent) {
 
 static bool annotate_profile(void *user, mg_gaslog *log, mg_state *state, mg_error *error) {
     invocation *cli = ((node_job *)user)->cli;
-    return (add_sources(cli, log, state) && add_labels(cli, log)) || error_copy(error, &cli->error);
+    return (add_sources_below(cli, log, state) && add_labels(cli, log)) ||
+           error_copy(error, &cli->error);
 }
 
 static bool annotate_report(void *user, mg_gaslog *log, mg_error *error) {
     invocation *cli = ((node_job *)user)->cli;
-    return add_sources(cli, log, NULL) || error_copy(error, &cli->error);
+    return add_sources_below(cli, log, NULL) || error_copy(error, &cli->error);
 }
 
 /* --- Starting --- */
@@ -202,7 +203,10 @@ static bool run(invocation *cli) {
     collection_close(&job.report);
     mg_ledger_close(job.options.session);
     workspace_close(&job.work);
-    return ok;
+    if (ok || cli->exit_status == 0)
+        return ok;
+    print_failure(cli); /* the command's status goes before that of our own error */
+    return true;
 }
 
 const command command_node = {

@@ -57,7 +57,7 @@ static bool get_by_version(api_call *call) {
     bool with_transactions = false;
     return read_number(call, "version", call->values[0], &version) &&
            query_flag(call, "with_transactions", &with_transactions) &&
-           check_version(call, version, "Block", "block_not_found") &&
+           check_version(call, version, "Ledger version", "version_not_found") &&
            put_block(call, journal_block_of(call->history, version), with_transactions);
 }
 

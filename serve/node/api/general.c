@@ -4,7 +4,6 @@
 #include "serve/node/api/routes.h"
 
 static bool get_ledger_info(api_call *call) {
-    static const char role[] = "validator";
     const journal *history = call->history;
     const struct {
         const char *name; /* NULL for the role */
@@ -20,8 +19,14 @@ static bool get_ledger_info(api_call *call) {
     };
     if (call->wants_bcs) {
         buffer_byte(call->out, call->ledger->chain_id);
-        for (size_t i = 0; i < COUNT_OF(members); i++)
-            bcs_write_uint(call->out, members[i].value, members[i].name ? sizeof(uint64_t) : 1);
+        for (size_t i = 0; i < COUNT_OF(members); i++) {
+            char digits[sizeof "18446744073709551615"]; /* these are text in BCS too */
+            snprintf(digits, sizeof digits, "%" PRIu64, members[i].value);
+            if (members[i].name)
+                bcs_write_string(call->out, digits);
+            else
+                buffer_byte(call->out, 0);
+        }
         return true;
     }
     put_literal(call, NULL, "{");
@@ -30,7 +35,7 @@ static bool get_ledger_info(api_call *call) {
         if (members[i].name)
             put_u64(call, members[i].name, members[i].value);
         else
-            put_value(call, "node_role", json_string(role));
+            put_literal(call, "node_role", "\"validator\"");
     }
     put_literal(call, "git_hash", "\"movegas-" MG_VERSION_STRING "\"");
     return put_end(call, '}');

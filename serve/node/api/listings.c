@@ -3,6 +3,7 @@
 #include "base/hex.h"
 #include "serve/node/api/accounts.h"
 #include "serve/node/api/routes.h"
+#include "serve/node/api/steps.h"
 #include "serve/node/chain/keys.h"
 
 #include <movegas/slots.h>
@@ -14,7 +15,8 @@ enum {
 };
 
 typedef struct item {
-    mg_bytes id; /* the StructTag or the ModuleId */
+    mg_bytes key; /* of its slot, which the members of a group share */
+    mg_bytes id;  /* in BCS: the StructTag, or the module's name as a string */
     mg_bytes value;
     const mg_type *type; /* of a resource */
 } item;
@@ -34,21 +36,24 @@ static bool add_item(void *user, const char *name, mg_bytes value, mg_error *err
     listing *list = user;
     api_call *call = list->call;
     item next = {.value = {arena_copy(&call->pool, value.data, value.size), value.size}};
-    mg_bytes key;
     if (list->kind == MG_SLOT_MODULE) {
-        key = module_key(&call->pool, &list->owner, name);
-        next.id = path_of_key(key);
+        const char *full =
+            arena_format(&call->pool, "%s::%s", short_address(call, &list->owner), name);
+        buffer id = {.failed = !full};
+        bcs_write_string(&id, full ? full : "");
+        next.key = module_key(&call->pool, &list->owner, name);
+        next.id = keep_buffer(&call->pool, &id);
     } else {
         next.type = mg_inspect_type(list->inspector, name, error);
-        if (!next.type)
-            return false;
-        key = key_of_resource(call, &list->owner, next.type);
+        if (!next.type) /* the built-in chain marks itself with a slot that has no type */
+            return error->code == MG_ERROR_NOT_FOUND;
+        next.key = key_of_resource(call, &list->owner, next.type);
         next.id = struct_tag_of(next.type);
     }
-    if (!key.data || !next.value.data ||
+    if (!next.key.data || !next.id.data || !next.value.data ||
         !ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
         return error_memory(error);
-    if (!list->is_in_base || !journal_has_written(call->history, key, call->version))
+    if (!list->is_in_base || !journal_has_written(call->history, next.key, call->version))
         list->items[list->count++] = next;
     return true;
 }
@@ -85,11 +90,15 @@ static bool add_written_slot(listing *list, mg_bytes key) {
            call_fail(call);
 }
 
-static int compare_items(const void *a, const void *b) {
+static int compare_ids(const void *a, const void *b) {
     return bytes_compare(((const item *)a)->id, ((const item *)b)->id);
 }
 
-/* The order is that of a BCS map. */
+static int compare_items(const void *a, const void *b) {
+    int order = bytes_compare(((const item *)a)->key, ((const item *)b)->key);
+    return order ? order : compare_ids(a, b);
+}
+
 static bool gather(listing *list) {
     api_call *call = list->call;
     list->is_in_base = true;
@@ -107,26 +116,27 @@ static bool gather(listing *list) {
     return true;
 }
 
-/* A cursor is the state key of the item to go on with. */
-static void add_cursor(const listing *list, const item *next) {
-    api_call *call = list->call;
-    buffer text = {0};
-    hex_write(&text, account_key(&call->pool, &list->owner, list->kind, next->id));
-    reply_header(call->reply, "X-Aptos-Cursor", "0x%s", buffer_string(&text));
-    buffer_free(&text);
+/* As on a fullnode, `limit` counts slots, and a cursor is the key of the slot to go on with. */
+static span find_page(const listing *list, mg_bytes start, size_t limit) {
+    span page = {0};
+    while (page.first < list->count && bytes_compare(list->items[page.first].key, start) < 0)
+        page.first++;
+    for (page.end = page.first; page.end < list->count; page.end++) {
+        bool is_new_slot = page.end == page.first ||
+                           !bytes_equal(list->items[page.end].key, list->items[page.end - 1].key);
+        if (is_new_slot && limit-- == 0)
+            break;
+    }
+    return page;
 }
 
-static bool put_page(const listing *list, mg_bytes start, size_t limit) {
+static bool put_page(const listing *list, span page) {
     api_call *call = list->call;
-    size_t first = 0;
-    while (first < list->count && bytes_compare(list->items[first].id, start) < 0)
-        first++;
-    size_t end = list->count - first > limit ? first + limit : list->count;
-    if (call->wants_bcs)
-        bcs_write_uleb(call->out, end - first);
-    else
-        put_literal(call, NULL, "[");
-    for (const item *next = list->items + first; next < list->items + end; next++) {
+    if (call->wants_bcs && page.end > page.first) /* a map in BCS is sorted by its own keys */
+        qsort(list->items + page.first, page.end - page.first, sizeof *list->items, compare_ids);
+    begin_list(call, NULL, page.end - page.first);
+    for (size_t i = page.first; i < page.end; i++) {
+        const item *next = &list->items[i];
         if (call->wants_bcs) {
             buffer_add(call->out, next->id.data, next->id.size);
             bcs_write_bytes(call->out, next->value);
@@ -135,20 +145,21 @@ static bool put_page(const listing *list, mg_bytes start, size_t limit) {
             return false;
         }
     }
-    if (end < list->count)
-        add_cursor(list, &list->items[end]);
-    return call->wants_bcs || put_end(call, ']');
+    if (page.end < list->count) {
+        buffer cursor = {0};
+        hex_write(&cursor, list->items[page.end].key);
+        reply_header(call->reply, "X-Aptos-Cursor", "%s", buffer_string(&cursor));
+        buffer_free(&cursor);
+    }
+    return end_list(call);
 }
 
 static bool read_cursor(api_call *call, mg_bytes *start) {
     const char *cursor = request_parameter(call->request, "start");
-    if (!cursor)
-        return true;
-    if (!read_hex(call, "start", cursor, start))
-        return false;
-    *start = path_of_key(*start);
-    return start->size > 0 ||
-           call_malformed(call, "failed to parse `start`: it is not a cursor that this node gave");
+    return !cursor ||
+           (read_hex(call, "start", cursor, start) &&
+            (path_of_key(*start).size > 0 ||
+             call_malformed(call, "failed to parse `start`: it is no cursor that this node gave")));
 }
 
 static bool list_account(api_call *call, mg_slot_kind kind) {
@@ -158,7 +169,7 @@ static bool list_account(api_call *call, mg_slot_kind kind) {
     bool listed = read_address(call, "address", call->values[0], &list.owner) &&
                   read_cursor(call, &start) && query_limit(call, MAX_LISTED, &limit) &&
                   call_choose_version(call) && (list.inspector = call_inspector(call)) != NULL &&
-                  gather(&list) && put_page(&list, start, limit);
+                  gather(&list) && put_page(&list, find_page(&list, start, limit));
     free(list.items);
     return listed;
 }

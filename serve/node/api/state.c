@@ -168,7 +168,20 @@ static bool put_view_result(api_call *call, const mg_result *result) {
     return true;
 }
 
-static bool run_view(api_call *call, const mg_transaction *view) {
+/* A fullnode gives a view in BCS to its VM as it is, so the error has a status. `signature` is NULL
+ * if there is no such function. */
+static mg_status status_of_bad_view(api_call *call, const mg_transaction *view,
+                                    const mg_signature *signature) {
+    if (mg_error_cause(&call->error) == MG_CAUSE_NO_MODULE)
+        return MG_STATUS_LINKER_ERROR;
+    if (!signature)
+        return MG_STATUS_FUNCTION_RESOLUTION_FAILURE;
+    return signature->parameter_count == view->argument_count
+               ? MG_STATUS_FAILED_TO_DESERIALIZE_ARGUMENT
+               : MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE;
+}
+
+static bool run_view(api_call *call, const mg_transaction *view, bool is_bcs) {
     mg_inspector *inspector = call_inspector(call);
     mg_chain *chain = inspector ? call_chain(call) : NULL;
     if (!chain)
@@ -178,16 +191,18 @@ static bool run_view(api_call *call, const mg_transaction *view) {
         return refuse_view(call, MG_STATUS_INVALID_MAIN_FUNCTION_SIGNATURE,
                            "function not marked as view function");
     mg_result *result = mg_chain_view(chain, view, &call->error);
+    bool is_wrong = call->error.code == MG_ERROR_ARGUMENT || call->error.code == MG_ERROR_NOT_FOUND;
+    if (!result && is_bcs && is_wrong)
+        return refuse_view(call, status_of_bad_view(call, view, signature), call->error.message);
     bool answered = result ? put_view_result(call, result) : call_fail(call);
     mg_result_free(result);
     return answered;
 }
 
 static bool post_view(api_call *call) {
-    mg_transaction *view = has_content_type(call, "application/x.aptos.view_function+bcs")
-                               ? decode_view(call)
-                               : parse_view(call);
-    bool answered = view && call_choose_version(call) && run_view(call, view);
+    bool is_bcs = has_content_type(call, "application/x.aptos.view_function+bcs");
+    mg_transaction *view = is_bcs ? decode_view(call) : parse_view(call);
+    bool answered = view && call_choose_version(call) && run_view(call, view, is_bcs);
     mg_transaction_free(view);
     return answered;
 }

@@ -266,6 +266,10 @@ static bool put_simulation(api_call *call, const mg_transaction *transaction,
                   .transaction = transaction->signed_bytes,
                   .outcome = *result};
     shown.outcome.vm_status = api_vm_status(result, &call->pool);
+    if (!result->discarded && result->execution_status.data[0] == STATUS_MISCELLANEOUS &&
+        *result->detail)
+        shown.outcome.vm_status = arena_format(&call->pool, "%s\nExecution failed with message: %s",
+                                               result->status, result->detail);
     if (result->discarded) {
         buffer status = {0};
         buffer_byte(&status, STATUS_MISCELLANEOUS);
