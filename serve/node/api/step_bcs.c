@@ -73,13 +73,12 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 /* A map in BCS is sorted by the bytes of its keys. */
-static bool write_changes(api_call *call, const mg_result *outcome) {
+bool write_change_set(api_call *call, buffer *out, const mg_result *outcome) {
     mg_write *writes =
         arena_copy(&call->pool, outcome->writes, outcome->write_count * sizeof *writes);
     if (!writes)
         return call_out_of_memory(call);
     qsort(writes, outcome->write_count, sizeof *writes, compare_keys);
-    buffer *out = call->out;
     buffer_byte(out, 0);
     bcs_write_uleb(out, outcome->write_count);
     for (const mg_write *write = writes; write < writes + outcome->write_count; write++) {
@@ -112,5 +111,5 @@ bool put_step_bcs(api_call *call, const step *shown, const step_hashes *hashes) 
     bcs_write_uint(out, 0, 2); /* no hash of a checkpoint, and none of auxiliary information */
     step_write_events(out, shown);
     write_hash(out, hashes->ledger);
-    return write_changes(call, outcome);
+    return write_change_set(call, out, outcome);
 }

@@ -2,22 +2,30 @@
 
 #include "base/digest.h"
 
+static bool hash_changes(api_call *call, const mg_result *outcome, uint8_t hash[MG_HASH_SIZE]) {
+    buffer message = {0};
+    digest_sha3_256(text_bytes("APTOS::WriteSet"), hash);
+    buffer_add(&message, hash, MG_HASH_SIZE);
+    bool written =
+        write_change_set(call, &message, outcome) && (!message.failed || call_out_of_memory(call));
+    if (written)
+        digest_sha3_256(buffer_bytes(&message), hash);
+    buffer_free(&message);
+    return written;
+}
+
 static bool hash_step(api_call *call, const step *shown, step_hashes *hashes) {
     const mg_result *outcome = &shown->outcome;
     mg_record_event *events = arena_new(&call->pool, mg_record_event, outcome->event_count);
-    mg_bytes *parts = arena_new(&call->pool, mg_bytes, 2 * outcome->write_count);
-    if (!events || !parts)
+    if (!events)
         return call_out_of_memory(call);
     for (size_t i = 0; i < outcome->event_count; i++) {
         const mg_event *event = &outcome->events[i];
         events[i] =
             (mg_record_event){event->key, event->sequence_number, event->type_tag, event->data};
     }
-    for (size_t i = 0; i < outcome->write_count; i++) {
-        parts[2 * i] = outcome->writes[i].key;
-        parts[2 * i + 1] = outcome->writes[i].value;
-    }
-    digest_sha3_256_parts(parts, 2 * outcome->write_count, hashes->changes);
+    if (!hash_changes(call, outcome, hashes->changes))
+        return false;
     ledger_accumulator_hash(call->ledger, shown->version, hashes->ledger);
     return mg_events_hash(events, outcome->event_count, hashes->events, &call->error) ||
            call_fail(call);

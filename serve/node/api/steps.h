@@ -9,7 +9,8 @@ enum {
     TERMS_SIZE = 3 * sizeof(uint64_t) + 1
 };
 
-/* The hashes of a TransactionInfo. Only that of the events is as the chain would compute it. */
+/* The hashes of a TransactionInfo. The first two are as the chain computes them, which the Aptos
+ * CLI's replay checks. */
 typedef struct step_hashes {
     uint8_t changes[MG_HASH_SIZE];
     uint8_t events[MG_HASH_SIZE];
@@ -27,6 +28,8 @@ bool put_pending_json(api_call *call, const mg_transaction *transaction, bool wi
 
 /* As a TransactionOnChainData. */
 bool put_step_bcs(api_call *call, const step *shown, const step_hashes *hashes);
+/* Appends the writes as a WriteSet. */
+bool write_change_set(api_call *call, buffer *out, const mg_result *outcome);
 /* Appends a StateValueMetadata, if the slot has any. */
 void write_slot_metadata(buffer *out, const mg_slot_metadata *metadata);
 
