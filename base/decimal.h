@@ -10,8 +10,14 @@ bool decimal_read_u64(mg_bytes digits, uint64_t *number);
 /* Appends a little-endian integer of 1 to 32 bytes. */
 void decimal_write(buffer *out, const void *value, size_t size, bool is_signed);
 
+/* The same for the commonest size, of which a batch writes a dozen for each transaction. */
 static inline void decimal_write_u64(buffer *out, uint64_t number) {
-    decimal_write(out, &number, sizeof number, false);
+    char digits[sizeof "18446744073709551615"];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    buffer_add(out, digits + start, sizeof digits - start);
 }
 
 static inline bool is_decimal_digit(uint8_t byte) {

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/hex.h"
 
+#include <movegas/outcome.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -82,6 +84,24 @@ static bool time_steps(worker *w, const task *t, const subject *what, mg_error *
             return !is_accident(&cause) || error_copy(error, &cause);
     }
     return timer_finish(w->timer, error);
+}
+
+/* A replay ran with the maximum that its sender chose, so only a new transaction is tried. */
+static bool find_max_gas(const worker *w, task *t, const subject *what, const attempt *run,
+                         mg_error *error) {
+    if (what->recorded || run->result->status_code != MG_STATUS_OUT_OF_GAS)
+        return true;
+    mg_chain *chain = what->chains->what_if ? what->chains->what_if : what->chains->plain;
+    mg_run_options options = {.fund = w->plan->options->fund};
+    bool needs_funds;
+    mg_error cause;
+    mg_result *enough =
+        mg_chain_find_max_gas(chain, what->transaction, &options, &needs_funds, &cause);
+    if (!enough)
+        return !is_accident(&cause) || error_copy(error, &cause);
+    t->max_gas_needed = enough->success ? enough->max_gas : 0;
+    mg_result_free(enough);
+    return true;
 }
 
 /* Frees the comparison. */
@@ -184,7 +204,8 @@ bool measure(worker *w, task *t, const subject *what, mg_error *error) {
               check_record(w, t, what, &plain, shown->log, error) &&
               (!chains->what_if || compare(w, t, what, &plain, &what_if, error)) &&
               (plain.log || error_copy(error, &plain.cause)) &&
-              (shown->log || error_copy(error, &shown->cause));
+              (shown->log || error_copy(error, &shown->cause)) &&
+              find_max_gas(w, t, what, shown, error);
     if (ok) {
         mg_gaslog *log = shown->log;
         shown->log = NULL;

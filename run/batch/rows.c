@@ -101,6 +101,7 @@ static void put_row(row_writer *w, task *t, bool is_comparison) {
     if (is_comparison)
         put_comparison(w, t, ran);
     put_text(w, "error", text_of(&t->error));
+    put_number(w, "max_gas_needed", t->max_gas_needed, t->max_gas_needed > 0);
     buffer_text(w->out, w->is_csv ? "\n" : "}\n");
 }
 

@@ -23,18 +23,23 @@ bool sum_add_log(mg_batch_merger *sum, const mg_batch_entry *entry, const mg_gas
            (log->has_trace || stats_offer_log(&sum->stats, entry, log, error));
 }
 
-static bool merge_merger(mg_merger **sum, mg_merger *part, mg_error *error) {
-    if (!part)
+/* It may take the part over, and leave NULL. */
+static bool merge_merger(mg_merger **sum, mg_merger **part, mg_error *error) {
+    if (!*sum) {
+        *sum = *part;
+        *part = NULL;
+    }
+    if (!*part)
         return true;
-    mg_gaslog *log = mg_merger_result(part, error);
+    mg_gaslog *log = mg_merger_result(*part, error);
     bool added = log && merge_into(sum, log, error);
     mg_gaslog_free(log);
     return added;
 }
 
 bool sum_take(mg_batch_merger *sum, mg_batch_merger *part, mg_error *error) {
-    bool added = merge_merger(&sum->costs, part->costs, error) &&
-                 merge_merger(&sum->before, part->before, error) &&
+    bool added = merge_merger(&sum->costs, &part->costs, error) &&
+                 merge_merger(&sum->before, &part->before, error) &&
                  stats_add(&sum->stats, &part->stats, error);
     sum_clear(part);
     return added;

@@ -12,6 +12,7 @@ void task_begin(task *t) {
     t->outcome = TASK_PASSED_OVER;
     t->entry = (mg_batch_entry){.number = t->item.end.entries};
     t->before = (mg_batch_sums){0};
+    t->max_gas_needed = 0;
     t->is_checked = false;
 }
 

@@ -23,6 +23,7 @@ typedef struct task {
     mg_batch_entry entry;
     mg_cost cost;
     uint64_t gas_unit_price;
+    uint64_t max_gas_needed; /* if it ran out of gas, and more would do; otherwise 0 */
     mg_batch_sums before;
     bool is_checked;
     /* Each is empty if there is nothing to say. */

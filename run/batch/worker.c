@@ -334,5 +334,10 @@ bool worker_run(worker *w, task *t, mg_error *error) {
         t->outcome = TASK_PASSED_OVER;
     if (t->outcome >= TASK_ERROR && w->plan->options->rows_path)
         row_format(w->plan->rows, t);
+    /* The row has the chain's own words, and the amount in a column of its own. */
+    size_t size = strlen(t->entry.note);
+    if (t->max_gas_needed)
+        snprintf(t->entry.note + size, sizeof t->entry.note - size,
+                 ". It succeeds with a maximum gas of %" PRIu64, t->max_gas_needed);
     return task_check(t, error);
 }

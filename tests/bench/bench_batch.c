@@ -227,16 +227,24 @@ static void a_large_session_is_not_copied(void **unused) {
     (void)unused;
     const char *folder = folder_with_session();
     add_slots(folder);
+    assert_status(run_movegas(folder, "session", "init", "small"), 0);
     write_transfers(folder, "one.jsonl", 1, false);
+#define RUN_ONE test_program(), "run", "--session", "chain", "--json-file", "one.jsonl"
     trial trials[] = {
-        {.words = WORDS(test_program(), "run", "--session", "chain", "--json-file", "one.jsonl")},
-        {.words = WORDS(test_program(), BATCH("one.jsonl", "out"))}};
+        {.words = WORDS(test_program(), BATCH("one.jsonl", "out"))},
+        {.words = WORDS(test_program(), "batch", "one.jsonl", "--session", "small")},
+        {.words = WORDS(RUN_ONE)},
+        {.words = WORDS(RUN_ONE, "--profile-gas")},
+    };
+    static const char *const OTHERS[] = {"the same on a new session", "run", "run --profile-gas"};
     for (int i = 0; i < 5; i++)
         run_in_turn(folder, trials, COUNT_OF(trials));
-    printf("200,000 slots, in processor milliseconds: %.1f for run, %.1f for a batch of one line\n",
-           trials[0].processor * 1e3, trials[1].processor * 1e3);
-    double time = trials[1].processor / trials[0].processor;
-    print_figure("that batch over run", time, "at most 2", time <= 2);
+    printf("a batch of one line on 200,000 slots: %.1f processor milliseconds, %.1f MB\n",
+           trials[0].processor * 1e3, trials[0].megabytes);
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++) {
+        double time = trials[0].processor / trials[i + 1].processor;
+        print_figure(test_format("that batch over %s", OTHERS[i]), time, "at most 2", time <= 2);
+    }
 }
 
 int main(int argc, char **argv) {

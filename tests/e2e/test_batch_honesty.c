@@ -157,6 +157,20 @@ static void every_form_of_a_transaction_costs_the_same(void **unused) {
     mg_transaction_free(call);
 }
 
+static void a_line_that_runs_out_of_gas_is_told_what_would_do(void **unused) {
+    (void)unused;
+    put("poor.jsonl", PAY("5", ", \"max_gas\": 200"));
+    const char *message =
+        json_text_at(result_of(movegas(BATCH("poor.jsonl", "out"))), "problems.0.message");
+    json_t *row = run_tool(folder, "cat", "out/batch.rows.jsonl").json;
+    int needed = (int)json_number_at(row, "max_gas_needed");
+    assert_string_equal(json_text_at(row, "vm_status"), "Out of gas");
+    assert_contains(message, test_format("It succeeds with a maximum gas of %d", needed));
+    put("enough.jsonl", test_format(PAY("5", ", \"max_gas\": %d"), needed));
+    assert_int_equal(json_number_at(result_of(movegas(BATCH("enough.jsonl", "out"))), "failures"),
+                     0);
+}
+
 static void an_input_without_end_is_refused(void **unused) {
     (void)unused;
     test_run run = movegas(BATCH("/dev/zero", "out"));
@@ -202,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_change_of_status_is_no_saving),
         cmocka_unit_test(a_state_is_known_by_its_content),
         cmocka_unit_test(every_form_of_a_transaction_costs_the_same),
+        cmocka_unit_test(a_line_that_runs_out_of_gas_is_told_what_would_do),
         cmocka_unit_test(an_input_without_end_is_refused),
         cmocka_unit_test(no_command_overwrites_its_input),
     };

@@ -96,7 +96,7 @@ static void a_program_collects_its_own_transactions(void **unused) {
     mg_gaslog_free(sum);
     const char *rows = test_read_text(test_path(options.folder, "batch.rows.jsonl"));
     assert_contains(rows, "{\"entry\":1,\"line\":null,\"version\":41,\"label\":\"first\"");
-    assert_contains(rows, "\"error\":\"it cannot pay\"}\n{\"entry\":3,");
+    assert_contains(rows, "\"error\":\"it cannot pay\",\"max_gas_needed\":null}\n{\"entry\":3,");
 
     mg_collector_options rival = {sizeof rival,
                                   .rows_path = test_path(options.folder, "batch.rows.jsonl")};
