@@ -263,7 +263,7 @@ static size_t inlined_place(place_finder *finder, size_t index) {
     if (starts_run && !continues_inlined(finder, span)) {
         finder->inlined_place = calling_place(finder, index);
         finder->inlined_first = *covered = span;
-    } else if (memcmp(span.file, covered->file, DIGEST_SIZE) == 0) {
+    } else if (covered->file && memcmp(span.file, covered->file, DIGEST_SIZE) == 0) {
         covered->start = span.start < covered->start ? span.start : covered->start;
         covered->end = span.end > covered->end ? span.end : covered->end;
     }

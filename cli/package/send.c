@@ -150,19 +150,19 @@ static json_t *run_last_step(invocation *cli, const progress *done, mg_publicati
 json_t *send_publication(invocation *cli, const workspace *work, const mg_publication *plan) {
     progress done = {.work = *work, .earlier = json_array()};
     const mg_publication_step *step = mg_publication_steps(plan);
+    const mg_publication_step *last = step;
     uint64_t size = 0;
-    for (const mg_publication_step *each = step; each; each = each->next) {
-        size += each->is_dependency ? 0 : size_of(each->transaction);
-        done.last = each->transaction;
-    }
-    report_size(cli, size);
-    if (step->next)
+    for (; last->next; last = last->next)
+        size += last->is_dependency ? 0 : size_of(last->transaction);
+    done.last = last->transaction;
+    report_size(cli, size + size_of(done.last));
+    bool has_earlier = step != last;
+    if (has_earlier)
         done.work.state = mg_chain_state(work->chain);
-    bool has_earlier = step->next != NULL;
     bool ok = true;
-    for (; ok && step->next; step = step->next)
+    for (; ok && step != last; step = step->next)
         ok = run_earlier_step(cli, &done, *step);
-    json_t *result = ok ? run_last_step(cli, &done, *step) : NULL;
+    json_t *result = ok ? run_last_step(cli, &done, *last) : NULL;
     if (!result || !has_earlier) {
         json_decref(done.earlier);
         return result;

@@ -41,8 +41,7 @@ static void every_form_of_a_key_is_read(void **state) {
         "[package]\n\"upgrade_policy\" = 'immutable'",
         "package.upgrade_policy = \"immu\\u0074able\"",
         "[ \"package\" ] # yes\n\tupgrade_policy = \"\"\"\nimmutable\"\"\"",
-        "\xEF\xBB\xBF[package]\r\nauthors = [\r\n  \"[a]\",\r\n]\r\nupgrade_policy = "
-        "\"immutable\"\r\n",
+        "\xEF\xBB\xBF[package]\r\nauthors = [\r\n'[a]',\r\n]\r\nupgrade_policy = 'immutable'\r\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         assert_int_equal(policy_of(text_bytes(forms[i])), IMMUTABLE);
