@@ -258,6 +258,9 @@ static void keep_outcome(mg_profiler *profiler, const mg_run_totals *totals) {
     log->failures = !totals->success;
     log->discarded = totals->discarded;
     log->vm_status = keep(profiler, totals->vm_status);
+    log->failure_status = totals->success ? MG_STATUS_NONE : totals->status;
+    log->abort_code = totals->abort_code;
+    log->traversal_gas = totals->traversal_gas;
     log->stop_phase = keep(profiler, totals->stop_phase);
     log->stop = site_of(totals->stop);
     log->gas_used = totals->gas_used;
