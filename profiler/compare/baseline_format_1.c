@@ -85,7 +85,7 @@ bool close_case_1(parser *reader, mg_error *error) {
 /* --- Statements --- */
 
 static bool read_case(parser *reader, mg_error *error) {
-    if (!close_case_1(reader, error) || !open_case(reader, reader->line.schedule, error))
+    if (!close_case_1(reader, error) || !parser_open_case(reader, reader->line.schedule, error))
         return false;
     reader->open->lacks_outcomes = true;
     reader->price = reader->line.price;
@@ -118,9 +118,9 @@ static bool read_node(parser *reader, node_kind kind, mg_error *error) {
 
 bool read_format_1(parser *reader, mg_error *error) {
     if (is_word(reader->line.word, "case"))
-        return read_name_and_figures(reader, error) && read_case(reader, error);
+        return parser_read_name_and_figures(reader, error) && read_case(reader, error);
     for (node_kind kind = 0; kind < NODE_KIND_COUNT; kind++)
         if (is_word(reader->line.word, NODE_KINDS[kind]))
-            return read_name_and_figures(reader, error) && read_node(reader, kind, error);
-    return refuse_word(reader, error);
+            return parser_read_name_and_figures(reader, error) && read_node(reader, kind, error);
+    return parser_refuse_word(reader, error);
 }

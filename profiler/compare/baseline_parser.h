@@ -11,7 +11,7 @@ typedef struct statement {
     mg_bytes rest; /* what has not been read yet */
     const char *name;
 
-    /* What read_figures finds. */
+    /* What parser_read_name_and_figures finds. */
     mg_bytes schedule;
     bool lacks_outcomes;
     uint64_t transactions, failures, price, gas_version, traversal_gas, distance;
@@ -42,12 +42,24 @@ static inline bool is_word(mg_bytes bytes, const char *word) {
     return bytes_equal(bytes, text_bytes(word));
 }
 
+/* Takes the next line off the file, and reads its word. False if it is blank, or a comment. */
+bool parser_take_statement(statement *line, mg_bytes *file);
+/* Takes the bytes up to `stop`, and drops the stop too. */
+mg_bytes parser_take_until(mg_bytes *text, uint8_t stop);
+/* Empty at the end of the text. */
+mg_bytes parser_take_word(mg_bytes *text);
+/* Appends text up to a quote that has no backslash, and gives how much that was; or SIZE_MAX. */
+size_t parser_unescape(mg_bytes text, buffer *out);
+bool parser_read_number(mg_bytes key, mg_bytes value, uint64_t *number, mg_error *error);
+
+/* Reads a name in quotes into the parser's `name`. */
+bool parser_read_name(parser *reader, mg_error *error);
 /* Reads the statement's name, and then its figures. Unknown keys are skipped. */
-bool read_name_and_figures(parser *reader, mg_error *error);
+bool parser_read_name_and_figures(parser *reader, mg_error *error);
 /* The error for a statement of no known word. */
-bool refuse_word(const parser *reader, mg_error *error);
+bool parser_refuse_word(const parser *reader, mg_error *error);
 /* Starts a case with the statement's name and totals. */
-bool open_case(parser *reader, mg_bytes schedule, mg_error *error);
+bool parser_open_case(parser *reader, mg_bytes schedule, mg_error *error);
 /* Amounts as a cost, at a price in octas for a million internal units. */
 mg_cost cost_at_price(const uint64_t amount[MG_CATEGORY_COUNT], uint64_t price);
 

@@ -2,6 +2,7 @@ sources += files(
   'baseline.c',
   'baseline_format_1.c',
   'baseline_open.c',
+  'baseline_parser.c',
   'baseline_read.c',
   'baseline_write.c',
   'blame.c',

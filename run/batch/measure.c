@@ -167,7 +167,7 @@ static bool compare(const worker *w, task *t, const subject *what, const attempt
             t->outcome = TASK_OTHER_STATUS;
             buffer_text(&t->change, "left out of the saving: ");
             if (w->plan->layout_change)
-                buffer_format(&t->change, "%s; ", w->plan->layout_change);
+                buffer_format(&t->change, LAYOUT_NOTE "%s; ", w->plan->layout_change);
         }
         return note_differences(&t->change, found);
     }

@@ -4,6 +4,7 @@ sources += files(
   'filter.c',
   'measure.c',
   'metrics.c',
+  'plan.c',
   'queue.c',
   'rows.c',
   'run.c',

@@ -1,18 +1,13 @@
 /* The caller's thread: it reads entries, hands them to the workers, and counts them in order. */
 #include "base/file.h"
-#include "base/hex.h"
 #include "run/batch/checkpoint.h"
 #include "run/batch/collector.h"
 #include "run/batch/metrics.h"
 #include "run/batch/queue.h"
 #include "run/thread_pool.h"
 
-#include <movegas/framework.h>
-#include <movegas/inspect.h>
-
 #include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,10 +23,6 @@ typedef struct batch {
     const mg_batch_options *options;
     plan plan;
     arena pool;
-    mg_state *own_state;
-    char *layout_change;
-    mg_address_names names;
-    pthread_mutex_t names_lock;
     const char *checkpoint_path;
 
     source *source;
@@ -53,66 +44,6 @@ typedef struct batch {
 } batch;
 
 /* --- Setting out --- */
-
-static bool check_options(const mg_batch_options *options, mg_error *error) {
-    if ((options->inputs != NULL) + options->has_range + options->has_account != 1)
-        return error_set(error, MG_ERROR_ARGUMENT,
-                         "a batch takes files, a range or an account, and only one of these");
-    if (options->shard_count > MG_BATCH_MAX_SHARDS || options->jobs > MG_BATCH_MAX_JOBS)
-        return error_set(error, MG_ERROR_LIMIT, "a batch has at most %d shards and %d jobs",
-                         MG_BATCH_MAX_SHARDS, MG_BATCH_MAX_JOBS);
-    if (options->shard > options->shard_count)
-        return error_set(error, MG_ERROR_ARGUMENT, "there is no shard %" PRIu32 " of %" PRIu32,
-                         options->shard, options->shard_count);
-    return !options->resume || (options->folder && !options->baseline) ||
-           error_set(error, MG_ERROR_ARGUMENT,
-                     "resuming needs the batch's folder, and cannot fill a baseline");
-}
-
-static bool resolve_in_turn(void *user, const char *name, mg_address *address) {
-    batch *b = user;
-    pthread_mutex_lock(&b->names_lock);
-    bool is_known = b->options->names->resolve(b->options->names->user, name, address);
-    pthread_mutex_unlock(&b->names_lock);
-    return is_known;
-}
-
-static bool make_plan(batch *b, mg_error *error) {
-    const mg_batch_options *options = b->options;
-    const mg_chain_options *what_if = &options->what_if;
-    bool is_comparison = what_if->module_count || what_if->gas_schedule_path ||
-                         what_if->enable_feature_count || what_if->disable_feature_count;
-    if (!options->state && !(b->own_state = mg_state_open_builtin(error)))
-        return false;
-    b->names = (mg_address_names){resolve_in_turn, b};
-    b->plan = (plan){.options = options,
-                     .state = b->own_state ? b->own_state : options->state,
-                     .sender = options->sender,
-                     .names = options->names ? &b->names : NULL,
-                     .rows = rows_layout_of(options->rows_path, is_comparison),
-                     .is_comparison = is_comparison};
-    if (address_equal(&options->sender, &(mg_address){{0}}))
-        mg_address_parse(MG_BUILTIN_SENDER, &b->plan.sender, NULL);
-    return (b->plan.cancel = mg_cancel_new(error)) &&
-           filter_read(&b->plan.filter, options, &b->pool, error);
-}
-
-/* A range opens no chain before its first entry, which would then be blamed for a bad schedule. */
-static bool check_what_if(batch *b, mg_error *error) {
-    const mg_chain_options *what_if = &b->options->what_if;
-    if (what_if->gas_schedule_path) {
-        mg_schedule *schedule = mg_schedule_open(what_if->gas_schedule_path, error);
-        if (!schedule)
-            return false;
-        mg_schedule_close(schedule);
-    }
-    if (what_if->module_count &&
-        !mg_inspect_layout_change(b->plan.state, what_if->modules, what_if->module_count,
-                                  &b->layout_change, error))
-        return false;
-    b->plan.layout_change = b->layout_change;
-    return true;
-}
 
 static bool begin_collecting(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
@@ -174,8 +105,8 @@ static bool check_inputs_are_spared(batch *b, mg_error *error) {
 /* Nothing is overwritten until all that can be checked has been. */
 static bool open_batch(batch *b, mg_error *error) {
     const mg_batch_options *options = b->options;
-    if (!check_options(options, error) || !(b->source = source_open(options, error)) ||
-        !make_plan(b, error) || !check_what_if(b, error) ||
+    if (!plan_check_options(options, error) || !(b->source = source_open(options, error)) ||
+        !plan_make(&b->plan, options, error) ||
         !(b->queue = queue_open(&b->plan, job_count(options), error)) ||
         !bookmark_start(&b->mark, &b->plan, source_last_version(b->source), error) ||
         !check_inputs_are_spared(b, error))
@@ -192,12 +123,9 @@ static void close_batch(batch *b) {
     if (b->plan.cancel)
         mg_cancel_request(b->plan.cancel);
     queue_close(b->queue);
-    mg_cancel_free(b->plan.cancel);
-    mg_free(b->layout_change);
     collector_end(&b->collector);
     source_close(b->source);
-    mg_state_close(b->own_state);
-    pthread_mutex_destroy(&b->names_lock);
+    plan_free(&b->plan);
     arena_free(&b->pool);
 }
 
@@ -386,15 +314,17 @@ static mg_gaslog *finish(batch *b, mg_error *error) {
               (!options->metrics_path || metrics_write(options, progress_at(b, clock_now()),
                                                        &b->collector.cost, false, error));
     mg_gaslog *log = ok ? mg_collector_result(&b->collector, error) : NULL;
-    if (!log || !b->layout_change || mg_gaslog_assume(log, b->layout_change, error))
+    if (!log || !b->plan.layout_change)
+        return log;
+    const char *note = arena_format(&b->pool, LAYOUT_NOTE "%s", b->plan.layout_change);
+    if (note ? mg_gaslog_assume(log, note, error) : error_memory(error))
         return log;
     mg_gaslog_free(log);
     return NULL;
 }
 
 mg_gaslog *mg_batch_run(const mg_batch_options *options, mg_error *error) {
-    batch b = {
-        .options = options, .names_lock = PTHREAD_MUTEX_INITIALIZER, .collector.folder_lock = -1};
+    batch b = {.options = options, .collector.folder_lock = -1};
     mg_error unwanted;
     error = error ? error : &unwanted;
     mg_gaslog *log = open_batch(&b, error) && run_entries(&b, error) ? finish(&b, error) : NULL;

@@ -2,25 +2,11 @@
 #ifndef MOVEGAS_RUN_BATCH_WORKER_H
 #define MOVEGAS_RUN_BATCH_WORKER_H
 
-#include "run/batch/filter.h"
-#include "run/batch/rows.h"
+#include "run/batch/plan.h"
 #include "run/batch/sum.h"
 #include "run/batch/timer.h"
 
 #include <movegas/profiler.h>
-
-/* What all workers are told. It does not change while they run. */
-typedef struct plan {
-    const mg_batch_options *options;
-    mg_state *state;
-    mg_address sender;
-    const mg_address_names *names;
-    filter filter;
-    rows_layout rows;
-    mg_cancel *cancel;         /* of every chain */
-    const char *layout_change; /* how the what-if changes a struct of the state's; or NULL */
-    bool is_comparison;
-} plan;
 
 /* Two chains over one state. */
 typedef struct chain_pair {

@@ -1,6 +1,10 @@
-/* The thread pool, the collector, and cancelling a batch. */
+/* The thread pool and the collector, and what a batch does that only a program can bring about. */
+#include "tests/support/assembler.h"
+#include "tests/support/chain.h"
 #include "tests/support/scenes.h"
 
+#include "run/batch/stats.h"
+#include "run/batch/timer.h"
 #include "run/histogram.h"
 #include "run/thread_pool.h"
 
@@ -175,12 +179,63 @@ static void a_cancelled_transaction_is_run_on_resuming(void **unused) {
     }
 }
 
+static void a_changed_layout_is_called_that(void **unused) {
+    (void)unused;
+    mg_chain *chain = test_chain(NULL, NULL);
+    test_install(chain, assemble("module 0x7::m struct S has key { n: u64 } "
+                                 "public entry fun f() { ret }"));
+    mg_bytes broken = assemble("module 0x7::m struct S has key { n: u8 } "
+                               "public entry fun f() { ld_u64 1; abort }");
+    const char *input =
+        test_write_text(test_path(test_folder(), "in"), "{\"function_id\": \"0x7::m::f\"}");
+    mg_batch_options options = {.inputs = MG_LIST(input),
+                                .state = mg_chain_state(chain),
+                                .what_if = {.modules = &broken, .module_count = 1}};
+    mg_gaslog *log = mg_batch_run(&options, &error);
+    mg_batch_stats *stats = log ? mg_batch_stats_read(log, &error) : NULL;
+    assert_ok(stats, error);
+    require(stats->changes.count == 1);
+    assert_int_equal(stats->before.octas_charged, stats->sums.octas_charged);
+    assert_contains(stats->changes.entries[0].note, "left out of the saving: the layout changes");
+    assert_contains(stats->changes.entries[0].note, "0x7::m::S");
+    assert_contains(rendered_text(log, MG_FORMAT_TEXT, NULL), "the layout changes");
+    mg_batch_stats_free(stats);
+    mg_gaslog_free(log);
+    mg_chain_close(chain);
+}
+
+/* A step's size is its cost over the rate, so the same cost at half the rate is twice the size. */
+static void calibration_follows_the_schedule_and_not_its_version(void **unused) {
+    (void)unused;
+    mg_batch_stats stats = {0};
+    timer *steps = timer_new(&stats, &error);
+    assert_ok(steps, error);
+    mg_hooks hooks = timer_hooks(steps);
+    const mg_function function = {.full_name = "0x7::m::f"};
+    const mg_path path = {.function = &function};
+    for (uint64_t rate = 10; rate >= 5; rate /= 2) {
+        mg_gas_parameter price = {"instr.copy_loc.per_abs_val_unit", rate};
+        timer_start(steps, 1, true);
+        hooks.begin(hooks.user,
+                    &(mg_run_info){.gas_version = 50, .schedule = &price, .schedule_size = 1});
+        hooks.instruction(hooks.user, &path, &(mg_step){.opcode = MG_OP_COPY_LOC, .cost = 100});
+        hooks.ret(hooks.user, &path);
+        assert_ok(timer_finish(steps, &error), error);
+    }
+    require(stats.timing_count == 1);
+    assert_int_equal((int)stats.timings[0].size, 10 + 20);
+    timer_free(steps);
+    stats_clear(&stats);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_task_runs_once_until_one_fails),
         cmocka_unit_test(an_exact_histogram_has_the_exact_median),
         cmocka_unit_test(a_program_collects_its_own_transactions),
         cmocka_unit_test(a_cancelled_transaction_is_run_on_resuming),
+        cmocka_unit_test(a_changed_layout_is_called_that),
+        cmocka_unit_test(calibration_follows_the_schedule_and_not_its_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
