@@ -70,6 +70,7 @@ typedef struct step_record {
     uint64_t sizes[MG_SCENARIO_MAX_SIZES];
     uint64_t (*used)[MG_SCENARIO_MAX_SIZES];
     size_t size_count;
+    json_t *written; /* for each type of slot, a list of its largest write at each of those sizes */
 } step_record;
 
 typedef struct size_trial size_trial; /* sizes.h */

@@ -5,7 +5,8 @@
 
 enum {
     /* A search gives up a prediction once a size this many times as large has run. */
-    MOST_OVERSHOOT = 8
+    MOST_OVERSHOOT = 8,
+    LARGEST_WRITE = 9, /* its row below */
 };
 
 /* The limits of a log's headroom, and how a transaction that passes one fails. */
@@ -23,7 +24,7 @@ static const struct {
     {"storage fee", MG_STATUS_STORAGE_LIMIT_REACHED, true},
     {"transaction size", MG_STATUS_EXCEEDED_MAX_TRANSACTION_SIZE, false},
     {"writes", MG_STATUS_STORAGE_WRITE_LIMIT_REACHED, true},
-    {"largest write", MG_STATUS_STORAGE_WRITE_LIMIT_REACHED, true},
+    [LARGEST_WRITE] = {"largest write", MG_STATUS_STORAGE_WRITE_LIMIT_REACHED, true},
     {"all writes", MG_STATUS_STORAGE_WRITE_LIMIT_REACHED, true},
     {"largest event", MG_STATUS_STORAGE_WRITE_LIMIT_REACHED, false},
     {"all events", MG_STATUS_STORAGE_WRITE_LIMIT_REACHED, false},
@@ -35,6 +36,28 @@ static const mg_headroom *headroom_of(const mg_gaslog *log, size_t limit) {
             return &log->headroom[i];
     }
     return NULL;
+}
+
+/* At small sizes, the largest write is often another slot than the one that grows. */
+static bool note_writes(step_record *record) {
+    if (!record->written && !(record->written = json_object()))
+        return false;
+    for (size_t i = 0; i < record->log->charge_count; i++) {
+        const mg_log_charge *write = &record->log->charges[i];
+        if (write->kind != MG_CHARGE_WRITE)
+            continue;
+        if (record->size_count == 0 && json_object_get(record->written, write->name) == NULL &&
+            json_object_set_new_nocheck(record->written, write->name, json_array()) != 0)
+            return false;
+        json_t *list = json_object_get(record->written, write->name);
+        if (list && json_array_size(list) == record->size_count &&
+            json_array_append_new(list, json_integer(0)) != 0)
+            return false;
+        json_t *size = json_array_get(list, record->size_count);
+        json_integer_set(size, (json_int_t)larger((uint64_t)json_integer_value(size),
+                                                  write->key_size + write->size));
+    }
+    return true;
 }
 
 bool limits_note_use(design *d, uint64_t size, mg_error *error) {
@@ -49,6 +72,8 @@ bool limits_note_use(design *d, uint64_t size, mg_error *error) {
             const mg_headroom *headroom = headroom_of(record->log, limit);
             record->used[limit][record->size_count] = headroom ? headroom->used : 0;
         }
+        if (!note_writes(record))
+            return error_memory(error);
         record->sizes[record->size_count++] = size;
     }
     return true;
@@ -63,25 +88,40 @@ typedef struct prediction {
     bool is_firm; /* what it extends has a class; otherwise it only tells a search where to look */
 } prediction;
 
+/* Keeps the nearest prediction, and a firm one before any other. */
+static void predict_use(const design *d, const plan_step *step, size_t limit, const uint64_t *used,
+                        prediction *best) {
+    const step_record *record = &d->records[step->index];
+    const mg_headroom *headroom = headroom_of(record->log, limit);
+    mg_growth_class whole = step->label == NO_LABEL ? MG_GROWTH_UNKNOWN : d->classes[step->label];
+    if (!headroom || whole == MG_GROWTH_CONSTANT || whole == MG_GROWTH_LOGARITHMIC)
+        return;
+    size_series use = {record->sizes, used, record->size_count};
+    mg_growth_class shape = fit_exact(use);
+    shape = shape ? shape : fit_loose(use);
+    bool is_firm = shape || whole;
+    if (!shape && fit_keeps_rising(use))
+        shape = MG_GROWTH_LINEAR;
+    /* Execution is a sum, in which the step's worst class may still be a small term. */
+    if (LIMITS[limit].status == MG_STATUS_EXECUTION_LIMIT_REACHED && whole > shape)
+        shape = whole;
+    uint64_t size = fit_predict(use, shape, headroom->limit);
+    if (size && (!best->size || (is_firm == best->is_firm ? size < best->size : is_firm)))
+        *best = (prediction){size, limit, step, is_firm};
+}
+
 static void predict_step(const design *d, const plan_step *step, prediction *best) {
     const step_record *record = &d->records[step->index];
-    mg_growth_class whole = step->label == NO_LABEL ? MG_GROWTH_UNKNOWN : d->classes[step->label];
-    for (size_t limit = 0; record->size_count > 0 && limit < MAX_USES; limit++) {
-        const mg_headroom *headroom = headroom_of(record->log, limit);
-        size_series use = {record->sizes, record->used[limit], record->size_count};
-        if (!headroom || whole == MG_GROWTH_CONSTANT || whole == MG_GROWTH_LOGARITHMIC)
-            continue;
-        mg_growth_class shape = fit_exact(use);
-        shape = shape ? shape : fit_loose(use);
-        bool is_firm = shape || whole;
-        if (!shape && fit_keeps_rising(use))
-            shape = MG_GROWTH_LINEAR;
-        /* Execution is a sum, in which the step's worst class may still be a small term. */
-        if (LIMITS[limit].status == MG_STATUS_EXECUTION_LIMIT_REACHED && whole > shape)
-            shape = whole;
-        uint64_t size = fit_predict(use, shape, headroom->limit);
-        if (size && (!best->size || (is_firm == best->is_firm ? size < best->size : is_firm)))
-            *best = (prediction){size, limit, step, is_firm};
+    for (size_t limit = 0; record->size_count > 0 && limit < MAX_USES; limit++)
+        predict_use(d, step, limit, record->used[limit], best);
+    for (void *at = json_object_iter(record->written); at;
+         at = json_object_iter_next(record->written, at)) {
+        const json_t *list = json_object_iter_value(at);
+        uint64_t bytes[MG_SCENARIO_MAX_SIZES];
+        for (size_t i = 0; i < json_array_size(list); i++)
+            bytes[i] = (uint64_t)json_integer_value(json_array_get(list, i));
+        if (json_array_size(list) == record->size_count)
+            predict_use(d, step, LARGEST_WRITE, bytes, best);
     }
 }
 

@@ -6,6 +6,12 @@
 
 enum {
     PAGE_SIZE_BYTES = 4096, /* reads are billed in whole pages */
+    /* About the internal gas of a slot and of a byte. They only weigh slots against code. */
+    SLOT_WEIGHT = 2000000,
+    BYTE_WEIGHT = 1000,
+    PRICE_SCALE = 1024,
+    /* A rise of less than this part of the whole, which fits no formula, is taken for a step. */
+    SLIGHT_SHARE = 50,
     LISTED_PARTS = 8,
     CLASS_COUNT = MG_GROWTH_QUADRATIC + 1,
 };
@@ -15,9 +21,10 @@ enum {
 typedef struct cost_part {
     const char *slot; /* NULL for code */
     const char *use;
+    bool is_bytes;
     code_place where;
     uint64_t *gas;
-    uint64_t *amount;      /* how often code ran; a slot's bytes */
+    uint64_t *amount;      /* how often code ran, how many slots there were, or their bytes */
     mg_growth_class exact; /* that of a formula which gives `gas` */
     /* The lowest exact class of code that runs at least as often, as a loop does for a branch in
      * it; or unknown. */
@@ -86,15 +93,10 @@ static bool add_path(log_splitter *in, uint32_t index) {
     for (size_t i = 0; i < path->instruction_count; i++) {
         const mg_log_instruction *one = &path->instructions[i];
         if (!add_code(in, (mg_log_site){index, one->offset}, one->cost.units + one->type_cost.units,
-                      larger(one->count, one->type_count)))
+                      one->count ? one->count : path->calls))
             return false;
     }
     return true;
-}
-
-static uint64_t price_of(const mg_gaslog *log, const char *name) {
-    uint64_t price = 0;
-    return mg_gaslog_parameter(log, name, &price) ? price : 0;
 }
 
 /* A table's native bills the pages that it reads as its own execution. They move to the slot. */
@@ -104,39 +106,41 @@ static bool take_pages_from_native(log_splitter *in, const mg_log_charge *load) 
     cost_part *native = code_part(in, (mg_log_site){load->site.path, 0});
     if (!native)
         return false;
+    uint64_t per_byte = 0;
+    mg_gaslog_parameter(in->log, "table.common.load.per_byte", &per_byte);
     uint64_t *gas = &native->gas[in->all->size_count];
-    *gas = excess(*gas, divide_up(load->size, PAGE_SIZE_BYTES) * PAGE_SIZE_BYTES *
-                            price_of(in->log, "table.common.load.per_byte"));
+    *gas = excess(*gas, divide_up(load->size, PAGE_SIZE_BYTES) * PAGE_SIZE_BYTES * per_byte);
     return true;
 }
 
-static bool add_charge(log_splitter *in, const mg_log_charge *charge) {
+/* A slot has two parts, since their number may climb in steps while their bytes rise evenly. */
+static bool add_slot(log_splitter *in, const mg_log_charge *charge, bool is_bytes) {
     static const char *const USES[] = {
         [MG_CHARGE_DEPENDENCY] = "loaded", [MG_CHARGE_LOAD] = "read",
         [MG_CHARGE_TRANSACTION] = "sent",  [MG_CHARGE_EVENT] = "emitted",
         [MG_CHARGE_WRITE] = "written",
     };
-    /* The intrinsic charge follows the transaction's bytes, which have a charge of their own. */
-    if (charge->kind == MG_CHARGE_INTRINSIC)
-        return true;
     const char *name = *charge->owner ? charge->owner : charge->name;
     const char *without_address = strchr(name, ':');
     buffer_clear(&in->key);
-    buffer_format(&in->key, "%s %s", USES[charge->kind], without_address ? without_address : name);
+    buffer_format(&in->key, "%d %s %s", is_bytes, USES[charge->kind],
+                  without_address ? without_address : name);
     cost_part *part = part_for_key(in, charge->site);
     if (!part)
         return false;
-    if (!part->slot && !(part->slot = arena_string(&in->all->pool, name)))
-        return error_memory(in->error);
-    bool is_load = charge->kind == MG_CHARGE_LOAD;
     part->use = USES[charge->kind];
-    part->amount[in->all->size_count] += charge->size;
-    part->gas[in->all->size_count] +=
-        charge->size +
-        (is_load ? price_of(in->log, "txn.storage_io_per_state_slot_read") +
-                       price_of(in->log, "txn.storage_io_per_state_byte_read") * charge->size
-                 : charge->gas.units);
-    return !is_load || take_pages_from_native(in, charge);
+    part->is_bytes = is_bytes;
+    part->amount[in->all->size_count] += is_bytes ? charge->size : 1;
+    part->gas[in->all->size_count] += is_bytes ? charge->size * BYTE_WEIGHT : SLOT_WEIGHT;
+    return part->slot || (part->slot = arena_string(&in->all->pool, name)) ||
+           error_memory(in->error);
+}
+
+/* The intrinsic charge follows the transaction's bytes, which have a charge of their own. */
+static bool add_charge(log_splitter *in, const mg_log_charge *charge) {
+    return charge->kind == MG_CHARGE_INTRINSIC ||
+           (add_slot(in, charge, true) && add_slot(in, charge, false) &&
+            (charge->kind != MG_CHARGE_LOAD || take_pages_from_native(in, charge)));
 }
 
 bool parts_add(cost_parts *all, uint64_t size, size_t most_sizes, const mg_gaslog *log,
@@ -163,33 +167,61 @@ static size_series series_of(const cost_parts *all, const uint64_t *values) {
     return (size_series){all->sizes, values, all->size_count};
 }
 
-static bool has_fixed_price(const cost_parts *all, const cost_part *part) {
-    size_t last = all->size_count - 1;
-    for (size_t i = 0; i < last; i++) {
-        if ((uint128)part->gas[i] * part->amount[last] !=
-            (uint128)part->gas[last] * part->amount[i])
-            return false;
-    }
-    return !part->slot;
+/* The gas for each of `runs`, in fine units. */
+static void divide_gas(const cost_parts *all, const cost_part *part, const uint64_t *runs,
+                       uint64_t *prices) {
+    for (size_t i = 0; i < all->size_count; i++)
+        prices[i] = divide_up(part->gas[i] * PRICE_SCALE, runs[i]);
 }
 
-static bool stays_under(const cost_parts *all, const uint64_t *counts, const uint64_t *most) {
-    size_t under = 0;
-    while (under < all->size_count && counts[under] <= most[under])
-        under++;
-    return under == all->size_count;
+/* Code that runs n times, at a price that rises as n does, is quadratic. Three sizes show that. */
+static mg_growth_class exact_class(const cost_parts *all, const cost_part *part) {
+    mg_growth_class exact = fit_exact(series_of(all, part->gas));
+    if (exact || part->slot || fit_exact(series_of(all, part->amount)) != MG_GROWTH_LINEAR)
+        return exact;
+    uint64_t prices[MG_SCENARIO_MAX_SIZES];
+    divide_gas(all, part, part->amount, prices);
+    mg_growth_class price = fit_exact(series_of(all, prices));
+    return price == MG_GROWTH_LINEAR        ? MG_GROWTH_QUADRATIC
+           : price == MG_GROWTH_LOGARITHMIC ? MG_GROWTH_N_LOG_N
+                                            : MG_GROWTH_UNKNOWN;
+}
+
+/* Whether its gas for each of `runs` is never a quarter more than at the first size. */
+static bool stays_level(const cost_parts *all, const cost_part *part, const uint64_t *runs) {
+    uint64_t prices[MG_SCENARIO_MAX_SIZES];
+    uint64_t first = 0;
+    divide_gas(all, part, runs, prices);
+    for (size_t i = 0; i < all->size_count; i++) {
+        first = first ? first : prices[i];
+        if (prices[i] > first + first / 4)
+            return false;
+    }
+    return true;
+}
+
+/* Whether a loop of that many rounds carries the part along: it runs hardly more often, at a level
+ * price. Code that runs now and then, such as that which opens a container's next bucket, may be
+ * level for each round instead. */
+static bool is_carried_by(const cost_parts *all, const cost_part *part, const uint64_t *rounds) {
+    for (size_t i = 0; i < all->size_count; i++) {
+        if (part->is_bytes || part->amount[i] > rounds[i] + rounds[i] / 8 + 1)
+            return false;
+    }
+    return stays_level(all, part, part->amount) ||
+           (!fit_exact(series_of(all, part->amount)) && stays_level(all, part, rounds));
 }
 
 static void fit_each_part(cost_parts *all) {
     uint64_t most[CLASS_COUNT][MG_SCENARIO_MAX_SIZES] = {0};
     for (cost_part *part = all->parts; part; part = part->hh.next) {
-        part->exact = fit_exact(series_of(all, part->gas));
-        for (size_t i = 0; !part->slot && i < all->size_count; i++)
+        part->exact = exact_class(all, part);
+        for (size_t i = 0; !part->is_bytes && i < all->size_count; i++)
             most[part->exact][i] = larger(most[part->exact][i], part->amount[i]);
     }
     for (cost_part *part = all->parts; part; part = part->hh.next) {
-        for (int bound = MG_GROWTH_QUADRATIC; bound > MG_GROWTH_CONSTANT; bound--) {
-            if (has_fixed_price(all, part) && stays_under(all, part->amount, most[bound]))
+        for (int bound = MG_GROWTH_QUADRATIC; !part->exact && bound > MG_GROWTH_CONSTANT; bound--) {
+            if (is_carried_by(all, part, most[bound]))
                 part->ceiling = (mg_growth_class)bound;
         }
     }
@@ -203,9 +235,13 @@ static mg_growth_class worse(mg_growth_class a, mg_growth_class b) {
  * the others together grow faster. */
 static mg_growth_class class_of(const cost_parts *all, const cost_part *first,
                                 const cost_part *end) {
+    const size_t last = all->size_count - 1;
     mg_growth_class exact = MG_GROWTH_CONSTANT;
-    for (const cost_part *part = first; part != end; part = part->hh.next)
+    uint64_t exact_rise = 0;
+    for (const cost_part *part = first; part != end; part = part->hh.next) {
         exact = worse(exact, part->exact);
+        exact_rise += part->exact ? excess(part->gas[last], part->gas[0]) : 0;
+    }
 
     uint64_t rest[MG_SCENARIO_MAX_SIZES] = {0};
     mg_growth_class ceiling = exact;
@@ -220,16 +256,20 @@ static mg_growth_class class_of(const cost_parts *all, const cost_part *first,
     if (fit_is_within(others, exact))
         return exact;
     mg_growth_class fitted = fit_exact(others);
+    bool is_slight = !fitted && excess(rest[last], rest[0]) < exact_rise / SLIGHT_SHARE;
     fitted = fitted ? fitted : fit_loose(others);
+    if (is_slight && exact >= MG_GROWTH_LINEAR && fitted != MG_GROWTH_QUADRATIC)
+        return exact;
     return fitted ? worse(exact, fitted < ceiling ? fitted : ceiling) : MG_GROWTH_UNKNOWN;
 }
 
-/* Puts the parts of one source line side by side. Each slot stands alone. */
+/* Puts the parts of one source line side by side. The same for one use of a slot. */
 static int compare_lines(const cost_part *a, const cost_part *b) {
     if (a->slot || b->slot)
-        return a->slot && b->slot ? strcmp(a->slot, b->slot) * 2 + COMPARE(*a->use, *b->use)
-               : a->slot          ? 1
-                                  : -1;
+        return a->slot && b->slot
+                   ? (a->use == b->use ? strcmp(a->slot, b->slot) : strcmp(a->use, b->use))
+               : a->slot ? 1
+                         : -1;
     int order = strcmp(a->where.function, b->where.function);
     return order ? order : COMPARE(a->where.line, b->where.line);
 }
@@ -291,8 +331,9 @@ json_t *parts_describe(const cost_parts *all, json_t *out) {
         growing_group group = {.part = part};
         uint64_t gas[2] = {0};
         for (end = part; end && compare_lines(part, end) == 0; end = end->hh.next) {
-            group.first += (end->slot ? end->amount : end->gas)[0];
-            group.last += (end->slot ? end->amount : end->gas)[last];
+            const uint64_t *shown = !end->slot ? end->gas : end->is_bytes ? end->amount : NULL;
+            group.first += shown ? shown[0] : 0;
+            group.last += shown ? shown[last] : 0;
             gas[0] += end->gas[0];
             gas[1] += end->gas[last];
         }

@@ -136,6 +136,7 @@ static void close_design(design *d) {
     for (size_t i = 0; d->records && i < d->plan->step_count; i++) {
         mg_gaslog_free(d->records[i].log);
         json_decref(d->records[i].returned);
+        json_decref(d->records[i].written);
     }
     for (size_t i = 0; i < d->plan->measure_count; i++) {
         parts_free(&d->parts[i]);

@@ -70,7 +70,11 @@ compile() {
 }
 
 if [ $# -eq 0 ]; then
-    for manifest in "$tools"/../*/Move.toml; do set -- "$@" "$(dirname "$manifest")"; done
+    for manifest in "$tools"/../*/Move.toml; do
+        # The Aptos CLI compiles those that it has left its metadata in.
+        compgen -G "$(dirname "$manifest")/build/*/package-metadata.bcs" >/dev/null ||
+            set -- "$@" "$(dirname "$manifest")"
+    done
 fi
 ninja -C "$build" examples/move/tools/compile_package
 [ -n "${INITIA_BUILDER:-}" ] || fetch_builder

@@ -1,0 +1,5 @@
+module ledger::fees {
+    public fun of(price: u64): u64 {
+        price / 100
+    }
+}
