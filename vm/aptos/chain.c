@@ -93,6 +93,7 @@ bool mg_chain_set_state(mg_chain *chain, mg_state *state, mg_error *error) {
         if (!own)
             return false;
     }
+    ap_forget_layouts(&chain->layouts);
     mg_state_close(chain->own_state);
     chain->own_state = own;
     chain->state = own ? own : state;
@@ -129,6 +130,7 @@ void mg_chain_close(mg_chain *chain) {
     if (!chain)
         return;
     ap_environment_free(chain);
+    ap_forget_layouts(&chain->layouts);
     HASH_CLEAR(hh, chain->overrides.modules);
     mg_state_close(chain->own_state);
     free(chain->changes.events);

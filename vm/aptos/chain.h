@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "vm/aptos/change_set.h"
+#include "vm/aptos/charged.h"
 #include "vm/aptos/transaction/transaction.h"
 
 enum {
@@ -144,6 +145,8 @@ struct mg_chain {
     ap_known_module *served;
     mg_hooks hooks[MG_MAX_HOOKS];
     size_t hook_count;
+    mg_charged_value charged; /* what the next load, event or write hook may ask for */
+    ap_layouts layouts;
     const mg_cancel *cancel;
     mg_replay_mode replay_mode;
 

@@ -162,6 +162,16 @@ static bill make_bill(mg_chain *chain) {
     return made;
 }
 
+static mg_charged_value written_value(const mg_chain *chain, const ap_slot *slot) {
+    const mg_slot_metadata *paid = &slot->base.metadata;
+    return (mg_charged_value){
+        .before = slot->base.value,
+        .after = slot->now.value,
+        .slot_gas = ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_STATE_SLOT_WRITE),
+        .slot_deposit = slot->base.exists ? paid->slot_deposit : ap_slot_fee(chain, 0),
+        .deposit = gas_add(paid->slot_deposit, paid->bytes_deposit)};
+}
+
 static void charge_io(mg_chain *chain, const bill *items) {
     mv_vm *vm = chain->context.vm;
     uint64_t size = chain->run.size;
@@ -175,6 +185,7 @@ static void charge_io(mg_chain *chain, const bill *items) {
         receipt =
             mv_take_io(vm, gas_times(ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_EVENT_BYTE_WRITE),
                                      event->size));
+        chain->charged = (mg_charged_value){.after = chain->changes.events[i].event.data};
         MV_NOTIFY(vm, event, event, receipt.taken);
         mv_settle(vm, receipt);
     }
@@ -184,6 +195,7 @@ static void charge_io(mg_chain *chain, const bill *items) {
             mv_take_io(vm, gas_linear(ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_STATE_SLOT_WRITE),
                                       ap_price(chain, AP_GAS_TXN_STORAGE_IO_PER_STATE_BYTE_WRITE),
                                       write->key_size + write->new_size));
+        chain->charged = written_value(chain, items->slots[i]);
         MV_NOTIFY(vm, write, write, receipt.taken);
         mv_settle(vm, receipt);
     }

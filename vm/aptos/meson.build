@@ -4,6 +4,7 @@ sources += files(
   'calls.c',
   'chain.c',
   'change_set.c',
+  'charged.c',
   'environment.c',
   'fees.c',
   'flow.c',

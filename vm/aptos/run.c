@@ -58,6 +58,8 @@ bool ap_attempt(mg_chain *chain, ap_step *step) {
 
 bool ap_begin_run(mg_chain *chain, bool observed, mg_error *error) {
     arena_reset(&chain->run_pool);
+    if (chain->layouts.has_new_code)
+        ap_forget_layouts(&chain->layouts);
     chain->run = (ap_run){.phase = ""};
     memset(chain->context.inferred, 0, sizeof chain->context.inferred);
     if (mg_cancel_is_requested(chain->cancel))

@@ -75,6 +75,9 @@ static void read_resource(void *user, const mg_address *address, const mv_type *
     stored->billed_size += stored->data.size;
     stored->cost = ap_read_cost(chain, stored->billed_size);
     stored->note = slot;
+    chain->charged = (mg_charged_value){.before = stored->data,
+                                        .group = group.size > 0 ? slot->now.value : (mg_bytes){0},
+                                        .slot_gas = ap_read_cost(chain, 0)};
 }
 
 static bool retains_arguments(const mv_binary *binary) {
@@ -238,6 +241,7 @@ const ap_event *ap_event_at(ap_context *context, size_t index) {
 bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, mg_bytes *value) {
     const ap_slot *slot = ap_item_slot(ap_chain_of(context), handle, key);
     *value = slot->now.value;
+    ap_chain_of(context)->charged = (mg_charged_value){.before = *value};
     return slot->now.exists;
 }
 
@@ -296,6 +300,7 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
     name_slot(slot, MG_SLOT_MODULE, mv_allocated(context->vm, arena_string(context->pool, name)));
     ap_slot_set(chain, slot, &kept, AP_BILLED);
     chain->environment.has_foreign_code = true;
+    ap_forget_layouts(&chain->layouts);
     mv_module_changed(context->vm, address, name);
 }
 
