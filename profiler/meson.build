@@ -1,6 +1,7 @@
 libraries += dependency('libcbor')
 
 subdir('record')
+subdir('fields')
 subdir('log')
 subdir('source')
 subdir('query')

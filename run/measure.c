@@ -31,7 +31,7 @@ mg_gaslog *mg_chain_measure(mg_chain *chain, const char *sender, const char *fun
                                 ? mg_profiler_new(NULL, error)
                                 : NULL;
     mg_gaslog *log = NULL;
-    if (profiler && mg_chain_attach(chain, mg_profiler_hooks(profiler), error)) {
+    if (profiler && mg_profiler_attach(profiler, chain, error)) {
         if (commit(chain, call, error))
             log = mg_profiler_take(profiler, error);
         mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);

@@ -68,7 +68,7 @@ static json_t *run_and_report(invocation *cli, replay *job) {
 static mg_result *run_as_recorded(invocation *cli, const replay *job, mg_profiler *profiler) {
     mg_chain *chain = mg_case_open_chain(job->found, &job->as_recorded, &cli->error);
     mg_result *result = NULL;
-    if (chain && (!profiler || mg_chain_attach(chain, mg_profiler_hooks(profiler), &cli->error)))
+    if (chain && (!profiler || mg_profiler_attach(profiler, chain, &cli->error)))
         result = mg_case_run(job->found, chain, &cli->error);
     mg_chain_close(chain);
     return result;

@@ -26,5 +26,8 @@ MG_API const mg_charged_value *mg_chain_charged_value(const mg_chain *chain);
  * transaction sees it: the modules that it publishes count. It lasts until the hook returns. */
 MG_API const mg_type *mg_chain_layout(mg_chain *chain, const char *name, mg_error *error);
 MG_API const mg_type *mg_chain_member_layout(mg_chain *chain, mg_bytes tag, mg_error *error);
+/* As mg_inspect_size, for such a layout. */
+MG_API bool mg_chain_value_size(mg_chain *chain, const mg_type *type, mg_bytes bytes, size_t *size,
+                                mg_error *error);
 
 #endif

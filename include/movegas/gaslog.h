@@ -248,6 +248,9 @@ typedef struct mg_gaslog {
     uint64_t failure_status; /* an mg_status */
     uint64_t abort_code;
     uint64_t traversal_gas; /* the part of execution that no key of the schedule prices; or 0 */
+
+    const struct mg_log_detail *details; /* private: see mg_query_fields */
+    size_t detail_count;
 } mg_gaslog;
 
 /* NULL is ignored. */

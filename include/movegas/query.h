@@ -79,11 +79,81 @@ MG_API const char *mg_query_fold(mg_query *query, const char *text, size_t width
  * it returns the charge's name. */
 MG_API const char *mg_query_charge_name(mg_query *query, const mg_log_charge *charge);
 
-/* False if memory ran out in one of the three calls above, which then gave a plainer name. */
+/* The same as an author would say it, where the log knows more: `TYPE.by_name["walnut"]`, "the
+ * sender's APT store", "TYPE of ADDRESS's KIND object at ADDRESS". Tables name charges so. */
+MG_API const char *mg_query_charge_label(mg_query *query, const mg_log_charge *charge);
+
+/* False if memory ran out in one of the four calls above, which then gave a plainer name. */
 MG_API bool mg_query_check_names(const mg_query *query, mg_error *error);
 
 /* "intrinsic", "dependency", "load", "transaction", "event", "create", "modify" or "delete". */
 MG_API const char *mg_charge_verb(const mg_log_charge *charge);
+
+/* --- Fields: where the bytes of a load, a write or an event are --- */
+
+typedef enum mg_field_kind {
+    MG_FIELD_SLOT,    /* the price that does not depend on size: of a slot, or of a first read */
+    MG_FIELD_KEY,     /* a slot's key; an event's type name and handle */
+    MG_FIELD_PADDING, /* what rounding a read up to whole pages adds */
+    MG_FIELD_VALUE,   /* the value, the event's data, or a module's code */
+    MG_FIELD_GROUP,   /* the whole group, which the first load of a member pays for too */
+    MG_FIELD_MEMBER,  /* of a group; its own bytes are its type's name and its length */
+    MG_FIELD_NAMED,   /* of a struct; a vector's own bytes are its length, an enum's its variant */
+    MG_FIELD_VARIANT,
+    MG_FIELD_ELEMENT, /* all the elements of a vector. Bytes and strings have none */
+} mg_field_kind;
+
+/* A node of a charge's tree. Only the library makes one, and it may gain fields at its end. */
+typedef struct mg_field {
+    mg_field_kind kind;
+    uint32_t parent;  /* an earlier field, or MG_NONE */
+    const char *name; /* "slot", "key", "value", a field's name, or a member's or element's type */
+    const char *type; /* or "" */
+    const char *path; /* "TYPE.entries[].score" or "TYPE (slot)": no account and no key */
+    uint64_t count;   /* how many values it stands for */
+    uint32_t width;   /* of written unsigned integers, the bytes that the greatest needs; or 0 */
+
+    /* Its own bytes. */
+    uint64_t size;     /* read or written */
+    uint64_t old_size; /* replaced or deleted by a write */
+    uint64_t changed;  /* that differ from those which they replace */
+    uint64_t used;     /* of a load. An estimate, from the fields and elements that code touched */
+    /* The same with its children's. */
+    uint64_t total_size;
+    uint64_t total_old_size;
+    uint64_t total_changed;
+    uint64_t total_used;
+
+    mg_cost self; /* those of a charge's fields add up to its gas, fee and refund exactly */
+    mg_cost total;
+} mg_field;
+
+/* The fields of one of the log's own charges. `*count` is 0, which is no failure, for other kinds
+ * of charge and in a log that was not made with mg_profiler_attach. */
+MG_API const mg_field *const *mg_query_fields(mg_query *query, const mg_log_charge *charge,
+                                              size_t *count, mg_error *error);
+
+/* The charge's verb; or in a rewrite "grow", "shrink", "change", or "rewrite" if it is the same. */
+MG_API const char *mg_field_verb(const mg_log_charge *charge, const mg_field *field);
+
+/* What the first reads that pass the filter paid for. It may gain fields at its end. */
+typedef struct mg_reads {
+    uint64_t count;
+    uint64_t absent;            /* those that found nothing */
+    uint64_t billed_by_natives; /* table items and object::exists_at, which pay as execution */
+    uint64_t size;              /* the bytes loaded */
+    uint64_t used_size;         /* those of them that were used: an estimate */
+    uint64_t rounding_size;     /* the bytes that were paid for besides, to fill pages */
+
+    /* These add up to the gas of MG_CATEGORY_IO_READS. */
+    mg_gas fixed;
+    mg_gas rounding;
+    mg_gas used;
+    mg_gas unused;
+    mg_gas unexplained; /* of reads that have no fields */
+} mg_reads;
+
+MG_API const mg_reads *mg_query_reads(mg_query *query, mg_error *error);
 
 /* --- Tables --- */
 
@@ -101,8 +171,10 @@ typedef enum mg_grouping {
     MG_BY_CATEGORY,
     /* The one ranking: every cost exactly once, at the place where a user can change it. Code goes
      * by line, or by function without source; the framework's code by the "call" that entered it;
-     * charges by verb, name and place. */
+     * charges by verb, name and place, with three or more like ones of a line in one row. */
     MG_BY_CAUSE,
+    MG_BY_FIELD,       /* loads, writes and events, by each field's `path` and verb */
+    MG_BY_NATIVE_TYPE, /* natives, with their type arguments */
 } mg_grouping;
 
 typedef enum mg_measure {
@@ -188,19 +260,23 @@ MG_API const mg_listing *mg_query_list(mg_query *query, uint32_t function, bool 
 /* --- Advice --- */
 
 typedef struct mg_advice {
-    /* "large-rewrite", "many-slots", "unchanged-write", "copy-in-loop", "single-use-dependency" or
-     * "large-event" */
-    const char *rule;
+    const char *rule;    /* such as "large-rewrite"; docs/queries.md lists them */
     const char *finding; /* what was seen, in a sentence, with whole addresses */
     const char *remedy;  /* what to do, and what the figure assumes */
-    mg_money saving;     /* about what following it saves */
+    mg_money saving;     /* about what following it saves, or at most: see below */
     mg_log_site site;    /* the nearest code outside the framework, where there is any */
     uint32_t function;   /* of that site, or MG_NONE */
     uint32_t line;       /* or 0 */
     const char *place;   /* as in mg_row */
 } mg_advice;
 
-/* What to change, greatest saving first. With nothing to say `*count` is 0, which is no failure. */
+/* What to change, greatest saving first, leaving out what saves less than 1% of the gas and fees
+ * that pass the filter. With nothing to say `*count` is 0, which is no failure. */
 MG_API const mg_advice *mg_query_advice(mg_query *query, size_t *count, mg_error *error);
+/* The same list with the small savings at its end. */
+MG_API const mg_advice *mg_query_all_advice(mg_query *query, size_t *count, mg_error *error);
+
+/* Whether its saving is an upper bound, since what takes the code's place has a cost of its own. */
+MG_API bool mg_advice_is_upper_bound(const mg_advice *advice);
 
 #endif

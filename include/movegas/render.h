@@ -80,6 +80,12 @@ typedef struct mg_render_options {
 MG_API bool mg_render(const struct mg_gaslog *log, mg_format format,
                       const mg_render_options *options, const mg_output *output, mg_error *error);
 
+/* The same, and folded stacks and speedscope's file also split loads, writes and events by field,
+ * as pictures always do. CSV and pprof are refused. */
+MG_API bool mg_render_with_fields(const struct mg_gaslog *log, mg_format format,
+                                  const mg_render_options *options, const mg_output *output,
+                                  mg_error *error);
+
 /* --- The files of --profile-gas --- */
 
 typedef struct mg_profile_files {

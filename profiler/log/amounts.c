@@ -51,11 +51,6 @@ mg_money worth_at_price(uint64_t units, uint64_t price, uint64_t scale) {
     return scale_millionths((uint128)units * price, MONEY_SCALE, scale);
 }
 
-void gas_add(mg_gas *sum, mg_gas more) {
-    sum->units += more.units;
-    sum->worth = mg_money_add(sum->worth, more.worth);
-}
-
 void mg_cost_add_sample(mg_cost *cost, const mg_sample *sample) {
     cost->amount[sample->category] += sample->amount;
     if (sample->category < MG_CATEGORY_STORAGE_FEE)

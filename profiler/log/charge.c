@@ -23,7 +23,11 @@ const char *mg_charge_verb(const mg_log_charge *charge) {
     return charge->kind == MG_CHARGE_WRITE ? WRITES[charge->write_kind] : KINDS[charge->kind];
 }
 
-static void write_item_key(buffer *out, const mg_log_charge *charge) {
+static void write_item_key(buffer *out, const mg_log_charge *charge, const char *key) {
+    if (key[0] && charge->item_key.size) {
+        buffer_format(out, "[%s]", key);
+        return;
+    }
     buffer_text(out, charge->item_key.size ? "[0x" : "[*");
     hex_write(out, charge->item_key);
     buffer_byte(out, ']');
@@ -33,7 +37,7 @@ static const char *address_of(const mg_log_charge *charge) {
     return charge->address[0] ? charge->address : "*";
 }
 
-void charge_write_key(buffer *out, const mg_log_charge *charge) {
+static void write_slot(buffer *out, const mg_log_charge *charge, const char *key) {
     if (charge->slot_kind != MG_SLOT_TABLE_ITEM) {
         buffer_format(out, "%s::%s", address_of(charge), charge->name);
         return;
@@ -42,10 +46,18 @@ void charge_write_key(buffer *out, const mg_log_charge *charge) {
         buffer_text(out, charge->owner);
     else
         buffer_format(out, "table %s<%s, %s>", address_of(charge), charge->key_type, charge->name);
-    write_item_key(out, charge);
+    write_item_key(out, charge, key);
+}
+
+void charge_write_key(buffer *out, const mg_log_charge *charge) {
+    write_slot(out, charge, "");
 }
 
 void charge_write_name(buffer *out, const mg_log_charge *charge) {
+    charge_write_name_with_key(out, charge, "");
+}
+
+void charge_write_name_with_key(buffer *out, const mg_log_charge *charge, const char *key) {
     if (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE) {
         buffer_text(out, charge->name);
         return;
@@ -53,7 +65,7 @@ void charge_write_name(buffer *out, const mg_log_charge *charge) {
     bool is_item = charge->slot_kind == MG_SLOT_TABLE_ITEM;
     const char *field = is_item ? strstr(charge->owner, "::") : NULL;
     if (charge->slot_kind == MG_SLOT_MODULE || (is_item && !field)) {
-        charge_write_key(out, charge);
+        write_slot(out, charge, key);
         return;
     }
     const char *type = field ? field + strlen("::") : charge->name;
@@ -61,7 +73,7 @@ void charge_write_name(buffer *out, const mg_log_charge *charge) {
     size_t size = strcspn(holder, ":");
     buffer_text(out, type);
     if (is_item)
-        write_item_key(out, charge);
+        write_item_key(out, charge, key);
     if (strncmp(type, holder, size) != 0 || type[size] != ':')
         buffer_format(out, " at %.*s", (int)size, holder);
 }

@@ -130,6 +130,8 @@ static bool check_structure(const mg_gaslog *log, mg_error *error) {
     for (size_t i = 0; i < log->charge_count; i++)
         if (!charge_is_sound(log, &log->charges[i]))
             return error_set(error, MG_ERROR_FORMAT, "charge %zu is inconsistent", i);
+    if (!details_are_sound(log))
+        return error_set(error, MG_ERROR_FORMAT, "its fields do not add up to its charges");
     if (!site_is_sound(log, log->stop))
         return error_set(error, MG_ERROR_FORMAT, "the place where it stopped does not exist");
     if (!is_sorted(log->schedule, log->schedule_size, sizeof *log->schedule) ||

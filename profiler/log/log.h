@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/sort.h"
+#include "profiler/log/detail.h"
 #include "profiler/log/origin.h"
 #include "profiler/log/shared.h"
 #include "profiler/log/spool.h"
@@ -58,7 +59,14 @@ static inline mg_gas gas_at_price(uint64_t units, uint64_t price, uint64_t scale
                     {(int64_t)(millionths / MONEY_SCALE), (uint32_t)(millionths % MONEY_SCALE)}};
 }
 
-void gas_add(mg_gas *sum, mg_gas more);
+/* Inline, since merging a log does it for each instruction. */
+static inline void gas_add(mg_gas *sum, mg_gas more) {
+    uint32_t millionths = sum->worth.millionths + more.worth.millionths;
+    bool carry = millionths >= MONEY_SCALE;
+    sum->units += more.units;
+    sum->worth.octas = (int64_t)((uint64_t)sum->worth.octas + (uint64_t)more.worth.octas + carry);
+    sum->worth.millionths = carry ? millionths - MONEY_SCALE : millionths;
+}
 
 static inline mg_money money_of_octas(uint64_t octas) {
     return (mg_money){(int64_t)octas, 0};
@@ -80,6 +88,17 @@ mg_money money_share(mg_money money, uint64_t part, uint64_t whole);
 
 /* Appends what a charge is for: see mg_query_charge_name. */
 void charge_write_name(buffer *out, const mg_log_charge *charge);
+/* The same with a table item's key in these words, unless they are "". */
+void charge_write_name_with_key(buffer *out, const mg_log_charge *charge, const char *key);
+/* Appends what an author would call it: see mg_query_charge_label. */
+void charge_write_label(buffer *out, const mg_log_charge *charge, const log_detail *detail);
+/* Appends what all slots of its kind are called, whatever their addresses and keys. */
+void charge_write_subject(buffer *out, const mg_log_charge *charge);
+
+/* Whether the pointer is one into the log's own array. */
+static inline bool is_charge_of(const mg_gaslog *log, const mg_log_charge *charge) {
+    return (uintptr_t)charge - (uintptr_t)log->charges < log->charge_count * sizeof *charge;
+}
 
 /* Appends a slot's name as a trace has it: "ADDRESS::TYPE". */
 void charge_write_key(buffer *out, const mg_log_charge *charge);

@@ -39,6 +39,13 @@ static void raise_to(uint64_t *kept, uint64_t value) {
 
 static void merge_schedule(mg_merger *merger, const mg_gaslog *log, bool is_first) {
     mg_gaslog *sum = &merger->header;
+    /* The logs of one profiler share their names, so an equal array is an equal schedule. */
+    mg_bytes array = {(const uint8_t *)log->schedule, log->schedule_size * sizeof *log->schedule};
+    if (!is_first && array.size && bytes_equal(array, buffer_bytes(&merger->last_schedule)))
+        return;
+    buffer_clear(&merger->last_schedule);
+    buffer_add(&merger->last_schedule, array.data, array.size);
+    merger->failed |= merger->last_schedule.failed;
     if (is_first) {
         mg_gas_parameter *copy = arena_new(&merger->pool, mg_gas_parameter, log->schedule_size);
         merger->failed |= !copy;
@@ -233,13 +240,25 @@ static void keep_source(mg_merger *merger, merged_function *kept, const mg_log_f
     kept->origin.unmapped_source = keep(merger, origin->unmapped_source);
 }
 
-static uint32_t merge_function(mg_merger *merger, const mg_log_function *from,
-                               const log_origin *origin, uint32_t module) {
+static merged_function *find_function(mg_merger *merger, const mg_log_function *from,
+                                      uint32_t module, uint32_t guess, bool *is_new) {
     dictionary *keys = &merger->functions.keys;
+    merged_function *item =
+        guess < keys->count ? (merged_function *)merger->functions.items + guess : NULL;
+    *is_new = false;
+    if (item && item->function.module == module &&
+        item->function.instruction_count == from->instruction_count &&
+        strcmp(item->function.name, from->name) == 0)
+        return item;
     key_text(keys, from->name);
     key_number(keys, (uint64_t)module << 32 | from->instruction_count);
+    return item_for(merger, &merger->functions, sizeof *item, is_new);
+}
+
+static uint32_t merge_function(mg_merger *merger, const mg_log_function *from,
+                               const log_origin *origin, uint32_t module, uint32_t guess) {
     bool is_new;
-    merged_function *item = item_for(merger, &merger->functions, sizeof *item, &is_new);
+    merged_function *item = find_function(merger, from, module, guess, &is_new);
     if (!item)
         return MG_NONE;
     mg_log_function *kept = &item->function;
@@ -293,14 +312,25 @@ static bool widen(merged_path *kept, const mg_log_path *from) {
     return true;
 }
 
-static uint32_t merge_path(mg_merger *merger, const mg_log_path *from, uint32_t parent,
-                           uint32_t function) {
+static merged_path *find_path(mg_merger *merger, const mg_log_path *from, uint32_t parent,
+                              uint32_t function, uint32_t guess, bool *is_new) {
     dictionary *keys = &merger->paths.keys;
+    merged_path *kept = guess < keys->count ? (merged_path *)merger->paths.items + guess : NULL;
+    *is_new = false;
+    if (kept && kept->path.parent == parent && kept->path.function == function &&
+        kept->path.call_offset == from->call_offset &&
+        strcmp(kept->path.type_arguments, from->type_arguments) == 0)
+        return kept;
     key_number(keys, (uint64_t)parent << 32 | function);
     key_number(keys, from->call_offset);
     key_text(keys, from->type_arguments);
+    return item_for(merger, &merger->paths, sizeof *kept, is_new);
+}
+
+static uint32_t merge_path(mg_merger *merger, const mg_log_path *from, uint32_t parent,
+                           uint32_t function, uint32_t guess) {
     bool is_new;
-    merged_path *kept = item_for(merger, &merger->paths, sizeof *kept, &is_new);
+    merged_path *kept = find_path(merger, from, parent, function, guess, &is_new);
     if (kept && is_new)
         kept->path = (mg_log_path){parent, from->call_offset, function,
                                    keep(merger, from->type_arguments), .name = ""};
@@ -317,23 +347,29 @@ static uint32_t merge_path(mg_merger *merger, const mg_log_path *from, uint32_t 
             sum++;
         sum->opcode = more->opcode > sum->opcode ? more->opcode : sum->opcode;
         sum->count += more->count;
-        sum->type_count += more->type_count;
         gas_add(&sum->cost, more->cost);
-        gas_add(&sum->type_cost, more->type_cost);
+        if (more->type_count | more->type_cost.units | (uint64_t)more->type_cost.worth.octas |
+            more->type_cost.worth.millionths) {
+            sum->type_count += more->type_count;
+            gas_add(&sum->type_cost, more->type_cost);
+        }
     }
     return (uint32_t)(kept - (merged_path *)merger->paths.items);
 }
 
-static void merge_charge(mg_merger *merger, const mg_log_charge *from, uint32_t path) {
+static void merge_charge(mg_merger *merger, const mg_log_charge *from, const log_detail *detail,
+                         uint32_t path) {
     dictionary *keys = &merger->charges.keys;
     key_number(keys, (uint64_t)path << 32 | from->site.offset);
     key_number(keys, charge_variety(from));
     key_text(keys, from->name);
     key_text(keys, from->key_type);
     bool is_new;
-    mg_log_charge *kept = item_for(merger, &merger->charges, sizeof *kept, &is_new);
-    if (!kept)
+    merged_charge *item = item_for(merger, &merger->charges, sizeof *item, &is_new);
+    if (!item)
         return;
+    merger->failed |= !detail_sum_add(&item->details, detail, is_new, &merger->pool);
+    mg_log_charge *kept = &item->charge;
     if (is_new) {
         *kept = *from;
         kept->site.path = path;
@@ -367,15 +403,16 @@ static void merge_parts(mg_merger *merger, const mg_gaslog *log) {
         modules[i] = merge_module(merger, &log->modules[i]);
     for (size_t i = 0; i < log->function_count && !merger->failed; i++)
         functions[i] = merge_function(merger, &log->functions[i], origin_of(log, i),
-                                      modules[log->functions[i].module]);
+                                      modules[log->functions[i].module], functions[i]);
     for (size_t i = 0; i < log->path_count && !merger->failed; i++) {
         const mg_log_path *path = &log->paths[i];
         paths[i] = merge_path(merger, path, path->parent == MG_NONE ? MG_NONE : paths[path->parent],
-                              functions[path->function]);
+                              functions[path->function], paths[i]);
     }
     for (size_t i = 0; i < log->charge_count && !merger->failed; i++) {
         uint32_t path = log->charges[i].site.path;
-        merge_charge(merger, &log->charges[i], path == MG_NONE ? MG_NONE : paths[path]);
+        merge_charge(merger, &log->charges[i], detail_of(log, &log->charges[i]),
+                     path == MG_NONE ? MG_NONE : paths[path]);
     }
 }
 
@@ -401,6 +438,8 @@ bool mg_merger_add(mg_merger *merger, const mg_gaslog *log, mg_error *error) {
     size_t numbers = log->module_count + log->function_count + log->path_count + 1;
     if (merger->failed || !ARRAY_RESERVE(merger->numbers, merger->number_capacity, numbers))
         return error_memory(error);
+    while (merger->number_count < numbers)
+        merger->numbers[merger->number_count++] = MG_NONE;
     if (log->transactions)
         merge_header(merger, log);
     else
@@ -428,11 +467,14 @@ void mg_merger_free(mg_merger *merger) {
         free(((merged_path *)merger->paths.items)[i].instructions);
     for (size_t i = 0; i < merger->assumption_count; i++)
         free(merger->assumptions[i].text);
+    for (size_t i = 0; i < merger->charges.keys.count; i++)
+        free(((merged_charge *)merger->charges.items)[i].details.fields);
     keyed_list *lists[] = {&merger->modules, &merger->functions, &merger->paths,
                            &merger->charges, &merger->headroom,  &merger->labels};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         keyed_list_free(lists[i]);
     free(merger->numbers);
+    buffer_free(&merger->last_schedule);
     arena_free(&merger->pool);
     free(merger);
 }

@@ -154,6 +154,30 @@ static const char **spell_assumptions(const mg_merger *merger, arena *pool) {
     return texts;
 }
 
+static bool sort_charges(const mg_merger *merger, mg_gaslog *log, arena *pool,
+                         const uint32_t *paths) {
+    merged_charge *entries = copy_list(pool, &merger->charges, sizeof *entries, &log->charge_count);
+    size_t count = log->charge_count;
+    mg_log_charge *charges = arena_new(pool, mg_log_charge, count);
+    log_detail *details = arena_new(pool, log_detail, count);
+    if (!entries || !charges || !details)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].charge.site.path != MG_NONE)
+            entries[i].charge.site.path = paths[entries[i].charge.site.path];
+    sort_items(entries, count, sizeof *entries, compare_charges);
+    for (size_t i = 0; i < count; i++) {
+        charges[i] = entries[i].charge;
+        if (!detail_sum_result(&entries[i].details, &details[i], pool))
+            return false;
+        if (details[i].is_known)
+            log->detail_count = count;
+    }
+    log->charges = charges;
+    log->details = details;
+    return true;
+}
+
 static bool fill_draft(const mg_merger *merger, mg_gaslog *log, arena *pool) {
     *log = merger->header;
     log->assumptions = spell_assumptions(merger, pool);
@@ -161,16 +185,11 @@ static bool fill_draft(const mg_merger *merger, mg_gaslog *log, arena *pool) {
     const uint32_t *modules = sort_modules(merger, log, pool);
     const uint32_t *functions = modules ? sort_functions(merger, log, pool, modules) : NULL;
     const uint32_t *paths = functions ? sort_paths(merger, log, pool, functions) : NULL;
-    mg_log_charge *charges = copy_list(pool, &merger->charges, sizeof *charges, &log->charge_count);
-    log->charges = charges;
     log->headroom = copy_list(pool, &merger->headroom, sizeof(mg_headroom), &log->headroom_count);
     log->labels = copy_list(pool, &merger->labels, sizeof(mg_label), &log->label_count);
-    if (!log->assumptions || !paths || !charges || !log->headroom || !log->labels)
+    if (!log->assumptions || !paths || !log->headroom || !log->labels ||
+        !sort_charges(merger, log, pool, paths))
         return false;
-    for (size_t i = 0; i < log->charge_count; i++)
-        if (charges[i].site.path != MG_NONE)
-            charges[i].site.path = paths[charges[i].site.path];
-    sort_items(charges, log->charge_count, sizeof *charges, compare_charges);
     sort_items(log->headroom, log->headroom_count, sizeof(mg_headroom), compare_leading_text);
     sort_items(log->labels, log->label_count, sizeof(mg_label), compare_leading_text);
     return true;

@@ -31,17 +31,26 @@ typedef struct merged_assumption {
     uint64_t amount;
 } merged_assumption;
 
+typedef struct merged_charge {
+    mg_log_charge charge; /* first, for the comparison that sorts them */
+    detail_sum details;
+} merged_charge;
+
 struct mg_merger {
     mg_gaslog header; /* of its lists it has only the schedule */
     keyed_list modules;
     keyed_list functions;
-    keyed_list paths; /* of merged_path */
-    keyed_list charges;
+    keyed_list paths;   /* of merged_path */
+    keyed_list charges; /* of merged_charge */
     keyed_list headroom;
     keyed_list labels;
     merged_assumption assumptions[MERGE_MAX_ASSUMPTIONS]; /* sorted */
     size_t assumption_count;
-    uint32_t *numbers; /* what the log being added calls its modules, functions and paths here */
+    /* What the log being added calls its modules, functions and paths here. Logs that follow each
+     * other are mostly alike, so the last one's numbers are tried before a key is looked up. */
+    uint32_t *numbers;
+    size_t number_count;
+    buffer last_schedule; /* the array of the last log whose schedule was compared */
     size_t number_capacity;
     arena pool;
     bool failed;

@@ -147,6 +147,33 @@ static const field CHARGE_FIELDS[] = {
 static const record CHARGE = RECORD(MAP, CHARGE_FIELDS, LOG_MAX_CHARGES);
 #undef OWNER
 
+#define OWNER log_field
+static const field VALUE_PART_FIELDS[] = {
+    FIELD(INDEX, parent),    FIELD(NUMBER, kind),    FIELD(TEXT, name),
+    FIELD(TEXT, type),       FIELD(NUMBER, count),   FIELD(NUMBER, size),
+    FIELD(NUMBER, old_size), FIELD(NUMBER, changed), FIELD(NUMBER, width),
+};
+static const record VALUE_PART = RECORD(ROW, VALUE_PART_FIELDS, DETAIL_MAX_MERGED_FIELDS);
+#undef OWNER
+
+#define OWNER log_object
+static const field OBJECT_FIELDS[] = {
+    FIELD(TEXT, kind),   FIELD(BYTES, owner), FIELD(BOOL, is_senders),
+    FIELD(BYTES, asset), FIELD(TEXT, symbol),
+};
+static const record OBJECT = RECORD(ROW, OBJECT_FIELDS, 0);
+#undef OWNER
+
+#define OWNER log_detail
+static const field DETAIL_FIELDS[] = {
+    FIELD(BOOL, is_known),   LIST(fields, field_count, VALUE_PART),
+    FIELD(NUMBER, slot_gas), FIELD(NUMBER, slot_deposit),
+    FIELD(NUMBER, padding),  FIELD(NUMBER, idle_deposit),
+    FIELD(TEXT, key),        NESTED(object, OBJECT),
+};
+static const record DETAIL = RECORD(ROW, DETAIL_FIELDS, LOG_MAX_CHARGES);
+#undef OWNER
+
 #define OWNER mg_gaslog
 static const field LOG_FIELDS[] = {
     FIELD(NUMBER, transactions),
@@ -189,6 +216,7 @@ static const field LOG_FIELDS[] = {
     LIST(origins, origin_count, ORIGIN),
     LIST(paths, path_count, PATH),
     LIST(charges, charge_count, CHARGE),
+    LIST(details, detail_count, DETAIL),
     LIST(attachments, attachment_count, ATTACHMENT),
 };
 const record LOG_RECORD = RECORD(MAP, LOG_FIELDS, 0);

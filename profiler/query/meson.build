@@ -1,10 +1,14 @@
 sources += files(
-  'advice.c',
+  'code.c',
+  'fields.c',
   'listing.c',
   'names.c',
   'pattern.c',
   'query.c',
   'tabulate.c',
   'top.c',
+  'usage.c',
 )
 libraries += dependency('libpcre2-8')
+
+subdir('advice')

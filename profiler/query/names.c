@@ -14,6 +14,7 @@ typedef struct known_address {
     const char *text; /* first, to sort by */
     const char *spelling;
     const char *label;
+    bool is_settled; /* its spelling has been chosen */
 } known_address;
 
 typedef struct known_module {
@@ -95,6 +96,18 @@ static void learn_log(name_book *book, const mg_gaslog *log) {
     }
 }
 
+static void learn_details(name_book *book, const mg_gaslog *log) {
+    for (size_t i = 0; i < log->detail_count; i++) {
+        const log_detail *detail = &log->details[i];
+        buffer_clear(&book->draft);
+        charge_write_label(&book->draft, &log->charges[i], detail);
+        learn(book, buffer_string(&book->draft));
+        book->failed |= book->draft.failed;
+        for (size_t j = 0; j < detail->field_count; j++)
+            learn(book, detail->fields[j].type);
+    }
+}
+
 static size_t common_size(const char *a, const char *b) {
     size_t size = 0;
     while (a[size] && a[size] == b[size])
@@ -129,7 +142,7 @@ static void apply_labels(name_book *book, known_address **all, size_t count) {
     sort_items((void *)all, count, sizeof *all, compare_labels);
     for (size_t i = 0; i < count && !book->failed; i++) {
         known_address *address = all[i];
-        if (!address->label)
+        if (!address->label || address->is_settled)
             continue;
         bool is_unclear = strncmp(address->label, "0x", 2) == 0 ||
                           (i > 0 && !compare_labels((void *)&all[i], (void *)&all[i - 1])) ||
@@ -152,20 +165,21 @@ static void choose_spellings(name_book *book) {
         all[i] = (known_address *)book->addresses.items + i;
     sort_items((void *)all, count, sizeof *all, compare_pointed_texts);
     for (size_t i = 0; i < count; i++) {
+        if (all[i]->is_settled)
+            continue;
         size_t before = i > 0 ? common_size(all[i]->text, all[i - 1]->text) : 0;
         size_t after = i + 1 < count ? common_size(all[i]->text, all[i + 1]->text) : 0;
         all[i]->spelling = abbreviate(&book->pool, all[i]->text, before > after ? before : after);
         book->failed |= !all[i]->spelling;
     }
     apply_labels(book, all, count);
+    for (size_t i = 0; i < count; i++)
+        all[i]->is_settled = true;
 }
 
-static bool read_logs(name_book *book) {
-    if (book->is_read)
-        return !book->failed;
-    book->is_read = true;
+static void learn_and_spell(name_book *book, void (*read)(name_book *, const mg_gaslog *)) {
     for (size_t i = 0; i < COUNT_OF(book->logs) && book->logs[i]; i++)
-        learn_log(book, book->logs[i]);
+        read(book, book->logs[i]);
     for (size_t i = 0; i < COUNT_OF(book->logs) && book->logs[i]; i++) {
         for (size_t j = 0; j < book->logs[i]->label_count; j++) {
             const mg_label *label = &book->logs[i]->labels[j];
@@ -176,6 +190,15 @@ static bool read_logs(name_book *book) {
         }
     }
     choose_spellings(book);
+}
+
+/* Addresses that only details hold come second, so that they change no other's spelling. */
+static bool read_logs(name_book *book) {
+    if (!book->is_read) {
+        learn_and_spell(book, learn_log);
+        learn_and_spell(book, learn_details);
+    }
+    book->is_read = true;
     return !book->failed;
 }
 

@@ -307,8 +307,9 @@ static bool prepare(mg_query *query, const mg_query_options *options, mg_error *
     query->first_of_function = arena_new(&query->pool, uint32_t, log->function_count);
     query->module_count = log->module_count;
     query->modules = arena_new(&query->pool, mg_bytecode *, log->module_count);
-    if (!query->paths || !query->links || !query->next_charge || !query->path_at ||
-        !query->first_of_function || !query->modules)
+    query->is_unreadable = arena_new(&query->pool, bool, log->module_count);
+    if (!query->is_unreadable || !query->paths || !query->links || !query->next_charge ||
+        !query->path_at || !query->first_of_function || !query->modules)
         return error_memory(error);
     if (!apply_filter(query, options, error))
         return false;
@@ -342,6 +343,7 @@ void mg_query_close(mg_query *query) {
         return;
     for (size_t i = 0; query->modules && i < query->module_count; i++)
         mg_bytecode_close(query->modules[i]);
+    keyed_list_free(&query->touches);
     name_book_free(&query->names);
     buffer_free(&query->scratch);
     arena_free(&query->pool);
@@ -368,14 +370,25 @@ const char *mg_query_fold(mg_query *query, const char *text, size_t width) {
     return name_fold(&query->names, text, width);
 }
 
-const char *mg_query_charge_name(mg_query *query, const mg_log_charge *charge) {
+static const char *name_charge(mg_query *query, const mg_log_charge *charge,
+                               const log_detail *detail) {
     buffer_clear(&query->scratch);
-    charge_write_name(&query->scratch, charge);
+    charge_write_label(&query->scratch, charge, detail);
     const char *name = query->scratch.failed
                            ? NULL
                            : arena_text(&query->pool, query->scratch.data, query->scratch.size);
     query->names.failed |= !name;
     return name ? name : charge->name;
+}
+
+const char *mg_query_charge_name(mg_query *query, const mg_log_charge *charge) {
+    return name_charge(query, charge, &NO_DETAIL);
+}
+
+const char *mg_query_charge_label(mg_query *query, const mg_log_charge *charge) {
+    const mg_gaslog *log = query->log;
+    return name_charge(query, charge,
+                       is_charge_of(log, charge) ? detail_of(log, charge) : &NO_DETAIL);
 }
 
 bool mg_query_check_names(const mg_query *query, mg_error *error) {

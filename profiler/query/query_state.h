@@ -31,7 +31,12 @@ struct mg_query {
     uint32_t *path_at; /* by position */
     uint32_t *first_of_function;
     mg_bytecode **modules; /* each is opened when first listed */
+    bool *is_unreadable;   /* by module */
     size_t module_count;
+    bool code_failed;   /* memory ran out in reading code */
+    keyed_list touches; /* see usage.c */
+    bool has_touches;
+    struct field_list *field_lists; /* by charge, each filled when first asked for */
     uint32_t first_outside_charge;
     uint32_t *next_charge; /* of the same path */
     name_book names;
@@ -56,6 +61,19 @@ static inline const mg_log_function *function_of(const mg_gaslog *log, uint32_t 
 /* The code that a user would change: the site itself if it lies outside the framework, else the
  * nearest call from outside it. With no such call it is the site, or for a native its caller. */
 mg_log_site user_site(const mg_query *query, mg_log_site site);
+
+/* --- code.c. If memory runs out these give nothing, and set `code_failed`. --- */
+
+/* The function's module; NULL if the log's bytecode is not that of the function. */
+const mg_bytecode *code_of(mg_query *query, const mg_log_function *function);
+/* What follows the opcode in an instruction's text, such as "Coin<T0>.value"; or "". */
+const char *operand_text(mg_query *query, const mg_log_function *function, uint32_t offset);
+/* The function's parameters and results, as in "&signer, u64): bool"; or "". */
+const char *signature_text(mg_query *query, const mg_log_function *function);
+bool is_field_borrow(uint8_t opcode);
+bool is_element_borrow(uint8_t opcode);
+
+/* --- Places --- */
 
 /* A position in a function, as finely as the log's sources allow. */
 typedef struct code_place {

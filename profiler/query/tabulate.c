@@ -57,15 +57,20 @@ static void count_runs(tabulator *table, open_row *open, const mg_sample *sample
         open->row.count = *runs;
 }
 
+/* A row without a place of its own takes that of its costliest charge. */
+static void offer_place(tabulator *table, open_row *open, mg_money cost, mg_log_site site) {
+    mg_money size = money_size(cost);
+    if (open->has_fixed_place || mg_money_compare(size, open->costliest) <= 0)
+        return;
+    open->costliest = size;
+    set_place(&open->row, place_of(table->query->log, user_site(table->query, site)));
+}
+
 static void count_charge(tabulator *table, open_row *open, const mg_sample *sample) {
     open->row.count += sample->count;
     if (sample->category < MG_CATEGORY_STORAGE_FEE)
         open->row.size += sample->charge->size;
-    mg_money size = money_size(sample->net);
-    if (open->has_fixed_place || mg_money_compare(size, open->costliest) <= 0)
-        return;
-    open->costliest = size;
-    set_place(&open->row, place_of(table->query->log, user_site(table->query, sample->site)));
+    offer_place(table, open, sample->net, sample->site);
 }
 
 static bool add_sample(void *user, const mg_sample *sample) {
@@ -88,6 +93,40 @@ static bool add_sample(void *user, const mg_sample *sample) {
     return !table->failed;
 }
 
+static bool is_free(const mg_cost *cost) {
+    return !cost->gas && !cost->amount[MG_CATEGORY_STORAGE_FEE] &&
+           !cost->amount[MG_CATEGORY_STORAGE_REFUND];
+}
+
+static bool add_fields(tabulator *table, const mg_log_charge *charge) {
+    size_t count;
+    const mg_field *const *fields = mg_query_fields(table->query, charge, &count, NULL);
+    table->failed |= !fields;
+    for (size_t i = 0; i < count && !table->failed; i++) {
+        const mg_field *field = fields[i];
+        uint64_t size = field->size ? field->size : field->old_size;
+        if (is_free(&field->self) && (size == 0 || field->kind == MG_FIELD_PADDING))
+            continue;
+        open_row *open =
+            find_row(table, &(row_id){mg_field_verb(charge, field), field->path, NO_PLACE});
+        if (!open)
+            break;
+        mg_cost_add(&open->row.self, &field->self);
+        mg_cost_add(&open->row.total, &field->total);
+        open->row.count += field->count;
+        open->row.size += size;
+        offer_place(table, open, field->self.net, charge->site);
+    }
+    return !table->failed;
+}
+
+static bool add_charge(tabulator *table, const mg_log_charge *charge) {
+    const mg_gaslog *log = table->query->log;
+    return table->grouping->is_by_field && detail_of(log, charge)->is_known
+               ? add_fields(table, charge)
+               : visit_charge(log, charge, add_sample, table);
+}
+
 static void add_samples(tabulator *table, uint32_t path) {
     const mg_query *query = table->query;
     if (!table->grouping->sample || !query_keeps(query, path))
@@ -95,14 +134,8 @@ static void add_samples(tabulator *table, uint32_t path) {
     if (path != MG_NONE && !visit_code(query->log, path, add_sample, table))
         return;
     uint32_t next = path == MG_NONE ? query->first_outside_charge : query->links[path].first_charge;
-    while (next != MG_NONE &&
-           visit_charge(query->log, &query->log->charges[next], add_sample, table))
+    while (next != MG_NONE && add_charge(table, &query->log->charges[next]))
         next = query->next_charge[next];
-}
-
-static bool is_free(const mg_cost *cost) {
-    return !cost->gas && !cost->amount[MG_CATEGORY_STORAGE_FEE] &&
-           !cost->amount[MG_CATEGORY_STORAGE_REFUND];
 }
 
 /* Gives the row of the call, or MG_NONE. */
@@ -240,6 +273,7 @@ const mg_table *tabulate(tabulator *table, const mg_order *order, mg_error *erro
         (void)error_memory(error);
     keyed_list_free(&table->rows);
     keyed_list_free(&table->runs);
+    keyed_list_free(&table->alike);
     buffer_free(&table->name);
     return result;
 }

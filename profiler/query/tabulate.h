@@ -19,6 +19,7 @@ typedef struct row_id {
 typedef struct row_rules {
     bool (*sample)(tabulator *table, const mg_sample *sample, row_id *id);
     bool (*call)(tabulator *table, uint32_t path, row_id *id);
+    bool is_by_field;         /* a charge that has fields gets a row for each */
     bool counts_calls;        /* a row's count is of its calls */
     bool counts_instructions; /* a row's count is the most that one instruction ran */
     bool takes_callee_self;
@@ -32,8 +33,9 @@ struct tabulator {
     uint32_t function; /* what the grouping is about, if it is about one */
     bool by_offset;    /* likewise: whether it ignores source lines */
     keyed_list rows;
-    keyed_list runs; /* by row, function and offset */
-    buffer name;     /* for a grouping to spell a name in */
+    keyed_list runs;  /* by row, function and offset */
+    keyed_list alike; /* how many charges could share a row of causes */
+    buffer name;      /* for a grouping to spell a name in */
     bool failed;
 };
 

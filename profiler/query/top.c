@@ -1,13 +1,19 @@
 /* The groupings behind each table. */
 #include "profiler/query/tabulate.h"
 
+#include <inttypes.h>
+
+enum {
+    FEWEST_GROUPED = 3 /* like charges of one line that become one cause */
+};
+
 static bool set_id(row_id *id, const char *kind, const char *name, code_place place) {
     *id = (row_id){kind, name, place};
     return true;
 }
 
 static bool charge_id(tabulator *table, const mg_log_charge *charge, row_id *id) {
-    charge_write_name(&table->name, charge);
+    charge_write_label(&table->name, charge, detail_of(table->query->log, charge));
     return set_id(id, mg_charge_verb(charge), buffer_string(&table->name), NO_PLACE);
 }
 
@@ -39,6 +45,15 @@ static bool native_call(tabulator *table, uint32_t path, row_id *id) {
 
 static bool native_sample(tabulator *table, const mg_sample *sample, row_id *id) {
     return sample->site.path != MG_NONE && native_call(table, sample->site.path, id);
+}
+
+static bool instance_call(tabulator *table, uint32_t path, row_id *id) {
+    return native_call(table, path, id) &&
+           set_id(id, id->kind, table->query->log->paths[path].name, id->place);
+}
+
+static bool instance_sample(tabulator *table, const mg_sample *sample, row_id *id) {
+    return sample->site.path != MG_NONE && instance_call(table, sample->site.path, id);
 }
 
 static bool module_call(tabulator *table, uint32_t path, row_id *id) {
@@ -104,6 +119,12 @@ static bool key_sample(tabulator *table, const mg_sample *sample, row_id *id) {
            set_id(id, "key", id->name, NO_PLACE);
 }
 
+/* For a charge whose log has no fields. */
+static bool whole_sample(tabulator *table, const mg_sample *sample, row_id *id) {
+    return read_sample(table, sample, id) || write_sample(table, sample, id) ||
+           event_sample(table, sample, id);
+}
+
 static bool category_sample(tabulator *table, const mg_sample *sample, row_id *id) {
     (void)table;
     return set_id(id, "category", mg_category_name(sample->category), NO_PLACE);
@@ -111,15 +132,65 @@ static bool category_sample(tabulator *table, const mg_sample *sample, row_id *i
 
 /* --- The one ranking --- */
 
+/* Spells the key of the charges that one row could stand for: all the first reads that a line
+ * causes, or its writes of one kind to slots of one type. False for any other charge. */
+static bool spell_likeness(tabulator *table, const mg_log_charge *charge) {
+    if (charge->site.path == MG_NONE || charge->slot_kind == MG_SLOT_TABLE_ITEM ||
+        (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE))
+        return false;
+    dictionary *keys = &table->alike.keys;
+    code_place place = user_place(table, charge->site);
+    key_bytes(keys, (mg_bytes){(const uint8_t *)&place, sizeof place});
+    key_text(keys, mg_charge_verb(charge));
+    if (charge->kind == MG_CHARGE_WRITE) {
+        key_text(keys, charge->name);
+        key_text(keys, detail_of(table->query->log, charge)->object.kind);
+    }
+    return true;
+}
+
+static uint64_t *count_of_alike(tabulator *table, const mg_log_charge *charge) {
+    if (!spell_likeness(table, charge))
+        return NULL;
+    bool is_new;
+    uint64_t *count = keyed_item(&table->alike, sizeof *count, &is_new);
+    table->failed |= !count;
+    return count;
+}
+
+static void count_alike(tabulator *table) {
+    const mg_gaslog *log = table->query->log;
+    for (const mg_log_charge *charge = log->charges; charge < log->charges + log->charge_count;
+         charge++) {
+        uint64_t *count =
+            query_keeps(table->query, charge->site.path) ? count_of_alike(table, charge) : NULL;
+        if (count)
+            *count += 1;
+    }
+}
+
+static bool charge_cause(tabulator *table, const mg_log_charge *charge, row_id *id) {
+    const uint64_t *alike = count_of_alike(table, charge);
+    const log_detail *detail = detail_of(table->query->log, charge);
+    if (!alike || *alike < FEWEST_GROUPED) {
+        mg_log_charge any_item = *charge; /* the items of one table are one cause */
+        any_item.item_key.size = 0;
+        charge_write_label(&table->name, &any_item, detail);
+    } else if (charge->kind == MG_CHARGE_LOAD) {
+        buffer_format(&table->name, "first reads of %" PRIu64 " resources", *alike);
+    } else {
+        buffer_format(&table->name, "%" PRIu64 " %s %s", *alike,
+                      detail->object.kind[0] ? detail->object.kind : charge->name,
+                      detail->object.kind[0] ? "objects" : "slots");
+    }
+    return set_id(id, mg_charge_verb(charge), buffer_string(&table->name),
+                  user_place(table, charge->site));
+}
+
 static bool cause_sample(tabulator *table, const mg_sample *sample, row_id *id) {
     const mg_query *query = table->query;
-    if (sample->charge) {
-        mg_log_charge alike = *sample->charge; /* the items of one table are one cause */
-        alike.item_key.size = 0;
-        (void)charge_id(table, &alike, id);
-        id->place = user_place(table, sample->site);
-        return true;
-    }
+    if (sample->charge)
+        return charge_cause(table, sample->charge, id);
     const mg_log_function *function = function_of(query->log, sample->site.path);
     uint32_t entered = query->links[sample->site.path].framework_entry;
     if (entered != MG_NONE)
@@ -145,12 +216,17 @@ const mg_table *mg_query_top(mg_query *query, mg_grouping grouping, mg_order ord
         [MG_BY_DEPENDENCY] = {.sample = dependency_sample},
         [MG_BY_CATEGORY] = {.sample = category_sample, .is_placeless = true},
         [MG_BY_CAUSE] = {.sample = cause_sample, .counts_instructions = true},
+        [MG_BY_FIELD] = {.sample = whole_sample, .is_by_field = true},
+        [MG_BY_NATIVE_TYPE] = {instance_sample, instance_call, .counts_calls = true},
     };
     if ((size_t)grouping >= COUNT_OF(GROUPINGS)) {
         (void)error_set(error, MG_ERROR_ARGUMENT, "there is no grouping %d", (int)grouping);
         return NULL;
     }
-    return tabulate(&(tabulator){.query = query, .grouping = &GROUPINGS[grouping]}, &order, error);
+    tabulator table = {.query = query, .grouping = &GROUPINGS[grouping]};
+    if (grouping == MG_BY_CAUSE)
+        count_alike(&table);
+    return tabulate(&table, &order, error);
 }
 
 /* --- Callers and callees --- */

@@ -1,4 +1,5 @@
 sources += files(
+  'attach.c',
   'recorder.c',
   'summary.c',
   'trace_writer.c',

@@ -370,6 +370,7 @@ void mg_profiler_free(mg_profiler *profiler) {
     if (!profiler)
         return;
     drop_log(profiler);
+    explainer_free(profiler->explainer);
     trace_writer_free(&profiler->trace);
     shared_cache_free(&profiler->cache);
     dictionary_free(&profiler->module_keys);

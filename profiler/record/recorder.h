@@ -2,6 +2,7 @@
 #ifndef MOVEGAS_PROFILER_RECORD_RECORDER_H
 #define MOVEGAS_PROFILER_RECORD_RECORDER_H
 
+#include "profiler/fields/explainer.h"
 #include "profiler/log/log.h"
 #include "profiler/record/trace_writer.h"
 
@@ -35,6 +36,8 @@ struct mg_profiler {
     mg_hooks hooks;
     path_counters counters;
     shared_cache cache;
+    mg_chain *chain;      /* that mg_profiler_attach was given last */
+    explainer *explainer; /* made by its first call */
 
     /* The transaction that is running, or ran last. */
     mg_gaslog *log; /* NULL once taken, or after a failure */

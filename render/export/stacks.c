@@ -1,25 +1,26 @@
 /* Flame graphs for other viewers: folded stacks and speedscope's file. */
 #include "render/core/formats.h"
 #include "render/core/json.h"
-#include "render/flame/flame.h"
+#include "render/flame/graph.h"
 
 #include <inttypes.h>
 
-static bool build_exact(flame *f, view *v, mg_graph graph) {
+static bool build_exact(flame *f, view *v, mg_graph graph, bool with_fields) {
     graph_shape shape = graph_shape_of(v, graph);
     shape.is_exact = true;
-    return graph_build(f, v, shape);
+    return graph_build_with(f, v, shape, with_fields);
 }
 
 static const char *stack_name(view *v, display_name *name) {
     return name->is_line ? name->name : display_name_spellings(v, name)[0];
 }
 
-void write_folded(view *v) {
+static void write_stacks(view *v, bool with_fields) {
     flame f;
     buffer stack = {0};
     /* For each frame, the length of the stack that ends with it. */
-    size_t *ends = build_exact(&f, v, v->options.graph) ? view_new(v, size_t, f.count) : NULL;
+    size_t *ends =
+        build_exact(&f, v, v->options.graph, with_fields) ? view_new(v, size_t, f.count) : NULL;
     for (uint32_t i = 1; ends && i < f.count && view_need(v, !stack.failed) && view_drain(v); i++) {
         const frame *one = &f.frames[i];
         stack.size = ends[one->parent];
@@ -34,6 +35,14 @@ void write_folded(view *v) {
     view_need(v, !stack.failed);
     buffer_free(&stack);
     flame_free(&f);
+}
+
+void write_folded(view *v) {
+    write_stacks(v, false);
+}
+
+static void write_folded_fields(view *v) {
+    write_stacks(v, true);
 }
 
 /* --- speedscope --- */
@@ -96,15 +105,15 @@ static void add_storage_profiles(const flame *f, json_t *profiles, json_t *frame
     }
 }
 
-void write_speedscope(view *v) {
+static void write_profiles(view *v, bool with_fields) {
     json_t *frames = json_array();
     json_t *profiles = json_array();
     flame f;
-    if (build_exact(&f, v, MG_GRAPH_EXEC_IO))
+    if (build_exact(&f, v, MG_GRAPH_EXEC_IO, with_fields))
         json_push(v, profiles,
                   profile_json(&f, 1, f.count, "execution and IO (internal gas)", frames));
     flame_free(&f);
-    if (build_exact(&f, v, MG_GRAPH_STORAGE))
+    if (build_exact(&f, v, MG_GRAPH_STORAGE, with_fields))
         add_storage_profiles(&f, profiles, frames);
     flame_free(&f);
     bool opens_storage = v->options.graph == MG_GRAPH_STORAGE && json_array_size(profiles) > 1;
@@ -114,4 +123,24 @@ void write_speedscope(view *v) {
                          "movegas", "name", json_text(view_subject(v)), "activeProfileIndex",
                          opens_storage, "shared", "frames", frames, "profiles", profiles),
                JSON_FOR_PROGRAMS);
+}
+
+void write_speedscope(view *v) {
+    write_profiles(v, false);
+}
+
+static void write_speedscope_fields(view *v) {
+    write_profiles(v, true);
+}
+
+bool mg_render_with_fields(const mg_gaslog *log, mg_format format, const mg_render_options *options,
+                           const mg_output *output, mg_error *error) {
+    if (format == MG_FORMAT_FOLDED)
+        return view_render(log, write_folded_fields, options, output, error);
+    if (format == MG_FORMAT_SPEEDSCOPE)
+        return view_render(log, write_speedscope_fields, options, output, error);
+    if (format == MG_FORMAT_CSV || format == MG_FORMAT_PPROF)
+        return error_set(error, MG_ERROR_ARGUMENT,
+                         "csv and pprof hold no fields: use folded, speedscope or json");
+    return mg_render(log, format, options, output, error);
 }

@@ -1,6 +1,7 @@
 /* The two flame graphs of a log. */
+#include "render/flame/graph.h"
+
 #include "base/hex.h"
-#include "render/flame/flame.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ typedef struct builder {
     flame *flame;
     view *view;
     graph_shape shape;
+    bool with_fields;
     uint32_t *path_frames; /* by side and path; FLAME_ROOT until made */
     uint32_t *unmade;      /* room for a call stack */
     display_name *opcodes[MG_OPCODE_LIMIT];
@@ -141,13 +143,69 @@ static uint32_t charge_parent(builder *b, const mg_log_charge *charge, side bill
     return charge->kind == MG_CHARGE_EVENT ? heading(b, at, "events", color) : at;
 }
 
+/* --- Fields --- */
+
+static uint64_t amount_in(const builder *b, const mg_cost *cost, side bill) {
+    if (b->shape.graph == MG_GRAPH_EXEC_IO)
+        return cost->gas;
+    return cost
+        ->amount[bill == SIDE_CHARGED ? MG_CATEGORY_STORAGE_FEE : MG_CATEGORY_STORAGE_REFUND];
+}
+
+/* A field's name, and what became of it where its frame's place does not tell. */
+static const char *field_title(builder *b, const mg_log_charge *charge, const mg_field *field) {
+    static const char *const NOTES[][2] = {
+        {"grow", "grew"}, {"shrink", "shrank"}, {"change", "changed"}};
+    if (b->shape.graph == MG_GRAPH_STORAGE || field->kind != MG_FIELD_NAMED)
+        return field->name;
+    if (charge->kind == MG_CHARGE_LOAD && field->total_used == 0)
+        return view_format(b->view, "%s (unused)", field->name);
+    for (size_t i = 0; i < COUNT_OF(NOTES); i++)
+        if (strcmp(mg_field_verb(charge, field), NOTES[i][0]) == 0)
+            return view_format(b->view, "%s (%s)", field->name, NOTES[i][1]);
+    return field->name;
+}
+
+/* Puts the charge's fields under its frame, and gives how much of its cost they took. */
+static uint64_t add_fields(builder *b, const mg_log_charge *charge, side bill, tone color) {
+    view *v = b->view;
+    size_t count = 0;
+    const mg_field *const *fields = mg_query_fields(v->query, charge, &count, view_error(v));
+    uint32_t *frames = count ? view_new(v, uint32_t, count) : NULL;
+    source_link link = link_of_site(v, charge->site);
+    uint64_t taken = 0;
+    for (size_t i = 0; frames && i < count; i++) {
+        const mg_field *field = fields[i];
+        if (amount_in(b, &field->total, bill) == 0)
+            continue;
+        uint32_t parent = field->parent == MG_NONE ? b->last_charge : frames[field->parent];
+        display_name *name = display_name_of(v, field_title(b, charge, field), link);
+        frames[i] = flame_child(b->flame, parent, name, color, ROLE_DETAIL);
+        add_cost(b, frames[i], amount_in(b, &field->self, bill), field->count);
+        taken += amount_in(b, &field->self, bill);
+    }
+    return taken;
+}
+
+/* --- Charges --- */
+
+static display_name *charge_title(builder *b, const mg_log_charge *charge) {
+    view *v = b->view;
+    if (!b->with_fields || (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE))
+        return display_name_of_charge(v, charge);
+    const char *label = mg_query_charge_label(v->query, charge);
+    return display_name_of(v, view_format(v, "%s<%s>", mg_charge_verb(charge), label),
+                           link_of_site(v, charge->site));
+}
+
 static void add_charge(builder *b, const mg_log_charge *charge, side bill, uint64_t amount) {
     if (amount == 0)
         return;
     tone color = b->shape.graph == MG_GRAPH_STORAGE ? SIDES[bill].color : charge_tone(charge);
     uint32_t parent = charge_parent(b, charge, bill, color);
-    b->last_charge =
-        flame_child(b->flame, parent, display_name_of_charge(b->view, charge), color, ROLE_CAUSE);
+    b->last_charge = flame_child(b->flame, parent, charge_title(b, charge), color, ROLE_CAUSE);
+    if (b->with_fields && bill != SIDE_WAIVED)
+        amount -= add_fields(b, charge, bill, color);
     add_cost(b, b->last_charge, amount, charge->count);
 }
 
@@ -187,12 +245,12 @@ graph_shape graph_shape_of(const view *v, mg_graph graph) {
     return (graph_shape){graph, v->options.by_path, v->options.invert, false};
 }
 
-bool graph_build(flame *f, view *v, graph_shape shape) {
+bool graph_build_with(flame *f, view *v, graph_shape shape, bool with_fields) {
     size_t paths = v->log->path_count;
     uint32_t *room = calloc(paths * (SIDE_COUNT + 1) + 1, sizeof *room);
     bool ok = flame_init(f, v, shape.graph) && view_need(v, room != NULL);
     if (ok) {
-        builder b = {f, v, shape, .path_frames = room + paths, .unmade = room};
+        builder b = {f, v, shape, with_fields, .path_frames = room + paths, .unmade = room};
         mg_query_samples(v->query, add_sample, &b);
         f->stop = stop_frame(&b);
         ok = flame_layout(f);
@@ -201,4 +259,8 @@ bool graph_build(flame *f, view *v, graph_shape shape) {
     if (!ok || !shape.invert)
         return ok;
     return flame_invert(f, shape.is_exact ? 0 : f->frames[FLAME_ROOT].total / INVERTED_GRAIN);
+}
+
+bool graph_build(flame *f, view *v, graph_shape shape) {
+    return graph_build_with(f, v, shape, !shape.is_exact);
 }

@@ -33,7 +33,7 @@ void profile_add_sources(mg_gaslog *log, mg_chain *chain, const char *folder) {
 mg_gaslog *profile_run(mg_chain *chain, mg_transaction *transaction, const char *folder) {
     mg_error error;
     mg_profiler *profiler = mg_profiler_new(NULL, &error);
-    assert_ok(profiler && mg_chain_attach(chain, mg_profiler_hooks(profiler), &error), error);
+    assert_ok(profiler && mg_profiler_attach(profiler, chain, &error), error);
     mg_result *result = mg_chain_run(chain, transaction, NULL, &error);
     assert_ok(result, error);
     mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);

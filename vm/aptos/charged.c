@@ -2,9 +2,7 @@
  * are kept for as long as the state's code stays the same. */
 #include "vm/aptos/chain.h"
 
-enum {
-    STRUCT_TYPE_TAG = 7 /* the first byte of a struct's TypeTag */
-};
+#include "vm/move/tag.h"
 
 typedef struct ap_known_layout {
     UT_hash_handle hh; /* by name, or by StructTag */
@@ -42,7 +40,7 @@ static bool open_inspector(mg_chain *chain, mg_error *error) {
 static const mg_type *inspect_member(mg_inspector *inspector, mg_bytes struct_tag,
                                      mg_error *error) {
     buffer tag = {0};
-    buffer_byte(&tag, STRUCT_TYPE_TAG);
+    buffer_byte(&tag, TAG_STRUCT);
     buffer_add(&tag, struct_tag.data, struct_tag.size);
     const mg_type *type =
         buffer_check(&tag, error) ? mg_inspect_tag(inspector, buffer_bytes(&tag), error) : NULL;
@@ -79,4 +77,10 @@ const mg_type *mg_chain_layout(mg_chain *chain, const char *name, mg_error *erro
 
 const mg_type *mg_chain_member_layout(mg_chain *chain, mg_bytes tag, mg_error *error) {
     return find_layout(chain, tag, false, error);
+}
+
+bool mg_chain_value_size(mg_chain *chain, const mg_type *type, mg_bytes bytes, size_t *size,
+                         mg_error *error) {
+    return (chain->layouts.inspector || open_inspector(chain, error)) &&
+           mg_inspect_size(chain->layouts.inspector, type, bytes, size, error);
 }

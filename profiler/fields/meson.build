@@ -1,0 +1,6 @@
+sources += files(
+  'explainer.c',
+  'key_text.c',
+  'objects.c',
+  'splitter.c',
+)
