@@ -51,6 +51,9 @@ MG_API void mg_test_vm_close(mg_test_vm *vm);
 /* As mg_chain_attach: to the tests, or with `of_calls` to their priced calls. */
 MG_API bool mg_test_vm_attach(mg_test_vm *vm, bool of_calls, const mg_hooks *hooks,
                               mg_error *error);
+/* The chain that runs the tests, or their priced calls: for mg_profiler_attach and charged.h only.
+ */
+MG_API mg_chain *mg_test_vm_chain(mg_test_vm *vm, bool of_calls);
 /* The internal units in one gas unit. */
 MG_API uint64_t mg_test_vm_gas_scaling_factor(const mg_test_vm *vm);
 

@@ -74,6 +74,9 @@ static bool on_entering(void *user, const mg_function *function, bool can_price,
 static bool attach_profiler(test_runner *runner, bool of_calls, mg_profiler **profiler,
                             mg_error *error) {
     *profiler = mg_profiler_new(NULL, error);
+    if (*profiler && runner->keeps_logs)
+        return mg_profiler_attach(*profiler, mg_test_vm_chain(runner->vm, of_calls), error);
+    /* Only a failed test's log is kept then, which is not worth working out fields for all. */
     return *profiler &&
            mg_test_vm_attach(runner->vm, of_calls, mg_profiler_hooks(*profiler), error);
 }

@@ -146,8 +146,12 @@ void mg_test_vm_close(mg_test_vm *vm) {
     free(vm);
 }
 
+mg_chain *mg_test_vm_chain(mg_test_vm *vm, bool of_calls) {
+    return of_calls ? vm->pricing.chain : vm->testing.chain;
+}
+
 bool mg_test_vm_attach(mg_test_vm *vm, bool of_calls, const mg_hooks *hooks, mg_error *error) {
-    return mg_chain_attach(of_calls ? vm->pricing.chain : vm->testing.chain, hooks, error);
+    return mg_chain_attach(mg_test_vm_chain(vm, of_calls), hooks, error);
 }
 
 uint64_t mg_test_vm_gas_scaling_factor(const mg_test_vm *vm) {
