@@ -53,6 +53,41 @@ static void movement_runs_under_its_own_chain_ids(void **state) {
     }
 }
 
+static mg_result *transfer_with_limits(mg_chain *chain, uint64_t percent, bool replay) {
+    mg_chain_info info;
+    require(mg_chain_describe(chain, &info, NULL));
+    mg_transaction *call = test_transfer("0xa22", "0xb0b", 5);
+    call->max_gas = 20000;
+    call->gas_unit_price = 1000;
+    call->expiration = UINT64_MAX;
+    call->chain_id = info.chain_id;
+    require(mg_transaction_request_limits(call, percent, 200, MG_STAKE_OWNER, NULL, NULL));
+    mg_error error;
+    mg_result *result = mg_chain_run(
+        chain, call, &(mg_run_options){.replay = replay, .report_discard = true}, &error);
+    if (!result)
+        assert_contains(error.message, "(MULTIPLIER_NOT_AVAILABLE)");
+    mg_transaction_free(call);
+    return result;
+}
+
+static void the_framework_checks_the_stake_for_higher_limits(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain("devnet-2026-07.blob", NULL);
+    test_fund(chain, "0xa22", TEST_APT);
+    mg_result *result = transfer_with_limits(chain, 300, true);
+    assert_true(result && result->discarded);
+    assert_int_equal(result->status_code, MG_STATUS_NOT_STAKE_POOL_OWNER);
+    mg_result_free(result);
+
+    result = transfer_with_limits(chain, 800, false);
+    assert_true(result && result->success);
+    assert_contains(test_assumptions(result), "the stake of 10000000 APT");
+    mg_result_free(result);
+    assert_null(transfer_with_limits(chain, 801, false));
+    mg_chain_close(chain);
+}
+
 #define ON(blob)                                                                                   \
     { .name = (blob), .test_func = every_scenario_runs, .initial_state = (blob) }
 
@@ -70,6 +105,7 @@ int main(void) {
         cmocka_unit_test(an_older_gas_version_is_refused),
         cmocka_unit_test(the_built_in_prices_are_release_1_48_and_seven_keys),
         cmocka_unit_test(movement_runs_under_its_own_chain_ids),
+        cmocka_unit_test(the_framework_checks_the_stake_for_higher_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
