@@ -80,16 +80,16 @@ static bool is_as_expected(const replay *at, json_t *step) {
         return true;
     }
     const char *status = json_text_at(expect, "status");
-    const char *wanted =
-        describe(status, (uint64_t[]){json_number_at(expect, "gas_used"),
-                                      json_number_at(expect, "exec_io"),
-                                      json_number_at(expect, "storage_fee"),
-                                      json_number_at(expect, "storage_refund")});
-    const char *got = describe(
-        recorded_status(json_text_at(result, "vm_status"), strcmp(status, "EXECUTION_FAILURE") != 0),
-        (uint64_t[]){json_number_at(result, "gas_used"), execution_and_io(result),
-                     json_number_at(result, "fee_statement.storage_fee_octas"),
-                     json_number_at(result, "fee_statement.storage_fee_refund_octas")});
+    const char *wanted = describe(status, (uint64_t[]){json_number_at(expect, "gas_used"),
+                                                       json_number_at(expect, "exec_io"),
+                                                       json_number_at(expect, "storage_fee"),
+                                                       json_number_at(expect, "storage_refund")});
+    const char *got =
+        describe(recorded_status(json_text_at(result, "vm_status"),
+                                 strcmp(status, "EXECUTION_FAILURE") != 0),
+                 (uint64_t[]){json_number_at(result, "gas_used"), execution_and_io(result),
+                              json_number_at(result, "fee_statement.storage_fee_octas"),
+                              json_number_at(result, "fee_statement.storage_fee_refund_octas")});
     if (strcmp(got, wanted) == 0)
         return true;
     print_message("%s: %s; expected %s\n", json_text_at(step, "name"), got, wanted);
@@ -102,8 +102,7 @@ static void every_step_costs_what_was_measured(void **state) {
     const char *folder = getenv("MOVEGAS_CONFORMANCE");
     if (!folder || !folder[0])
         test_skip("MOVEGAS_CONFORMANCE does not name the folder of measured transactions");
-    const char *genesis =
-        test_corpus_path(test_format("%.*s.blob", (int)strcspn(name, "."), name));
+    const char *genesis = test_corpus_path(test_format("%.*s.blob", (int)strcspn(name, "."), name));
     const char *scratch = test_folder();
     const replay at = {folder, test_path(scratch, "chain"), test_path(scratch, "profiles")};
     assert_status(run_movegas(scratch, "session", "init", at.session, "--genesis", genesis), 0);

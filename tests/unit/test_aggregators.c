@@ -1,4 +1,5 @@
-/* Where aggregators make a transaction fail in a block, and what becomes of their slots' deposits. */
+/* Where aggregators make a transaction fail in a block, and what becomes of their slots' deposits.
+ */
 #include "tests/support/calls.h"
 
 static const char delayed[] =
@@ -32,8 +33,9 @@ static void delayed_fields_fail_a_transaction(void **state) {
 static void without_their_flag_they_are_plain_values(void **state) {
     (void)state;
     static const uint32_t delayed_fields[] = {36};
-    mg_chain *chain = test_chain_with(
-        delayed, &(mg_chain_options){.disable_features = delayed_fields, .disable_feature_count = 1});
+    mg_chain *chain =
+        test_chain_with(delayed, &(mg_chain_options){.disable_features = delayed_fields,
+                                                     .disable_feature_count = 1});
     assert_int_equal(test_status_of_m(chain, "equal", NULL), MG_STATUS_EXECUTED);
     assert_int_equal(test_status_of_m(chain, "capture", NULL), MG_STATUS_EXECUTED);
     assert_int_equal(test_status_of_m(chain, "crowd", "u64:11"), MG_STATUS_EXECUTED);
@@ -44,13 +46,15 @@ static void a_session_lets_two_failures_pass_and_says_so(void **state) {
     (void)state;
     mg_chain *builtin = test_chain_with(delayed, NULL);
     mg_error error;
-    mg_state *session =
-        mg_session_create(test_path(test_folder(), "s"), mg_chain_state(builtin), &error);
+    const char *folder = test_path(test_folder(), "s");
+    assert_ok(mg_session_create(folder, mg_chain_state(builtin), &error), error);
+    mg_state *session = mg_state_open_session(folder, NULL, &error);
     assert_ok(session, error);
     mg_chain *chain = mg_chain_open(session, NULL, &error);
     assert_ok(chain, error);
-    static const char *const cases[][3] = {{"equal", NULL, "fails with VM_EXTENSION_ERROR"},
-                                           {"crowd", "u64:11", "fails with TOO_MANY_DELAYED_FIELDS"}};
+    static const char *const cases[][3] = {
+        {"equal", NULL, "fails with VM_EXTENSION_ERROR"},
+        {"crowd", "u64:11", "fails with TOO_MANY_DELAYED_FIELDS"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         mg_result *result = test_run_m(chain, cases[i][0], cases[i][1]);
         assert_true(result->success);
@@ -112,7 +116,8 @@ static void a_delta_drops_the_deposits_of_its_slot(void **state) {
         test_run_balanced(chain, open, (mg_run_options){.keep = true, .fund = TEST_APT}, NULL);
     mg_transaction_free(open);
     assert_true(metadata_after(opened, MG_SLOT_TABLE_ITEM, NULL).slot_deposit > 0);
-    assert_false(metadata_after(test_run_m(chain, "raise", NULL), MG_SLOT_TABLE_ITEM, NULL).present);
+    assert_false(
+        metadata_after(test_run_m(chain, "raise", NULL), MG_SLOT_TABLE_ITEM, NULL).present);
     mg_chain_close(chain);
 }
 

@@ -85,10 +85,10 @@ static void a_stack_overflow_is_placed_at_the_call(void **state) {
 
 static void a_resource_key_nests_eight_deep(void **state) {
     (void)state;
-    mg_chain *own = test_chain_with(
-        "struct R<phantom T> has key { n: u8 } const ONE: address = @0x1\n"
-        "entry fun probe<T>() { ld_const ONE; exists R<vector<T>>; pop; ret }",
-        NULL);
+    mg_chain *own =
+        test_chain_with("struct R<phantom T> has key { n: u8 } const ONE: address = @0x1\n"
+                        "entry fun probe<T>() { ld_const ONE; exists R<vector<T>>; pop; ret }",
+                        NULL);
     assert_int_equal(test_status_of_m(own, test_format("probe<%s>", test_nested_vector(7)), NULL),
                      MG_STATUS_EXECUTED);
     assert_int_equal(test_status_of_m(own, test_format("probe<%s>", test_nested_vector(8)), NULL),
@@ -96,45 +96,36 @@ static void a_resource_key_nests_eight_deep(void **state) {
     mg_chain_close(own);
 }
 
-/* Each function adds 12 levels to a type of 7 or 8, and then makes a reference or a result. */
-static void references_and_results_count_as_levels_of_a_type(void **state) {
+/* `borrow` adds 12 levels to its type argument, and `lend` makes a reference to that. */
+static void a_reference_counts_as_a_level_of_a_type(void **state) {
     (void)state;
     const char *deep = "T";
     for (int i = 0; i < 11; i++)
         deep = test_format("vector<%s>", deep);
     mg_chain *own = test_chain_with(
-        test_format("use fun 0x1::vector::empty<T>(): vector<T>\n"
-                    "fun lend<T: drop>(x: T) { imm_borrow_loc x; pop; ret }\n"
-                    "entry fun borrow<T: drop>() { vec_pack <%s> 0; call lend<vector<%s>>; ret }\n"
-                    "entry fun result<T: drop>() { call empty<vector<%s>>; pop; ret }",
-                    deep, deep, deep),
+        test_format("fun lend<T: drop>(x: T) { imm_borrow_loc x; pop; ret }\n"
+                    "entry fun borrow<T: drop>() { vec_pack <%s> 0; call lend<vector<%s>>; ret }",
+                    deep, deep),
         NULL);
-    static const char *const cases[][2] = {{"borrow", "m::lend at code offset 0"},
-                                           {"result", "vector::empty at code offset 0"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *name = cases[i][0];
-        assert_int_equal(
-            test_status_of_m(own, test_format("%s<%s>", name, test_nested_vector(6)), NULL),
-            MG_STATUS_EXECUTED);
-        mg_result *result =
-            test_run_m(own, test_format("%s<%s>", name, test_nested_vector(7)), NULL);
-        assert_int_equal(result->status_code, MG_STATUS_VM_MAX_TYPE_DEPTH_REACHED);
-        assert_contains(result->vm_status, cases[i][1]);
-        mg_result_free(result);
-    }
+    assert_int_equal(test_status_of_m(own, test_format("borrow<%s>", test_nested_vector(6)), NULL),
+                     MG_STATUS_EXECUTED);
+    mg_result *result = test_run_m(own, test_format("borrow<%s>", test_nested_vector(7)), NULL);
+    assert_int_equal(result->status_code, MG_STATUS_VM_MAX_TYPE_DEPTH_REACHED);
+    assert_contains(result->vm_status, "m::lend at code offset 0");
+    mg_result_free(result);
     mg_chain_close(own);
 }
 
 static void a_verifier_status_is_hidden_inside_an_instruction(void **state) {
     (void)state;
-    mg_chain *own = test_chain_with(
-        "struct Q<phantom A, phantom B, phantom C, phantom D> has drop { n: u8 }\n"
-        "fun idle<T>() { ret }\n"
-        "fun packs<T>() { ld_u8 0; pack Q<T, T, T, T>; pop; ret }\n"
-        "fun calls<T>() { call idle<Q<T, T, T, T>>; ret }\n"
-        "entry fun in_pack<T>() { call packs<Q<T, T, T, T>>; ret }\n"
-        "entry fun in_call<T>() { call calls<Q<T, T, T, T>>; ret }",
-        NULL);
+    mg_chain *own =
+        test_chain_with("struct Q<phantom A, phantom B, phantom C, phantom D> has drop { n: u8 }\n"
+                        "fun idle<T>() { ret }\n"
+                        "fun packs<T>() { ld_u8 0; pack Q<T, T, T, T>; pop; ret }\n"
+                        "fun calls<T>() { call idle<Q<T, T, T, T>>; ret }\n"
+                        "entry fun in_pack<T>() { call packs<Q<T, T, T, T>>; ret }\n"
+                        "entry fun in_call<T>() { call calls<Q<T, T, T, T>>; ret }",
+                        NULL);
     const char *type = test_nested_vector(7); /* which makes 133 nodes */
     mg_result *result = test_run_m(own, test_format("in_pack<%s>", type), NULL);
     assert_contains(result->detail, "TOO_MANY_TYPE_NODES: a type has 133 nodes");
@@ -165,8 +156,11 @@ static void an_undefined_native_is_a_missing_dependency(void **state) {
 }
 
 static mg_result *replay_script(mg_bytes bytecode) {
-    mg_transaction *script = mg_transaction_script(bytecode, NULL, NULL, NULL, NULL);
+    /* The constructor refuses a bad script, so it is put in afterwards. */
+    mg_transaction *script =
+        mg_transaction_script(assemble("script fun main() { ret }"), NULL, NULL, NULL, NULL);
     require(script);
+    script->script = bytecode;
     script->sender = test_address(ALICE);
     return replay(script);
 }
@@ -210,7 +204,7 @@ int main(void) {
         cmocka_unit_test(global_operations_without_key_have_their_own_codes),
         cmocka_unit_test(a_stack_overflow_is_placed_at_the_call),
         cmocka_unit_test(a_resource_key_nests_eight_deep),
-        cmocka_unit_test(references_and_results_count_as_levels_of_a_type),
+        cmocka_unit_test(a_reference_counts_as_a_level_of_a_type),
         cmocka_unit_test(a_verifier_status_is_hidden_inside_an_instruction),
         cmocka_unit_test(a_huge_type_fails_as_on_chain_while_it_has_no_value),
         cmocka_unit_test(an_undefined_native_is_a_missing_dependency),

@@ -1,9 +1,12 @@
-/* Function values in storage, and how deeply values may nest. Each limit was measured in Aptos's VM. */
+/* Function values in storage, and how deeply values may nest. Each limit was measured in Aptos's
+ * VM. */
 #include "base/hex.h"
 #include "tests/support/calls.h"
 
 #define THUNK "||() has copy + drop + store"
-#define ON_TOWER(name, code) "entry fun " name "(n: u64) { let f: " THUNK " move_loc n; call tower; st_loc f " code "; pop; ret }\n"
+#define ON_TOWER(name, code)                                                                       \
+    "entry fun " name "(n: u64) { let f: " THUNK " move_loc n; call tower; st_loc f " code         \
+    "; pop; ret }\n"
 
 /* clang-format off */
 static const char closures[] =
@@ -13,10 +16,10 @@ static const char closures[] =
     "use struct 0x1::string::String has copy, drop, store\n"
     "struct Point has copy, drop, store { tags: vector<u8> }\n"
     "struct Kept has key { f: " THUNK " }\n"
-    "public fun take(Point) { ret }\n"
+    "public persistent fun take(Point) { ret }\n"
     "public fun sign(signer) { ret }\n"
-    "public fun mark<T>() { ret }\n"
-    "public fun hold(f: " THUNK ") { ret }\n"
+    "public persistent fun mark<T>() { ret }\n"
+    "public persistent fun hold(f: " THUNK ") { ret }\n"
     "entry fun keep(s: &signer) {\n"
     "  move_loc s; vec_pack <u8> 0; pack Point; pack_closure take 1; pack Kept; move_to Kept; ret }\n"
     "entry fun keep_marked<T>(s: &signer) {\n"

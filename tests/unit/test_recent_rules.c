@@ -172,9 +172,9 @@ static void another_chains_bytecode_is_refused_as_that(void **state) {
     assert_contains(refusal_of((mg_bytes){marked, plain.size}), "Sui");
 
     /* Two module handles, one name, and the addresses 0x2 and 0x1 in 16 bytes each. */
-    static const uint8_t starcoin[] = {0xA1, 0x1C, 0xEB, 0x0B, 6, 0, 0, 0, 3,
-                                       1, 0, 4, 7, 4, 2, 8, 6, 32,
-                                       0, 0, 1, 0, 1, 'm', [39] = 2, [55] = 1, 0};
+    static const uint8_t starcoin[] = {0xA1, 0x1C, 0xEB, 0x0B, 6, 0,   0,        0,        3,
+                                       1,    0,    4,    7,    4, 2,   8,        6,        32,
+                                       0,    0,    1,    0,    1, 'm', [39] = 2, [55] = 1, 0};
     assert_contains(refusal_of((mg_bytes){starcoin, sizeof starcoin}), "16 bytes");
 }
 

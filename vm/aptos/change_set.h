@@ -1,5 +1,5 @@
-/* The change set: the slots that one run has touched, on top of the state. It is what the chain
- * calls a change set, together with the reads under it. */
+/* The change set: the slots that one run has touched, on top of the state. Unlike the chain's
+ * VMChangeSet, it also holds the slots that were only read. */
 #ifndef MOVEGAS_VM_APTOS_CHANGE_SET_H
 #define MOVEGAS_VM_APTOS_CHANGE_SET_H
 

@@ -153,9 +153,9 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
 void ap_bind_native(void *context, mv_function *function);
 /* The VM's `delayed_kind`. */
 mv_delayed_kind ap_delayed_kind(const mv_type *type);
-/* A stage ended well: hands over the aggregators' changes. */
+/* After a stage that succeeded: hands over the aggregators' changes. */
 void ap_natives_finish(ap_context *context);
-/* A stage is over, well or not: frees what the natives hold and clears `natives`. Never throws.
+/* After any stage: frees what the natives hold and clears `natives`. Never throws.
  */
 void ap_natives_release(ap_context *context);
 

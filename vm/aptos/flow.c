@@ -1,4 +1,5 @@
-/* One user transaction, from its checks to its epilogue. */
+/* One user transaction, from its checks to its epilogue, as AptosVM::execute_user_transaction_impl.
+ */
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"

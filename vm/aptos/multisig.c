@@ -1,5 +1,6 @@
 /* A transaction that runs the next approved payload of a multisig account. If the payload fails,
- * the transaction still succeeds, and the account records the failure. */
+ * the transaction still succeeds, and the account records the failure. It mirrors
+ * AptosVM::execute_multisig_transaction. */
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"

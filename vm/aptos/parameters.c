@@ -1,5 +1,5 @@
-/* A transaction's parameters: filling in those left open, and the checks that precede the prologue.
- */
+/* A transaction's parameters: filling in those left open, and the checks that precede the prologue,
+ * as the chain's check_gas. */
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"

@@ -1,4 +1,5 @@
-/* What the chain makes of a failure: whether it keeps the transaction, and what it records. */
+/* What the chain makes of a failure: whether it keeps the transaction, and what it records.
+ * It mirrors VMStatus::keep_or_discard. */
 #ifndef MOVEGAS_APTOS_STATUS_H
 #define MOVEGAS_APTOS_STATUS_H
 

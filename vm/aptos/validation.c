@@ -1,4 +1,5 @@
-/* The framework's prologue and epilogue, in each of the forms that they have had. */
+/* The framework's prologue and epilogue, in each of the forms that they have had. It mirrors
+ * run_script_prologue, run_success_epilogue and run_failure_epilogue. */
 #include "vm/aptos/chain.h"
 
 #include "base/hex.h"

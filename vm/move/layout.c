@@ -1,5 +1,6 @@
 /* How the values of a type lie in memory. The chain builds a layout too, before it serialises or
- * loads a value: this file also mirrors the modules that it pays for then, and its limits. */
+ * loads a value: this file also mirrors the modules that it pays for then, and its limits
+ * (LayoutConverter). */
 #include "vm/move/delayed.h"
 #include "vm/move/runtime.h"
 

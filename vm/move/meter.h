@@ -1,4 +1,4 @@
-/* Prices, and the meter that charges them. */
+/* Prices, and the meter that charges them as the chain's StandardGasAlgebra does. */
 #ifndef MOVEGAS_VM_MOVE_METER_H
 #define MOVEGAS_VM_MOVE_METER_H
 

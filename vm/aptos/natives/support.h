@@ -99,7 +99,7 @@ mg_address ap_numbered_address(const mv_call *call, uint32_t number);
 /* Bytes that look random and are the same on every run: for test keys only. */
 void ap_test_random(const mv_call *call, uint8_t *bytes, size_t size);
 
-/* Each module with state has one function for the end of a good stage, and one to free it. */
+/* Each module with state has one function for a stage that succeeded, and one to free the state. */
 void ap_finish_tables(ap_context *context);
 void ap_free_tables(ap_natives *state);
 void ap_finish_aggregators(ap_context *context);

@@ -1,4 +1,5 @@
-/* What the chain demands of the attributes of a module that is published. */
+/* What the chain demands of the attributes of a module that is published, as its
+ * verify_module_metadata_for_module_publishing. */
 #include "vm/aptos/publish/bundle.h"
 
 #include "base/hex.h"

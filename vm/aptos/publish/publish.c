@@ -1,4 +1,5 @@
-/* Publishing, step by step in the chain's order: a failure keeps the gas charged up to it. */
+/* Publishing, step by step in the chain's order: a failure keeps the gas charged up to it. It
+ * mirrors AptosVM::resolve_pending_code_publish_and_finish_user_session. */
 #include "vm/aptos/publish/publish.h"
 
 #include "base/hex.h"
