@@ -16,6 +16,8 @@ enum {
     COUNTER_OFFSET = 16,
     EVENT_KEY_OFFSET = 24,
     EVENT_KEY_SIZE = 40,
+    EPOCH_START_END = 16, /* a Configuration begins with the epoch and its start */
+    TESTNET = 2,          /* its chain id, which follows that of mainnet */
 };
 
 static const mg_address framework = ADDRESS_OF(1);
@@ -25,6 +27,7 @@ static const char *const SLOT_NAMES[BLOCK_SLOT_COUNT][2] = {
     [SLOT_CLOCK] = {"timestamp", "CurrentTimeMicroseconds"},
     [SLOT_RANDOMNESS] = {"randomness", "PerBlockRandomness"},
     [SLOT_CHAIN_ID] = {"chain_id", "ChainId"},
+    [SLOT_EPOCH] = {"reconfiguration", "Configuration"},
 };
 
 uint64_t wall_time(void) {
@@ -69,18 +72,15 @@ void ledger_accumulator_hash(const ledger *self, uint64_t version, uint8_t hash[
 /* --- Completing steps --- */
 
 bool ledger_origin(ledger *self, mg_state *base, step *origin, mg_error *error) {
-    mg_bytes keys[BLOCK_SLOT_COUNT + 1];
-    for (size_t i = 0; i < BLOCK_SLOT_COUNT; i++)
-        keys[i] = self->block_keys[i] =
-            framework_resource_key(&self->keys, &framework, SLOT_NAMES[i][0], SLOT_NAMES[i][1]);
-    keys[BLOCK_SLOT_COUNT] =
-        framework_resource_key(&self->keys, &framework, "reconfiguration", "Configuration");
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
+    mg_bytes *keys = self->block_keys;
+    for (size_t i = 0; i < BLOCK_SLOT_COUNT; i++) {
+        keys[i] = framework_resource_key(&self->keys, &framework, SLOT_NAMES[i][0], SLOT_NAMES[i][1]);
         if (!keys[i].data)
             return error_memory(error);
-    mg_state_prefetch(base, keys, COUNT_OF(keys));
-    mg_state_slot slots[COUNT_OF(keys)];
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
+    }
+    mg_state_prefetch(base, keys, BLOCK_SLOT_COUNT);
+    mg_state_slot slots[BLOCK_SLOT_COUNT];
+    for (size_t i = 0; i < BLOCK_SLOT_COUNT; i++)
         if (!mg_state_read(base, keys[i], &slots[i], error))
             return false;
     if (slots[SLOT_BLOCK].value.size < EVENT_KEY_OFFSET + EVENT_KEY_SIZE ||
@@ -88,8 +88,8 @@ bool ledger_origin(ledger *self, mg_state *base, step *origin, mg_error *error) 
         return error_set(error, MG_ERROR_FORMAT,
                          "%s cannot make blocks: it lacks 0x1::block::BlockResource or the time",
                          mg_state_describe(base).description);
-    self->epoch = number_at(slots[BLOCK_SLOT_COUNT].value, 0);
-    if (!step_from_commit(&(mg_commit){0}, &self->scratch, origin, error))
+    self->epoch = number_at(slots[SLOT_EPOCH].value, 0);
+    if (!mg_state_chain_id(base, &self->network, error) || !step_from_commit(&(mg_commit){0}, &self->scratch, origin, error))
         return false;
     origin->kind = STEP_ORIGIN;
     origin->version = mg_state_describe(base).ledger_version;
@@ -171,6 +171,13 @@ static void write_next_value(const ledger *self, block_slot which, mg_bytes old,
         bcs_write_bytes(out, (mg_bytes){seed, sizeof seed});
     } else if (which == SLOT_CHAIN_ID && old.size == 1 && old.data[0] != self->chain_id) {
         buffer_byte(out, self->chain_id);
+    } else if (which == SLOT_EPOCH && self->network > TESTNET && old.size > EPOCH_START_END &&
+               number_at(old, sizeof self->epoch) == 0) {
+        /* Rules that start on a date go by the start of the epoch, which a genesis leaves at 0. The
+         * genesis of mainnet or testnet keeps that, and so the rules of its first day. */
+        bcs_write_u64(out, self->epoch);
+        bcs_write_u64(out, time);
+        buffer_add(out, old.data + EPOCH_START_END, old.size - EPOCH_START_END);
     }
 }
 

@@ -21,6 +21,7 @@ typedef enum block_slot {
     SLOT_CLOCK,
     SLOT_RANDOMNESS,
     SLOT_CHAIN_ID,
+    SLOT_EPOCH,
     BLOCK_SLOT_COUNT,
 } block_slot;
 
@@ -37,6 +38,7 @@ typedef struct ledger {
     mg_cancel *cancel;
     mg_chain_options chain_options;
     uint8_t chain_id;
+    uint8_t network; /* the id of the chain that it started from, whose rules it keeps */
     uint64_t epoch;
     ledger_clock clock;
     /* It goes into the accumulator hashes, and is new after each start and revert, so that a client

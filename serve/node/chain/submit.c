@@ -79,7 +79,7 @@ typedef struct caveats {
 static void add_caveats(mg_transaction *transaction, const mg_verification *found, caveats *notes) {
     size_t count = 0;
     if (found->has_trusted)
-        notes->lines[count++] = "a signer was impersonated, so no key was checked for it";
+        notes->lines[count++] = "a signer was impersonated, so no key was checked against its account";
     if (found->unchecked) {
         snprintf(notes->unchecked, sizeof notes->unchecked, "the %s signature was not checked",
                  found->unchecked);
