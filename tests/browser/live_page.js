@@ -12,7 +12,11 @@ const [first, failing, ...rest] = readFileSync(0, "utf8").trim().split("\n");
 const LABEL = `<img src=x onerror=alert(1)> ${"long".repeat(30)}`;
 
 async function post(route, type, body) {
-  const reply = await fetch(root + route, { method: "POST", headers: { "Content-Type": type }, body });
+  const reply = await fetch(root + route, {
+    method: "POST",
+    headers: { "Content-Type": type },
+    body,
+  });
   const text = await reply.text();
   assert.ok(reply.ok, text);
 }
