@@ -191,6 +191,11 @@ typedef enum mg_replay_mode {
 /* It holds for all later runs of the chain. */
 MG_API void mg_chain_set_replay_mode(mg_chain *chain, mg_replay_mode mode);
 
+/* Makes later runs follow the rules and dates of the network that has this chain id, whatever id
+ * the state has. It is for a fork that was given an id of its own. With 0 the state decides again.
+ */
+MG_API void mg_chain_set_network(mg_chain *chain, uint8_t chain_id);
+
 /* Runs a transaction from prologue to epilogue. `options` may be NULL. A transaction that aborts or
  * runs out of gas has a result. NULL means that it could not run: the error names the cause, such
  * as a sender who cannot pay. In a simulation that also goes for an unknown function and for

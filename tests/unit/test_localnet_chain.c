@@ -1,4 +1,6 @@
 /* A local network as a chain: what it takes and refuses, its blocks and clock, and the controls. */
+#include "base/hex.h"
+#include "serve/node/chain/keys.h"
 #include "tests/support/localnet.h"
 
 #include <movegas/gaslog.h>
@@ -215,6 +217,36 @@ static void the_seed_alone_decides_a_blocks_randomness(void **state) {
     assert_string_not_equal(seed_after_a_transaction(1, 0), seed_after_a_transaction(2, 0));
 }
 
+/* The gas of a transfer on the built-in state, when that claims to be of this network. */
+static uint64_t gas_on_network(uint8_t chain_id) {
+    mg_error error;
+    mg_state *origin = mg_state_open_builtin(&error);
+    assert_ok(origin, error);
+    const mg_address framework = ADDRESS_OF(1);
+    arena pool = {0};
+    mg_state_write write = {.key = framework_resource_key(&pool, &framework, "chain_id", "ChainId"),
+                            .kind = MG_WRITE_MODIFY,
+                            .value = {&chain_id, 1}};
+    assert_ok(mg_state_commit(origin, &(mg_commit){.writes = &write, .write_count = 1}, &error),
+              error);
+    arena_free(&pool);
+    test_net net = test_net_open((mg_localnet_options){.state = origin});
+    test_wallet alice = net_funded(&net, 2);
+    json_t *sent = net_commit(&net, &alice, net_transfer(&alice, 1));
+    json_t *gas = net_get(&net, "/movegas/transactions/%s/gas?function=aptos_account::transfer",
+                          json_text_at(sent, "hash"))
+                      .json;
+    mg_localnet_close(net.opened);
+    mg_state_close(origin);
+    return json_number_at(gas, "internal_gas");
+}
+
+/* Movement's node, whose chain id is 126, does not charge for traversing values. */
+static void a_fork_has_chain_id_4_and_its_own_networks_rules(void **state) {
+    (void)state;
+    assert_true(gas_on_network(126) < gas_on_network(4));
+}
+
 static void a_profile_is_of_the_state_that_the_transaction_had(void **state) {
     const test_net *net = *state;
     test_wallet host = net_publish_guestbook(net);
@@ -254,6 +286,7 @@ int main(void) {
         net_test(a_revert_undoes_state_code_history_and_time),
         net_test(any_key_signs_for_an_impersonated_account),
         cmocka_unit_test(the_seed_alone_decides_a_blocks_randomness),
+        cmocka_unit_test(a_fork_has_chain_id_4_and_its_own_networks_rules),
         net_test(a_profile_is_of_the_state_that_the_transaction_had),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

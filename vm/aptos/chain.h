@@ -36,6 +36,7 @@ typedef struct ap_overrides {
     uint8_t enabled[AP_FEATURE_BYTES];
     uint8_t disabled[AP_FEATURE_BYTES];
     bool has_features;
+    uint8_t network; /* see mg_chain_set_network */
     uint64_t seed;
     ap_known_module *modules;
 } ap_overrides;

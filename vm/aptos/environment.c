@@ -80,6 +80,7 @@ static bool read_rules(const mg_chain *chain, const mg_state_slot slots[CONFIG_C
                              ~chain->overrides.disabled[i];
     in = bcs_open(slots[CHAIN_ID].value);
     rules->chain_id = bcs_read_u8(&in);
+    rules->network = chain->overrides.network;
     in = bcs_open(slots[EPOCH].value);
     bcs_read_u64(&in);
     rules->epoch_start = bcs_read_u64(&in);
@@ -329,6 +330,11 @@ static bool recheck_modules(mg_chain *chain, mg_error *error) {
             return error_memory(error);
     }
     return true;
+}
+
+void mg_chain_set_network(mg_chain *chain, uint8_t chain_id) {
+    chain->overrides.network = chain_id;
+    chain->environment.is_of_other_state = true; /* so that the rules are worked out again */
 }
 
 bool ap_environment_refresh(mg_chain *chain, mg_error *error) {

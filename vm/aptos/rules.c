@@ -73,7 +73,7 @@ static void resolve_code_checks(ap_rules *rules, const ap_network *network) {
 }
 
 void ap_rules_resolve(ap_rules *rules) {
-    const ap_network *network = ap_network_of(rules->chain_id);
+    const ap_network *network = ap_network_of(rules->network ? rules->network : rules->chain_id);
     uint64_t version = rules->gas_version;
     rules->max_bytecode_version = max_bytecode_version(rules);
     rules->lazy_loading = ap_feature_on(rules, AP_FEATURE_LAZY_LOADING);

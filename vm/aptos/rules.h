@@ -71,6 +71,7 @@ typedef struct ap_rules {
     uint64_t gas_version;
     uint8_t features[AP_FEATURE_BYTES]; /* flag n is bit n % 8 of byte n / 8 */
     uint8_t chain_id;
+    uint8_t network; /* the id of the chain whose rules apply, if not 0; otherwise `chain_id` */
     uint64_t epoch_start;    /* the last reconfiguration, in microseconds; only for resolving */
     bool has_october_prices; /* the schedule has the keys that it gained in October 2026 */
 

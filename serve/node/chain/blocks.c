@@ -74,7 +74,8 @@ void ledger_accumulator_hash(const ledger *self, uint64_t version, uint8_t hash[
 bool ledger_origin(ledger *self, mg_state *base, step *origin, mg_error *error) {
     mg_bytes *keys = self->block_keys;
     for (size_t i = 0; i < BLOCK_SLOT_COUNT; i++) {
-        keys[i] = framework_resource_key(&self->keys, &framework, SLOT_NAMES[i][0], SLOT_NAMES[i][1]);
+        keys[i] =
+            framework_resource_key(&self->keys, &framework, SLOT_NAMES[i][0], SLOT_NAMES[i][1]);
         if (!keys[i].data)
             return error_memory(error);
     }
@@ -89,7 +90,8 @@ bool ledger_origin(ledger *self, mg_state *base, step *origin, mg_error *error) 
                          "%s cannot make blocks: it lacks 0x1::block::BlockResource or the time",
                          mg_state_describe(base).description);
     self->epoch = number_at(slots[SLOT_EPOCH].value, 0);
-    if (!mg_state_chain_id(base, &self->network, error) || !step_from_commit(&(mg_commit){0}, &self->scratch, origin, error))
+    if (!mg_state_chain_id(base, &self->network, error) ||
+        !step_from_commit(&(mg_commit){0}, &self->scratch, origin, error))
         return false;
     origin->kind = STEP_ORIGIN;
     origin->version = mg_state_describe(base).ledger_version;

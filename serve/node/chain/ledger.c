@@ -77,9 +77,11 @@ static bool place_chain(ledger *self, mg_chain **chain, mg_state *state, mg_erro
     if (*chain)
         return mg_chain_set_state(*chain, state, error);
     *chain = mg_chain_open(state, &self->chain_options, error);
-    if (*chain)
-        mg_chain_set_cancel(*chain, self->cancel);
-    return *chain != NULL;
+    if (!*chain)
+        return false;
+    mg_chain_set_cancel(*chain, self->cancel);
+    mg_chain_set_network(*chain, self->network);
+    return true;
 }
 
 mg_chain *ledger_chain_over(ledger *self, mg_state *past, mg_error *error) {

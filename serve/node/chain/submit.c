@@ -54,13 +54,12 @@ static uint64_t earlier_clock(const node *self) {
 
 static mg_result *run_profiled(mg_chain *chain, const mg_transaction *transaction,
                                mg_replay_mode mode, mg_profiler *profiler, mg_error *error) {
-    const mg_hooks *hooks = profiler ? mg_profiler_hooks(profiler) : NULL;
-    if (hooks && !mg_chain_attach(chain, hooks, error))
+    if (profiler && !mg_profiler_attach(profiler, chain, error))
         return NULL;
     mg_chain_set_replay_mode(chain, mode);
     mg_result *result = mg_chain_run(chain, transaction, &as_sent, error);
-    if (hooks)
-        mg_chain_detach(chain, hooks->user);
+    if (profiler)
+        mg_chain_detach(chain, profiler);
     return result;
 }
 
@@ -79,7 +78,8 @@ typedef struct caveats {
 static void add_caveats(mg_transaction *transaction, const mg_verification *found, caveats *notes) {
     size_t count = 0;
     if (found->has_trusted)
-        notes->lines[count++] = "a signer was impersonated, so no key was checked against its account";
+        notes->lines[count++] =
+            "a signer was impersonated, so no key was checked against its account";
     if (found->unchecked) {
         snprintf(notes->unchecked, sizeof notes->unchecked, "the %s signature was not checked",
                  found->unchecked);
