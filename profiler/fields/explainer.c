@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "profiler/fields/key_text.h"
 #include "profiler/fields/objects.h"
+#include "profiler/fields/splitter.h"
 #include "profiler/log/dictionary.h"
 
 #include <stdlib.h>
@@ -30,9 +31,11 @@ struct explainer {
     kept_text recent[RECENT_TEXTS];
     keyed_list symbols; /* of the assets whose metadata was read, by address */
     buffer text;
+    member_list old_members; /* of the present charge's group */
+    member_list members;
 
     /* A group's members are read one after another, and share one description. */
-    mg_bytes last_group;
+    const uint8_t *last_group;
     log_object last_object;
     bool is_last_bare;
 };
@@ -45,6 +48,8 @@ void explainer_free(explainer *work) {
     if (!work)
         return;
     free(work->details);
+    free(work->old_members.members);
+    free(work->members.members);
     keyed_list_free(&work->symbols);
     buffer_free(&work->text);
     free(work);
@@ -56,7 +61,7 @@ void explainer_begin(explainer *work, mg_chain *chain, const mg_address *sender,
     work->sender = *sender;
     work->pool = pool;
     work->detail_count = 0;
-    work->last_group = (mg_bytes){0};
+    work->last_group = NULL;
     memset(work->recent, 0, sizeof work->recent);
     dictionary_clear(&work->symbols.keys);
 }
@@ -119,20 +124,16 @@ static const char *symbol_of(const explainer *work, mg_bytes asset) {
     return index == MG_NONE ? "" : ((const char *const *)work->symbols.items)[index];
 }
 
-static log_object describe_object(explainer *work, const mg_address *address, mg_bytes group) {
-    if (group.data == work->last_group.data && group.size == work->last_group.size)
-        return work->last_object;
-    object_facts facts = object_facts_of(&work->splitter, group);
+static void describe_object(explainer *work, const mg_address *address, const member_list *group) {
+    object_facts facts = object_facts_of(group);
     note_symbol(work, address, facts.symbol);
-    work->last_group = group;
     work->is_last_bare = facts.is_bare;
-    return work->last_object =
-               (log_object){.kind = facts.kind ? keep_layout_text(work, facts.kind) : "",
-                            .owner = keep_bytes(work, facts.owner),
-                            .is_senders = bytes_equal(
-                                facts.owner, (mg_bytes){work->sender.bytes, MG_ADDRESS_SIZE}),
-                            .asset = keep_bytes(work, facts.asset),
-                            .symbol = ""};
+    work->last_object = (log_object){
+        .kind = facts.kind ? keep_layout_text(work, facts.kind) : "",
+        .owner = keep_bytes(work, facts.owner),
+        .is_senders = bytes_equal(facts.owner, (mg_bytes){work->sender.bytes, MG_ADDRESS_SIZE}),
+        .asset = keep_bytes(work, facts.asset),
+        .symbol = ""};
 }
 
 static const char *spell_key(explainer *work, const mg_log_charge *charge) {
@@ -150,12 +151,24 @@ static const mg_type *type_of(explainer *work, const mg_log_charge *charge) {
                                                : splitter_type(&work->splitter, charge->name);
 }
 
-static void explain_load(explainer *work, const mg_log_charge *charge,
+static const member_list *list_members(explainer *work, member_list *list, mg_bytes group) {
+    work->failed |= !members_read(list, work->splitter.chain, group);
+    return list;
+}
+
+static void explain_load(explainer *work, const mg_log_charge *charge, const mg_address *address,
                          const mg_charged_value *value, log_detail *detail) {
     if (value->before.size)
         split_value(&work->splitter, type_of(work, charge), (mg_bytes){0}, value->before);
-    if (charge->size > value->before.size)
-        split_loaded_group(&work->splitter, value->group);
+    bool pays_for_group = charge->size > value->before.size;
+    if (value->group.size && (pays_for_group || value->group.data != work->last_group)) {
+        describe_object(work, address, list_members(work, &work->members, value->group));
+        work->last_group = value->group.data;
+    }
+    if (value->group.size)
+        detail->object = work->last_object;
+    if (value->group.size && pays_for_group)
+        split_loaded_group(&work->splitter, &work->members);
     detail->padding = divide_up(charge->size, READ_PAGE_SIZE) * READ_PAGE_SIZE - charge->size;
 }
 
@@ -167,14 +180,19 @@ static bool is_blank(mg_bytes value) {
     return true;
 }
 
-/* A group has been described by now. */
-static void explain_write(explainer *work, const mg_log_charge *charge,
+static void explain_write(explainer *work, const mg_log_charge *charge, const mg_address *address,
                           const mg_charged_value *value, log_detail *detail) {
     bool is_group = charge->slot_kind == MG_SLOT_GROUP;
-    if (is_group)
-        split_group(&work->splitter, value->before, value->after);
-    else
+    if (is_group) {
+        const member_list *before = list_members(work, &work->old_members, value->before);
+        const member_list *after = list_members(work, &work->members, value->after);
+        split_group(&work->splitter, before, after);
+        describe_object(work, address, after->count ? after : before);
+        detail->object = work->last_object;
+        work->last_group = NULL;
+    } else {
         split_value(&work->splitter, type_of(work, charge), value->before, value->after);
+    }
     if (charge->write_kind != MG_WRITE_MODIFY)
         detail->slot_deposit = value->slot_deposit;
     else if (is_group ? work->is_last_bare && charge->size < charge->old_size
@@ -210,20 +228,15 @@ bool explainer_add(explainer *work, size_t index, const mg_log_charge *charge,
     log_detail detail = NO_DETAIL;
     detail.is_known = true;
     detail.slot_gas = smaller(value->slot_gas, charge->gas.units);
-    mg_bytes group = charge->slot_kind != MG_SLOT_GROUP ? value->group
-                     : value->after.size                ? value->after
-                                                        : value->before;
-    if (group.size)
-        detail.object = describe_object(work, address, group);
     if (charge->slot_kind == MG_SLOT_TABLE_ITEM)
         detail.key = spell_key(work, charge);
 
     work->splitter.field_count = 0;
     work->splitter.is_read = charge->kind == MG_CHARGE_LOAD;
     if (charge->kind == MG_CHARGE_LOAD)
-        explain_load(work, charge, value, &detail);
+        explain_load(work, charge, address, value, &detail);
     else if (charge->kind == MG_CHARGE_WRITE)
-        explain_write(work, charge, value, &detail);
+        explain_write(work, charge, address, value, &detail);
     else
         split_value(&work->splitter, type_of(work, charge), (mg_bytes){0}, value->after);
     if (adds_up(&work->splitter, charge)) {

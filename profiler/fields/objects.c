@@ -1,58 +1,62 @@
 #include "profiler/fields/objects.h"
 
+#include "base/bcs.h"
+
 #include <movegas/framework.h>
 
-#define OBJECT_CORE "0x1::object::ObjectCore"
-#define FUNGIBLE_STORE "0x1::fungible_asset::FungibleStore"
-#define ASSET_METADATA "0x1::fungible_asset::Metadata"
+/* Members in the order of how well they say what their object is. */
+typedef enum member_kind {
+    MEMBER_OTHER,
+    MEMBER_CORE,
+    MEMBER_STORE,
+    MEMBER_METADATA,
+    MEMBER_COLLECTION,
+    MEMBER_TOKEN,
+    MEMBER_AUTHORS,
+} member_kind;
 
-/* How well a member says what its object is. An author's own type does best. */
-static size_t rank_of(const char *type) {
-    static const char *const TELLING[] = {FUNGIBLE_STORE, ASSET_METADATA,
-                                          "0x4::collection::Collection", "0x4::token::Token"};
-    if (!mg_is_framework_name(type))
-        return COUNT_OF(TELLING) + 1;
-    for (size_t i = 0; i < COUNT_OF(TELLING); i++)
-        if (strcmp(type, TELLING[i]) == 0)
-            return i + 1;
-    return 0;
+static member_kind kind_of(const char *type) {
+    static const char *const NAMES[] = {
+        [MEMBER_CORE] = "0x1::object::ObjectCore",
+        [MEMBER_STORE] = "0x1::fungible_asset::FungibleStore",
+        [MEMBER_METADATA] = "0x1::fungible_asset::Metadata",
+        [MEMBER_COLLECTION] = "0x4::collection::Collection",
+        [MEMBER_TOKEN] = "0x4::token::Token",
+    };
+    for (member_kind kind = MEMBER_CORE; kind < MEMBER_AUTHORS; kind++)
+        if (strcmp(type, NAMES[kind]) == 0)
+            return kind;
+    return mg_is_framework_name(type) ? MEMBER_OTHER : MEMBER_AUTHORS;
 }
 
 /* These structs' layouts cannot change: ObjectCore starts with a counter and the owner, a store
  * with its asset, and Metadata with a name and the symbol. */
-static void read_member(object_facts *facts, const char *type, mg_bytes value) {
+static void read_member(object_facts *facts, member_kind kind, mg_bytes value) {
     bcs_reader in = bcs_open(value);
-    if (strcmp(type, OBJECT_CORE) == 0) {
-        (void)bcs_read_u64(&in);
+    if (kind == MEMBER_CORE) {
+        (void)bcs_read_raw(&in, sizeof(uint64_t));
         facts->owner = bcs_read_raw(&in, MG_ADDRESS_SIZE);
-    } else if (strcmp(type, FUNGIBLE_STORE) == 0) {
+    } else if (kind == MEMBER_STORE) {
         facts->asset = bcs_read_raw(&in, MG_ADDRESS_SIZE);
-    } else if (strcmp(type, ASSET_METADATA) == 0) {
+    } else if (kind == MEMBER_METADATA) {
         (void)bcs_read_bytes(&in);
         facts->symbol = bcs_read_bytes(&in);
     }
 }
 
-object_facts object_facts_of(splitter *work, mg_bytes group) {
-    object_facts facts = {.kind = OBJECT_CORE};
-    size_t best = 0;
-    size_t count = 0;
-    bcs_reader in = group_open(group);
-    for (group_member member = group_next(&in); member.size; member = group_next(&in), count++) {
-        const mg_type *type = splitter_member_type(work, &member);
-        if (!type)
-            continue;
-        read_member(&facts, type->name, member.value);
-        size_t rank = rank_of(type->name);
-        if (rank > best) {
-            best = rank;
-            facts.kind = type->name;
+object_facts object_facts_of(const member_list *group) {
+    object_facts facts = {.is_bare = group->count == 1};
+    member_kind best = MEMBER_OTHER;
+    for (size_t i = 0; i < group->count; i++) {
+        const group_member *member = &group->members[i];
+        member_kind kind = member->type ? kind_of(member->type->name) : MEMBER_OTHER;
+        read_member(&facts, kind, member->value);
+        if (member->type && kind > best) {
+            best = kind;
+            facts.kind = member->type->name;
         }
     }
-    if (!facts.owner.size)
-        return (object_facts){0};
-    if (strcmp(facts.kind, FUNGIBLE_STORE) != 0)
+    if (best != MEMBER_STORE)
         facts.asset = (mg_bytes){0};
-    facts.is_bare = count == 1;
-    return facts;
+    return facts.owner.size ? facts : (object_facts){0};
 }

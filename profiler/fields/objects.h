@@ -2,7 +2,7 @@
 #ifndef MOVEGAS_PROFILER_FIELDS_OBJECTS_H
 #define MOVEGAS_PROFILER_FIELDS_OBJECTS_H
 
-#include "profiler/fields/splitter.h"
+#include "profiler/fields/members.h"
 
 /* All of it points into the group or the chain's layouts. What the group lacks is empty. */
 typedef struct object_facts {
@@ -13,6 +13,6 @@ typedef struct object_facts {
     bool is_bare;    /* it holds nothing but its ObjectCore */
 } object_facts;
 
-object_facts object_facts_of(splitter *work, mg_bytes group);
+object_facts object_facts_of(const member_list *group);
 
 #endif

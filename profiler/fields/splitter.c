@@ -2,13 +2,6 @@
 
 #include "base/number.h"
 
-enum {
-    TAG_VECTOR = 6,
-    TAG_STRUCT = 7,
-    TAG_FUNCTION = 11,
-    MAX_TAG_DEPTH = 32,
-};
-
 /* The two values that are walked side by side. Either reader is NULL where its value lacks the
  * part, as with the elements that a vector gained. */
 typedef struct pair {
@@ -18,19 +11,11 @@ typedef struct pair {
 
 /* --- Types --- */
 
-static const mg_type *unless_failed(splitter *work, const mg_type *type, const mg_error *cause) {
-    work->out_of_memory |= !type && cause->code == MG_ERROR_MEMORY;
-    return type;
-}
-
 const mg_type *splitter_type(splitter *work, const char *name) {
     mg_error cause;
-    return unless_failed(work, mg_chain_layout(work->chain, name, &cause), &cause);
-}
-
-const mg_type *splitter_member_type(splitter *work, const group_member *member) {
-    mg_error cause;
-    return unless_failed(work, mg_chain_member_layout(work->chain, member->tag, &cause), &cause);
+    const mg_type *type = mg_chain_layout(work->chain, name, &cause);
+    work->out_of_memory |= !type && cause.code == MG_ERROR_MEMORY;
+    return type;
 }
 
 bool type_is(const mg_type *type, const char *name) {
@@ -264,62 +249,12 @@ void split_value(splitter *work, const mg_type *type, mg_bytes before, mg_bytes 
         walk_whole(work, add_root(work, LOG_FIELD_VALUE), type, before, after);
 }
 
-/* --- Groups: a count, and that many StructTags and values in the order of the tags' bytes --- */
-
-static void skip_type_tags(bcs_reader *in, unsigned depth);
-
-static void skip_struct_tag(bcs_reader *in, unsigned depth) {
-    (void)bcs_read_raw(in, MG_ADDRESS_SIZE);
-    (void)bcs_read_bytes(in);
-    (void)bcs_read_bytes(in);
-    skip_type_tags(in, depth);
-}
-
-static void skip_type_tag(bcs_reader *in, unsigned depth) {
-    uint8_t kind = bcs_read_u8(in);
-    if (depth > MAX_TAG_DEPTH) {
-        bcs_fail(in, "a type nests too deeply");
-    } else if (kind == TAG_VECTOR) {
-        skip_type_tag(in, depth + 1);
-    } else if (kind == TAG_STRUCT) {
-        skip_struct_tag(in, depth + 1);
-    } else if (kind == TAG_FUNCTION) { /* its parameters and results, each after a reference mark */
-        for (int list = 0; list < 2; list++) {
-            for (size_t left = bcs_read_count(in); left && !in->problem; left--) {
-                (void)bcs_read_u8(in);
-                skip_type_tag(in, depth + 1);
-            }
-        }
-        (void)bcs_read_u8(in); /* its abilities */
-    }
-}
-
-static void skip_type_tags(bcs_reader *in, unsigned depth) {
-    for (size_t left = bcs_read_count(in); left && !in->problem; left--)
-        skip_type_tag(in, depth);
-}
-
-bcs_reader group_open(mg_bytes group) {
-    bcs_reader in = bcs_open(group);
-    (void)bcs_read_count(&in);
-    return in;
-}
-
-group_member group_next(bcs_reader *in) {
-    if (bcs_left(in) == 0)
-        return (group_member){0};
-    size_t start = in->offset;
-    skip_struct_tag(in, 0);
-    group_member member = {.tag = bcs_read_since(in, start)};
-    member.value = bcs_read_bytes(in);
-    member.size = in->offset - start;
-    return in->problem ? (group_member){0} : member;
-}
+/* --- Groups --- */
 
 /* Moves a member's bytes from the root, which starts with all of the group's, to a new field. */
 static void add_member(splitter *work, uint32_t root, const group_member *before,
                        const group_member *after, bool by_field) {
-    const mg_type *type = splitter_member_type(work, after->size ? after : before);
+    const mg_type *type = after->size ? after->type : before->type;
     uint32_t at = type ? child_of(work, root, LOG_FIELD_MEMBER, "", type->name) : root;
     if (at == root)
         return;
@@ -332,30 +267,28 @@ static void add_member(splitter *work, uint32_t root, const group_member *before
     walk_whole(work, at, by_field ? type : NULL, before->value, after->value);
 }
 
-static void split_members(splitter *work, log_field_kind kind, mg_bytes before, mg_bytes after) {
+static void split_members(splitter *work, log_field_kind kind, const member_list *before,
+                          const member_list *after) {
     static const group_member none = {0};
     uint32_t root = add_root(work, kind);
-    work->fields[root].old_size = before.size;
-    work->fields[root].size = after.size;
-    bcs_reader old_members = group_open(before);
-    bcs_reader new_members = group_open(after);
-    group_member old = group_next(&old_members);
-    group_member now = group_next(&new_members);
-    while (old.size || now.size) {
-        int order = !old.size ? 1 : !now.size ? -1 : bytes_compare(old.tag, now.tag);
-        add_member(work, root, order <= 0 ? &old : &none, order >= 0 ? &now : &none,
-                   kind == LOG_FIELD_VALUE);
-        if (order <= 0)
-            old = group_next(&old_members);
-        if (order >= 0)
-            now = group_next(&new_members);
+    work->fields[root].old_size = before->group_size;
+    work->fields[root].size = after->group_size;
+    for (size_t old = 0, now = 0; old < before->count || now < after->count;) {
+        int order = old == before->count ? 1
+                    : now == after->count
+                        ? -1
+                        : bytes_compare(before->members[old].tag, after->members[now].tag);
+        add_member(work, root, order <= 0 ? &before->members[old] : &none,
+                   order >= 0 ? &after->members[now] : &none, kind == LOG_FIELD_VALUE);
+        old += order <= 0;
+        now += order >= 0;
     }
 }
 
-void split_group(splitter *work, mg_bytes before, mg_bytes after) {
+void split_group(splitter *work, const member_list *before, const member_list *after) {
     split_members(work, LOG_FIELD_VALUE, before, after);
 }
 
-void split_loaded_group(splitter *work, mg_bytes group) {
-    split_members(work, LOG_FIELD_GROUP, (mg_bytes){0}, group);
+void split_loaded_group(splitter *work, const member_list *group) {
+    split_members(work, LOG_FIELD_GROUP, &(member_list){0}, group);
 }

@@ -3,9 +3,8 @@
 #define MOVEGAS_PROFILER_FIELDS_SPLITTER_H
 
 #include "base/bcs.h"
+#include "profiler/fields/members.h"
 #include "profiler/log/detail.h"
-
-#include <movegas/charged.h>
 
 /* Its fields' texts belong to the chain's layouts. Set `field_count` to 0 before each charge. */
 typedef struct splitter {
@@ -24,21 +23,9 @@ const mg_type *splitter_type(splitter *work, const char *name);
 /* Each of these adds a tree. An empty value is one that does not exist. Bytes that cannot be read
  * as their type, which may be NULL, count for the nearest field that holds them all. */
 void split_value(splitter *work, const mg_type *type, mg_bytes before, mg_bytes after);
-void split_group(splitter *work, mg_bytes before, mg_bytes after);
+void split_group(splitter *work, const member_list *before, const member_list *after);
 /* A group that is paid for with one member's load. It is split by member only. */
-void split_loaded_group(splitter *work, mg_bytes group);
-
-/* A member of a resource group. */
-typedef struct group_member {
-    mg_bytes tag; /* its StructTag; empty past the last member */
-    mg_bytes value;
-    size_t size; /* in the group: its tag, its length and its value */
-} group_member;
-
-/* A reader that is past the group's count, and the member that comes next in it. */
-bcs_reader group_open(mg_bytes group);
-group_member group_next(bcs_reader *in);
-const mg_type *splitter_member_type(splitter *work, const group_member *member);
+void split_loaded_group(splitter *work, const member_list *group);
 
 /* Whether the type is this struct, with any type arguments. */
 bool type_is(const mg_type *type, const char *name);

@@ -68,9 +68,10 @@ static void following_advice_saves_what_it_promised(void **state) {
         mg_query *query = profile_query(before);
         size_t count;
         const mg_advice *advice = mg_query_advice(query, &count, NULL);
-        if (!advice || count != 1)
-            FAIL("%s: %zu pieces of advice", cases[i].rule, count);
-        assert_string_equal(advice->rule, cases[i].rule);
+        for (; count && strcmp(advice->rule, cases[i].rule) != 0; count--)
+            advice++;
+        if (count == 0)
+            FAIL("%s is not among the advice", cases[i].rule);
         double saved = comparable_cost(before) - comparable_cost(after);
         print_message("%s at %s promised %.0f octas and saved %.0f\n", advice->rule, advice->place,
                       octas(advice->saving), saved);
@@ -80,8 +81,10 @@ static void following_advice_saves_what_it_promised(void **state) {
         assert_in_range((uint64_t)(100 * saved / octas(advice->saving)), 90, 110);
         mg_query_close(query);
         query = profile_query(after);
-        assert_non_null(mg_query_advice(query, &count, NULL));
-        assert_int_equal(count, 0);
+        advice = mg_query_all_advice(query, &count, NULL);
+        require(advice);
+        for (size_t j = 0; j < count; j++)
+            assert_string_not_equal(advice[j].rule, cases[i].rule);
         mg_query_close(query);
         mg_gaslog_free(before);
         mg_gaslog_free(after);

@@ -60,12 +60,15 @@ bool is_authors_field(const mg_field *const *fields, const mg_field *field) {
     return !mg_is_framework_name(holder->type);
 }
 
+const char *framework_call_of(const mg_query *query, mg_log_site site) {
+    uint32_t entered = site.path == MG_NONE ? MG_NONE : query->links[site.path].framework_entry;
+    return entered == MG_NONE ? "" : function_of(query->log, entered)->name;
+}
+
 bool is_authors_doing(const mg_query *query, mg_log_site site) {
-    if (site.path == MG_NONE || is_authors(query->log, site.path))
-        return site.path != MG_NONE;
-    uint32_t entered = query->links[site.path].framework_entry;
-    const char *name = entered == MG_NONE ? "" : function_of(query->log, entered)->name;
-    return starts_with(name, "0x1::table::") || starts_with(name, "0x1::table_with_length::");
+    const char *name = framework_call_of(query, site);
+    return is_authors(query->log, site.path) || starts_with(name, "0x1::table::") ||
+           starts_with(name, "0x1::table_with_length::");
 }
 
 /* --- Evidence --- */

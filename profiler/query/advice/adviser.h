@@ -13,6 +13,7 @@ enum {
     MANY = 8,           /* slots, values or repeats in one transaction */
     LONG_SEARCH = 16,   /* comparisons in one search */
     LARGE_VALUE = 1024, /* bytes of a slot, a field or an event */
+    SMALL_ITEM = 256,   /* bytes of a table item */
     SCALAR_SIZE = 40,   /* abstract units of a number or a reference */
 };
 
@@ -57,6 +58,8 @@ const char *label_of(adviser *work, const mg_log_charge *charge);
 const mg_field *const *fields_of(adviser *work, const mg_log_charge *charge, size_t *count);
 /* Whether the field is declared in a struct outside the framework. */
 bool is_authors_field(const mg_field *const *fields, const mg_field *field);
+/* The framework's function that the author's code called to reach the site; or "". */
+const char *framework_call_of(const mg_query *query, mg_log_site site);
 /* Whether the site is in the author's code, or in a table's function that this code called. */
 bool is_authors_doing(const mg_query *query, mg_log_site site);
 

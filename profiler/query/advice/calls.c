@@ -51,7 +51,7 @@ static uint64_t comparisons_in(const mg_query *query, uint32_t path) {
 static mg_money judge_remove(const mg_query *query, const evidence *seen, buffer *finding) {
     (void)query;
     buffer_format(finding,
-                  "vector::remove moves all later elements up, at %" PRIu64
+                  "vector::remove, which keeps the order, costs %" PRIu64
                   " internal gas for each of %" PRIu64 " removed.",
                   each(seen->sum.size, seen), per_transaction(seen->sum.count, seen));
     return seen->saving;

@@ -31,13 +31,13 @@ static uint64_t read_saving(const mg_query *query, const mg_log_charge *load, ui
            smaller(walking, query->log->traversal_gas);
 }
 
-/* The execution gas of the instruction or native that made a load, which holds that walk. */
-static uint64_t loading_gas(const mg_gaslog *log, mg_log_site site) {
+/* What an instruction cost by itself; or a native, which has none. */
+static uint64_t gas_at(const mg_gaslog *log, mg_log_site site) {
     const mg_log_path *path = &log->paths[site.path];
     for (size_t i = 0; i < path->instruction_count; i++)
         if (path->instructions[i].offset == site.offset)
-            return smaller(path->instructions[i].cost.units, log->traversal_gas);
-    return smaller(path->native_cost.units, log->traversal_gas);
+            return path->instructions[i].cost.units + path->instructions[i].type_cost.units;
+    return path->native_cost.units;
 }
 
 /* --- Too much in one slot --- */
@@ -107,7 +107,8 @@ static bool witness_collection(adviser *work, const stored_value *value, uint64_
     const mg_log_charge *load = value->load;
     uint64_t written = value->write ? value->write->count * (bulk->total_size / load->count) : 0;
     uint64_t gas = read_saving(query, load, bytes_paid_for(value, bulk->total_size, value_size)) +
-                   loading_gas(query->log, load->site) + write_gas(query, 0, written);
+                   smaller(gas_at(query->log, load->site), query->log->traversal_gas) +
+                   write_gas(query, 0, written);
     mg_log_charge figures = {
         .site = load->site, .count = load->count, .size = bulk->total_size, .old_size = written};
     evidence *seen = witness(work, &WHOLE_COLLECTION, bulk->path, &figures,
@@ -245,6 +246,38 @@ static void witness_large_value(adviser *work, keyed_list *rewrites, const mg_lo
 
 /* --- Too little in several slots --- */
 
+/* A table's native bills a first read at the price that a resource's has. */
+static mg_money judge_items(const mg_query *query, const evidence *seen, buffer *finding) {
+    (void)query;
+    const mg_log_charge *sum = &seen->sum;
+    if (per_transaction(sum->count, seen) < MANY)
+        return (mg_money){0};
+    buffer_format(finding,
+                  "%" PRIu64 " items of %" PRIu64 " bytes in %s each pay for a first read.",
+                  per_transaction(sum->count, seen), each(sum->size, seen), seen->name);
+    return seen->saving;
+}
+
+static const rule MANY_READS = {
+    "many-reads",
+    "Keep items that are read together in one slot: in a vector or an OrderedMap if they are few, "
+    "or else in a BigOrderedMap or a SmartTable.",
+    judge_items, true};
+
+/* The saving is at most all that the table's function cost, which its loads share. */
+static void witness_item(adviser *work, const mg_log_charge *load) {
+    const mg_query *query = work->query;
+    uint32_t entered = query->links[load->site.path].framework_entry;
+    if (load->is_absent || load->size / load->count > SMALL_ITEM || entered == MG_NONE ||
+        !is_authors_doing(query, load->site) ||
+        strstr(framework_call_of(query, load->site), "::remove"))
+        return;
+    mg_money all = worth_of(query, query->paths[entered].total.amount[MG_CATEGORY_EXECUTION] +
+                                       gas_at(query->log, user_site(query, load->site)));
+    witness(work, &MANY_READS, label_of(work, load), load,
+            money_share(all, load->count, larger(load->count, query->log->paths[entered].calls)));
+}
+
 static mg_money judge_together(const mg_query *query, const evidence *seen, buffer *finding) {
     (void)query;
     buffer_format(finding, "%s are small and are read together, and each pays for a first read.",
@@ -301,8 +334,8 @@ static void add_neighbour(adviser *work, keyed_list *all, keyed_list *rewrites,
         group->spared_gas += write_gas(query, (*write)->count, (*write)->key_size);
 }
 
-const rule *const READ_RULES[] = {&LARGE_REWRITE, &LARGE_READ, &WHOLE_COLLECTION, &READ_TOGETHER,
-                                  NULL};
+const rule *const READ_RULES[] = {&LARGE_REWRITE, &LARGE_READ,    &WHOLE_COLLECTION,
+                                  &MANY_READS,    &READ_TOGETHER, NULL};
 
 void gather_reads(adviser *work) {
     const mg_gaslog *log = work->query->log;
@@ -319,6 +352,8 @@ void gather_reads(adviser *work) {
             continue;
         if (load->size / load->count >= LARGE_VALUE)
             witness_large_value(work, &rewrites, load, is_claimed);
+        if (load->slot_kind == MG_SLOT_TABLE_ITEM)
+            witness_item(work, load);
         if (is_small_resource(log, load))
             add_neighbour(work, &groups, &rewrites, load);
     }

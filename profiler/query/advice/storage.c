@@ -2,8 +2,7 @@
 #include "profiler/query/advice/adviser.h"
 
 enum {
-    SMALL_ITEM = 256, /* bytes */
-    LEAN_EVENT = 96,  /* bytes: a type's name, and a hash or an address */
+    LEAN_EVENT = 96, /* bytes: a type's name, and a hash or an address */
 };
 
 /* --- Slots and events --- */
@@ -28,6 +27,32 @@ static const rule MANY_SLOTS = {
     "Keep several items in a slot: in a vector or an OrderedMap if they are few and used together, "
     "or else in a BigOrderedMap or a SmartTable. Each later change rewrites its whole slot.",
     judge_slots, false};
+
+static mg_money judge_buckets(const mg_query *query, const evidence *seen, buffer *finding) {
+    const mg_log_charge *sum = &seen->sum;
+    if (per_transaction(sum->count, seen) < MANY)
+        return (mg_money){0};
+    buffer_format(
+        finding, "%" PRIu64 " buckets of %" PRIu64 " bytes in %s each pay for a slot of their own.",
+        per_transaction(sum->count, seen), each(sum->size, seen), seen->name);
+    uint64_t fee = sum->count * price_of(query, "txn.storage_fee_per_state_slot") +
+                   sum->key_size * price_of(query, "txn.storage_fee_per_state_byte");
+    return money_of_octas(smaller(fee, sum->fee));
+}
+
+static const rule SMALL_BUCKETS = {
+    "small-buckets",
+    "Make the container with larger buckets, by `empty_with_config` or `new_with_config`: a read "
+    "pays for 4,096 bytes anyway. Each later change rewrites a whole bucket.",
+    judge_buckets, true};
+
+static bool is_small_bucket(const mg_query *query, const mg_log_charge *write) {
+    const char *entered = framework_call_of(query, write->site);
+    return write->write_kind == MG_WRITE_CREATE && write->slot_kind == MG_SLOT_TABLE_ITEM &&
+           write->size / write->count <= READ_PAGE_SIZE / 2 &&
+           (starts_with(entered, "0x1::smart_vector::") ||
+            starts_with(entered, "0x1::smart_table::"));
+}
 
 static mg_money judge_unchanged(const mg_query *query, const evidence *seen, buffer *finding) {
     (void)query;
@@ -74,6 +99,8 @@ static const rule UNCLAIMED_REFUND = {
 static void witness_write(adviser *work, const mg_log_charge *write) {
     const mg_money none = {0};
     uint64_t deposit = detail_of(work->query->log, write)->idle_deposit;
+    if (is_small_bucket(work->query, write))
+        witness(work, &SMALL_BUCKETS, label_of(work, write), write, none);
     if (!is_authors_doing(work->query, write->site))
         return;
     if (write->write_kind == MG_WRITE_CREATE && write->slot_kind == MG_SLOT_TABLE_ITEM &&
@@ -183,8 +210,8 @@ static void witness_source(adviser *work, const mg_log_charge *write) {
 }
 
 const rule *const STORAGE_RULES[] = {
-    &MANY_SLOTS, &UNCHANGED_WRITE,  &LARGE_EVENT, &UNCLAIMED_REFUND,
-    &WIDE_FIELD, &PUBLISHED_SOURCE, NULL};
+    &MANY_SLOTS,       &SMALL_BUCKETS, &UNCHANGED_WRITE,  &LARGE_EVENT,
+    &UNCLAIMED_REFUND, &WIDE_FIELD,    &PUBLISHED_SOURCE, NULL};
 
 void gather_storage(adviser *work) {
     const mg_gaslog *log = work->query->log;

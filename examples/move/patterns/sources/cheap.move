@@ -14,6 +14,8 @@ module example::cheap {
     struct Picture has key { picture: vector<u8> }
     struct Members has key { ranks: Table<u64, u64> }
     struct Stock has key { by_name: Table<vector<u8>, u64> }
+    struct Seats has key { taken: vector<bool> }
+    struct Archive has key { entries: SmartVector<u256> }
     struct Scores has key { scores: vector<Score> }
     struct Score has store { level: u8, points: u16 }
 
@@ -30,6 +32,9 @@ module example::cheap {
         let by_name = table::new();
         by_name.add(b"walnut", 7);
         move_to(owner, Stock { by_name });
+        let taken = vector[];
+        for (_seat in 0..20) taken.push_back(true);
+        move_to(owner, Seats { taken });
     }
 
     public entry fun quote(amount: u64) acquires Terms {
@@ -94,6 +99,17 @@ module example::cheap {
 
     public entry fun sell_out(name: vector<u8>) acquires Stock {
         Stock[@example].by_name.remove(name);
+    }
+
+    public entry fun count_seats(count: u64) acquires Seats {
+        let taken = &Seats[@example].taken;
+        for (seat in 0..count) assert!(taken[seat], 1);
+    }
+
+    public entry fun archive(owner: &signer, count: u64) {
+        let entries = smart_vector::empty_with_config(0, 125);
+        for (i in 0..count) entries.push_back(i as u256);
+        move_to(owner, Archive { entries });
     }
 
     inline fun step(height: u64): u64 {

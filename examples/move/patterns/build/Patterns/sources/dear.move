@@ -3,6 +3,7 @@ module example::dear {
     use std::signer;
     use std::vector;
     use aptos_std::simple_map::{Self, SimpleMap};
+    use aptos_std::smart_vector::{Self, SmartVector};
     use aptos_std::table::{Self, Table};
     use aptos_framework::aptos_coin::AptosCoin;
     use aptos_framework::coin;
@@ -14,6 +15,8 @@ module example::dear {
     struct Listing has key { price: u64, picture: vector<u8> }
     struct Members has key { ranks: SimpleMap<u64, u64> }
     struct Stock has key { by_name: Table<vector<u8>, u64> }
+    struct Seats has key { taken: Table<u64, bool> }
+    struct Archive has key { entries: SmartVector<u256> }
     struct Scores has key { scores: vector<Score> }
     struct Score has store { level: u64, points: u128 }
 
@@ -31,6 +34,9 @@ module example::dear {
         let by_name = table::new();
         by_name.add(b"walnut", 7);
         move_to(owner, Stock { by_name });
+        let taken = table::new();
+        for (seat in 0..20) taken.add(seat, true);
+        move_to(owner, Seats { taken });
     }
 
     public entry fun quote(amount: u64) acquires Fee, Limit, Paused {
@@ -97,6 +103,17 @@ module example::dear {
 
     public entry fun sell_out(name: vector<u8>) acquires Stock {
         *Stock[@example].by_name.borrow_mut(name) = 0; // unclaimed-refund
+    }
+
+    public entry fun count_seats(count: u64) acquires Seats {
+        let taken = &Seats[@example].taken;
+        for (seat in 0..count) assert!(*taken.borrow(seat), 1); // many-reads
+    }
+
+    public entry fun archive(owner: &signer, count: u64) {
+        let entries = smart_vector::new();
+        for (i in 0..count) entries.push_back(i as u256); // small-buckets
+        move_to(owner, Archive { entries });
     }
 
     fun step(height: u64): u64 {
