@@ -35,6 +35,9 @@ typedef struct mg_growth_point {
     uint64_t size;
     uint64_t gas_used;
     uint64_t octas[MG_CATEGORY_COUNT]; /* what each category is worth, rounded down */
+    /* What designs are compared by: all that was paid, less refunds, before the chain's rounding.
+     * It is the mean of all runs, so that a container's occasional split counts. */
+    int64_t net_octas;
 } mg_growth_point;
 
 /* A source line or a slot that grows with the size. */

@@ -137,16 +137,15 @@ static double stacked(const mg_growth_point *point, int end) {
 }
 
 static double net_of(const mg_growth_point *point) {
-    return stacked(point, MG_CATEGORY_STORAGE_REFUND) -
-           (double)point->octas[MG_CATEGORY_STORAGE_REFUND];
+    return (double)point->net_octas;
 }
 
 static const char *point_title(view *v, const mg_growth *growth, const mg_growth_step *step,
                                const mg_growth_point *point) {
-    return view_format(v, "%s at %s = %s: %s gas, %s net octas", growth_step_title(v, step),
-                       growth->size_name, figure_count(point->size).text,
-                       figure_count(point->gas_used).text,
-                       figure_count((int128)net_of(point)).text);
+    return view_format(v, "%s at %s = %s: %s gas in its last run, %s net octas a run",
+                       growth_step_title(v, step), growth->size_name,
+                       figure_count(point->size).text, figure_count(point->gas_used).text,
+                       figure_count(point->net_octas).text);
 }
 
 static void write_band(view *v, const mg_growth_step *step, int category, const plot_axis *x,
@@ -211,7 +210,8 @@ static const mg_growth_step *step_on(const mg_growth *growth, const char *label,
     return NULL;
 }
 
-/* Each crossing is ringed, and its size is written where that covers no other. */
+/* Each crossing with the scenario's own design is ringed, and its size is written where that covers
+ * no other. Those between the other designs would crowd the plot; the table has them. */
 static void write_crossings(view *v, const mg_growth *growth, const char *label, const plot_axis *x,
                             const plot_axis *y) {
     int marks[MOST_MARKS][2];
@@ -219,26 +219,34 @@ static void write_crossings(view *v, const mg_growth *growth, const char *label,
     for (const mg_growth_crossing *crossing = growth->crossings;
          crossing < growth->crossings + growth->crossing_count; crossing++) {
         const mg_growth_step *step = step_on(growth, label, crossing->cheaper);
-        if (crossing->is_smallest || !step || strcmp(crossing->label, label) != 0)
+        const char *own = growth->steps[0]->design;
+        bool is_with_own = !strcmp(crossing->cheaper, own) || !strcmp(crossing->than, own);
+        if (!is_with_own || crossing->is_smallest || !step || strcmp(crossing->label, label) != 0)
             continue;
         int left = position(x, (double)crossing->size);
         int top = height_at(step, x, y, left);
-        const char *size = view_figure(v, figure_count(crossing->size));
+        const char *size = view_format(v, "%s%s", figure_count(crossing->size).text,
+                                       crossing->verified ? "" : "?");
         const char *title = view_format(v, "%s is cheaper than %s from %s = %s", crossing->cheaper,
                                         crossing->than, growth->size_name, size);
         buffer_format(v->out,
                       "<circle cx=\"%d\" cy=\"%d\" r=\"5\" fill=\"transparent\" "
                       "stroke=\"currentColor\"><title>%s</title></circle>",
                       left, top, view_escape(v, title, ESCAPE_XML));
-        bool is_free = mark_count < MOST_MARKS;
-        for (size_t i = 0; i < mark_count; i++)
-            is_free &= abs(marks[i][0] - left) > 7 * (int)strlen(size) + 8 ||
-                       abs(marks[i][1] - top) > LINE_HEIGHT;
-        if (!is_free)
-            continue;
-        marks[mark_count][0] = left;
-        marks[mark_count++][1] = top;
-        write_label(v, left, top - 9, "middle", size);
+        /* Above the ring if there is room, or else below it, or further up. */
+        static const int SHIFTS[] = {-9, 18, -22};
+        bool is_free = false;
+        for (size_t shift = 0; !is_free && shift < COUNT_OF(SHIFTS) && mark_count < MOST_MARKS;
+             shift++) {
+            marks[mark_count][0] = left;
+            marks[mark_count][1] = top + SHIFTS[shift];
+            is_free = true;
+            for (size_t i = 0; i < mark_count; i++)
+                is_free &= abs(marks[i][0] - left) > 7 * (int)strlen(size) + 4 ||
+                           abs(marks[i][1] - marks[mark_count][1]) > 11;
+        }
+        if (is_free)
+            write_label(v, left, marks[mark_count++][1], "middle", size);
     }
 }
 
@@ -263,7 +271,7 @@ void plot_designs(view *v, const mg_growth *growth, const mg_growth_step *step) 
         return;
     plot_axis x = logarithmic_axis(sizes[0], sizes[1], LEFT, RIGHT);
     plot_axis y = logarithmic_axis(costs[0] / 1.2, costs[1] * 1.2, BOTTOM, TOP);
-    write_frame(v, growth, &x, &y, "net octas, on logarithmic axes; crossings are ringed");
+    write_frame(v, growth, &x, &y, "net octas a run; rings mark crossings with the first design");
     for (size_t i = 0; i < count; i++) {
         const mg_growth_point *end = steps[i]->points + steps[i]->point_count;
         buffer_format(v->out,

@@ -46,10 +46,10 @@ static const char *size_words(view *v, const mg_growth *growth, uint64_t size) {
 
 grid growth_steps_grid(view *v, const mg_growth *growth) {
     static const column COLUMNS[] = {
-        {"step", COLUMN_CODE},         {"design", COLUMN_CODE},
-        {"class", COLUMN_WORDS},       {"sizes", COLUMN_NUMBER},
-        {"gas, first", COLUMN_NUMBER}, {"gas, last", COLUMN_NUMBER},
-        {"fails from", COLUMN_NUMBER}, {0},
+        {"step", COLUMN_CODE},        {"design", COLUMN_CODE},
+        {"class", COLUMN_WORDS},      {"fails from", COLUMN_NUMBER},
+        {"sizes", COLUMN_NUMBER},     {"gas, first", COLUMN_NUMBER},
+        {"gas, last", COLUMN_NUMBER}, {0},
     };
     grid rows = grid_new(v, COLUMNS, growth->step_count);
     for (size_t i = 0; i < growth->step_count; i++) {
@@ -60,13 +60,13 @@ grid growth_steps_grid(view *v, const mg_growth *growth) {
         grid_add(&rows, plain(v, step->label));
         grid_add(&rows, plain(v, step->design));
         grid_add(&rows, growth_class_words(step->growth_class));
+        grid_add(&rows, !step->limit ? ""
+                                     : view_format(v, "%s%s", step->limit->verified ? "" : "about ",
+                                                   figure_count(step->limit->size).text));
         grid_add(&rows, view_format(v, "%s to %s", figure_count(step->points->size).text,
                                     figure_count(last->size).text));
         grid_add_figure(&rows, figure_count(step->points->gas_used));
         grid_add_figure(&rows, figure_count(last->gas_used));
-        grid_add(&rows, !step->limit ? ""
-                                     : view_format(v, "%s%s", step->limit->verified ? "" : "about ",
-                                                   figure_count(step->limit->size).text));
     }
     return rows;
 }

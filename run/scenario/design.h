@@ -44,8 +44,12 @@ typedef struct step_reading {
     uint64_t total_gas_used;
     uint64_t most_gas_used;
     mg_fee_statement fees;
-    int64_t net; /* in thousandths of an octa, before the chain's rounding */
+    int128 net; /* of all runs, in thousandths of an octa, before the chain's rounding */
 } step_reading;
+
+static inline int64_t mean_net(const step_reading *reading) {
+    return (int64_t)(reading->net / larger(reading->runs, 1));
+}
 
 /* All that steps change besides the chain's state. */
 typedef struct run_progress {
@@ -57,7 +61,8 @@ typedef struct run_progress {
 } run_progress;
 
 enum {
-    MAX_USES = 16
+    MAX_USES = 16,
+    USUAL_GAS_PRICE = 100, /* at which gas is valued where it is free, as in a view */
 };
 
 /* What is kept of a step from the listed sizes. */

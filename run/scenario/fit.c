@@ -68,7 +68,10 @@ static bool fits_formula(size_series s, size_t which) {
             return false;
         has_third |= part != 0 && part != span;
     }
-    return has_third && rise(s, 0, last) > 0;
+    /* Small counts fit a logarithm by chance, so with few sizes it may not start below zero. */
+    bool is_by_chance = FORMULA_CLASSES[which] == MG_GROWTH_LOGARITHMIC && s.count < 5 &&
+                        (int128)s.values[0] * span < rise(s, 0, last) * start;
+    return has_third && rise(s, 0, last) > 0 && !is_by_chance;
 }
 
 static long double slope(size_series s, size_t i) {
@@ -107,6 +110,20 @@ mg_growth_class fit_exact(size_series series) {
     if (series.count >= 4 && are_alike(bends, series.count - 2, 1e-9L))
         return MG_GROWTH_QUADRATIC;
     return are_alike(slopes, series.count - 1, 0.02L) ? MG_GROWTH_LINEAR : MG_GROWTH_UNKNOWN;
+}
+
+bool fit_counts_halvings(size_series rounds) {
+    if (!fit_is_possible(rounds))
+        return false;
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (size_t i = 0; i < rounds.count; i++) {
+        double beyond = (double)rounds.values[i] - log2((double)larger(rounds.sizes[i], 1));
+        least = fmin(least, beyond);
+        most = fmax(most, beyond);
+    }
+    return least > -1.5 && most < 2.5 && most - least < 1.6 &&
+           rise(rounds, 0, rounds.count - 1) >= 2;
 }
 
 /* --- Curves --- */
@@ -160,7 +177,8 @@ static bool rises_throughout(size_series s) {
     return rise(s, 0, middle_of(s)) > 0 && rise(s, middle_of(s), s.count - 1) > 0;
 }
 
-/* Whether no value from the middle on is above all of those before it. */
+/* Whether no value from the middle on is above all of those before it. One that has only ever risen
+ * may be between two steps, so it must have stayed level over a tenfold range of sizes. */
 static bool has_levelled(size_series s) {
     size_t half = (s.count + 1) / 2;
     uint64_t before = 0;
@@ -169,7 +187,23 @@ static bool has_levelled(size_series s) {
         uint64_t *most = i < half ? &before : &after;
         *most = larger(*most, s.values[i]);
     }
-    return after <= before;
+    size_t level = s.count - 1;
+    while (level > 0 && s.values[level - 1] == s.values[level])
+        level--;
+    bool has_only_risen = true;
+    for (size_t i = 1; i < s.count; i++)
+        has_only_risen &= s.values[i] >= s.values[i - 1];
+    return after <= before &&
+           (!has_only_risen || level == 0 || s.sizes[s.count - 1] >= 10 * s.sizes[level]);
+}
+
+/* Whether the value for each unit of size keeps rising, which in a linear series it does not. */
+static bool outgrows_size(size_series s) {
+    const size_t points[] = {0, middle_of(s), s.count - 1};
+    double each[COUNT_OF(points)];
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        each[i] = (double)s.values[points[i]] / (double)larger(s.sizes[points[i]], 1);
+    return each[0] > 0 && each[2] > 1.3 * each[0] && each[2] > 1.05 * each[1];
 }
 
 /* A logarithm climbs in whole steps, so its points may lie further from the curve. */
@@ -203,8 +237,10 @@ mg_growth_class fit_loose(size_series series) {
         best = distance < nearest ? which : best;
         nearest = fmin(nearest, distance);
     }
-    /* Three values that merely wander look like a logarithm too often. */
-    bool is_doubtful = CURVES[best].growth_class == MG_GROWTH_LOGARITHMIC && series.count < 4;
+    /* Values that merely wander look like a logarithm, if they are few or close together. */
+    bool is_narrow = series.count < 4 || series.sizes[series.count - 1] < 10 * first_size(series);
+    bool is_doubtful = (CURVES[best].growth_class == MG_GROWTH_LOGARITHMIC && is_narrow) ||
+                       (CURVES[best].growth_class == MG_GROWTH_LINEAR && outgrows_size(series));
     return !is_doubtful && nearest < 0.75 * second && lies_along(series, best)
                ? CURVES[best].growth_class
                : MG_GROWTH_UNKNOWN;
@@ -217,7 +253,8 @@ bool fit_is_within(size_series series, mg_growth_class bound) {
         return true;
     size_t which = curve_of(bound);
     double edge = (shape_of_curve(series, which) + shape_of_curve(series, which + 1)) / 2;
-    return rises_throughout(series) && shape_of_series(series) < edge;
+    return rises_throughout(series) && shape_of_series(series) < edge &&
+           (bound != MG_GROWTH_LINEAR || !outgrows_size(series));
 }
 
 /* --- Predicting --- */

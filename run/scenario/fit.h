@@ -18,6 +18,9 @@ bool fit_is_possible(size_series series);
 /* The class of a formula that gives every value, such as a + b * ceil(log2 n); else unknown. A
  * linear formula may be off by 2%, since a vector's length takes more bytes as it grows. */
 mg_growth_class fit_exact(size_series series);
+/* Whether these are the rounds of a loop that halves the size, give or take the one that the data
+ * decides. */
+bool fit_counts_halvings(size_series rounds);
 /* The class of a curve that all values lie near, if no curve of another shape is about as near. */
 mg_growth_class fit_loose(size_series series);
 /* Whether the series grows no faster than that class does. */

@@ -105,6 +105,7 @@ static void read_points(owned_growth *in, const json_t *measures, mg_growth_step
             continue;
         mg_growth_point point = {.size = number_of(in, measure, "size"),
                                  .gas_used = number_of(in, measure, "gas_used")};
+        point.net_octas = json_integer_value(json_object_get(measure, "net_octas"));
         for (int category = 0; category < MG_CATEGORY_COUNT; category++)
             point.octas[category] = number_of(in, json_object_get(measure, "octas"),
                                               mg_category_name((mg_category)category));

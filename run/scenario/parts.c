@@ -174,19 +174,6 @@ static void divide_gas(const cost_parts *all, const cost_part *part, const uint6
         prices[i] = divide_up(part->gas[i] * PRICE_SCALE, runs[i]);
 }
 
-/* Code that runs n times, at a price that rises as n does, is quadratic. Three sizes show that. */
-static mg_growth_class exact_class(const cost_parts *all, const cost_part *part) {
-    mg_growth_class exact = fit_exact(series_of(all, part->gas));
-    if (exact || part->slot || fit_exact(series_of(all, part->amount)) != MG_GROWTH_LINEAR)
-        return exact;
-    uint64_t prices[MG_SCENARIO_MAX_SIZES];
-    divide_gas(all, part, part->amount, prices);
-    mg_growth_class price = fit_exact(series_of(all, prices));
-    return price == MG_GROWTH_LINEAR        ? MG_GROWTH_QUADRATIC
-           : price == MG_GROWTH_LOGARITHMIC ? MG_GROWTH_N_LOG_N
-                                            : MG_GROWTH_UNKNOWN;
-}
-
 /* Whether its gas for each of `runs` is never a quarter more than at the first size. */
 static bool stays_level(const cost_parts *all, const cost_part *part, const uint64_t *runs) {
     uint64_t prices[MG_SCENARIO_MAX_SIZES];
@@ -198,6 +185,23 @@ static bool stays_level(const cost_parts *all, const cost_part *part, const uint
             return false;
     }
     return true;
+}
+
+/* How often a part runs tells what its gas alone does not: that it is in a binary search, or that
+ * it runs n times at a price which rises with n. */
+static mg_growth_class exact_class(const cost_parts *all, const cost_part *part) {
+    if (!part->is_bytes && fit_counts_halvings(series_of(all, part->amount)) &&
+        stays_level(all, part, part->amount))
+        return MG_GROWTH_LOGARITHMIC;
+    mg_growth_class exact = fit_exact(series_of(all, part->gas));
+    if (exact || part->slot || fit_exact(series_of(all, part->amount)) != MG_GROWTH_LINEAR)
+        return exact;
+    uint64_t prices[MG_SCENARIO_MAX_SIZES];
+    divide_gas(all, part, part->amount, prices);
+    mg_growth_class price = fit_exact(series_of(all, prices));
+    return price == MG_GROWTH_LINEAR        ? MG_GROWTH_QUADRATIC
+           : price == MG_GROWTH_LOGARITHMIC ? MG_GROWTH_N_LOG_N
+                                            : MG_GROWTH_UNKNOWN;
 }
 
 /* Whether a loop of that many rounds carries the part along: it runs hardly more often, at a level

@@ -1,9 +1,5 @@
 #include "run/scenario/results.h"
 
-enum {
-    USUAL_GAS_PRICE = 100 /* for a view, which pays nothing */
-};
-
 static json_t *describe_fees(const mg_fee_statement *fees) {
     json_t *out = json_with(json_object(), "total_charge_gas_units",
                             json_amount(fees->total_charge_gas_units));
@@ -38,6 +34,7 @@ static json_t *describe_measure(const design *d, size_t label, uint64_t size,
     out = json_with(out, "fee_statement", describe_fees(&reading->fees));
     out = json_with(out, "internal_gas", json_amount(log->total.gas));
     out = json_with(out, "octas", describe_octas(log));
+    out = json_with(out, "net_octas", json_amount(mean_net(reading) / 1000));
     out = json_with(out, "runs", json_amount(reading->runs));
     if (reading->runs == 1)
         return out;

@@ -144,7 +144,7 @@ static bool search_rounds(design *d, uint64_t rounds, uint64_t *done, mg_error *
             return false;
         double pace = (watch->now - start) / (double)(*done - from);
         bool is_pace_sure = watch->now - start > watch->budget / 256;
-        if (is_pace_sure && pace * (double)(rounds - *done) > 4 * (watch->deadline - watch->now))
+        if (is_pace_sure && pace * (double)(rounds - *done) > 2 * (watch->deadline - watch->now))
             return error_set(error, MG_ERROR_LIMIT, "the set-up would take longer than the budget");
         if (*done < mark && watch->now < last_checkpoint + watch->budget / CHECKPOINTS_IN_BUDGET)
             continue;
@@ -269,7 +269,7 @@ const size_trial *sizes_try(design *d, uint64_t size, int label, mg_error *error
         if (trial.failures[i] || d->plan->measures[i]->index <= last_step)
             trial.known |= label_bit(i);
         trial.measured |= has_run ? label_bit(i) : 0;
-        trial.net[i] = d->progress.readings[i].net;
+        trial.net[i] = mean_net(&d->progress.readings[i]);
     }
     size_trial *kept = arena_copy(&d->pool, &trial, sizeof trial);
     if (kept)

@@ -6,8 +6,7 @@
 #include <inttypes.h>
 
 enum {
-    MICROSECONDS = 1000000,
-    USUAL_GAS_PRICE = 100,
+    MICROSECONDS = 1000000
 };
 
 /* --- Measuring --- */
@@ -20,10 +19,9 @@ static void note_reading(step_reading *reading, const mg_result *result) {
     reading->most_gas_used = larger(reading->most_gas_used, result->gas_used);
     reading->fees = *fees;
     reading->fees.total_charge_gas_units = result->gas_used;
-    reading->net =
-        (int64_t)((int128)(result->execution + result->io) * price * 1000 /
-                      larger(result->gas_scaling_factor, 1) +
-                  ((int128)fees->storage_fee_octas - fees->storage_fee_refund_octas) * 1000);
+    reading->net += ((int128)(result->execution + result->io) * price * 1000 /
+                         larger(result->gas_scaling_factor, 1) +
+                     ((int128)fees->storage_fee_octas - fees->storage_fee_refund_octas) * 1000);
 }
 
 static bool report_measure(design *d, const plan_step *step, const mg_gaslog *log,

@@ -128,8 +128,7 @@ static bool open_design(mg_study *study, mg_state *start, mg_error *error) {
         !(d->chain = mg_chain_open(start, study->options.chain, error)) ||
         !(d->profiler = mg_profiler_new(NULL, error)))
         return false;
-    return mg_chain_attach(d->chain, mg_profiler_hooks(d->profiler), error) &&
-           check_design(study, d, error);
+    return mg_profiler_attach(d->profiler, d->chain, error) && check_design(study, d, error);
 }
 
 static void close_design(design *d) {

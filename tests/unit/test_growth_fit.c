@@ -104,6 +104,20 @@ static void noise_may_hide_a_class_but_gives_no_other(void **state) {
     }
 }
 
+static void small_counts_are_not_taken_for_more_than_they_show(void **state) {
+    (void)state;
+    static const uint64_t EVEN[] = {100, 200, 300};
+    static const uint64_t CLOSE[] = {10, 50, 100, 200, 300};
+#define COUNTS(sizes, ...) ((size_series){sizes, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(sizes)})
+    assert_true(fit_counts_halvings(COUNTS(THREE, 3, 5, 6)));
+    assert_true(fit_counts_halvings(COUNTS(EVEN, 6, 7, 8)));
+    assert_false(fit_counts_halvings(COUNTS(EVEN, 1, 2, 3)));
+    assert_false(fit_counts_halvings(COUNTS(THREE, 4, 6, 10))); /* a square root */
+    assert_int_equal(fit_exact(COUNTS(THREE, 4, 6, 10)), MG_GROWTH_UNKNOWN);
+    assert_int_equal(fit_loose(COUNTS(CLOSE, 2, 2, 3, 3, 3)), MG_GROWTH_UNKNOWN); /* digits */
+    assert_int_equal(fit_loose(COUNTS(SIX, 9, 14, 11, 13, 10, 12)), MG_GROWTH_CONSTANT);
+}
+
 static void a_prediction_is_the_first_size_past_the_limit(void **state) {
     (void)state;
     assert_int_equal(fit_predict(EXACT(THREE, line), MG_GROWTH_LINEAR, 27000000 + 5880 * 8320),
@@ -121,6 +135,7 @@ int main(void) {
         cmocka_unit_test(few_or_close_sizes_give_no_class),
         cmocka_unit_test(other_shapes_give_no_class),
         cmocka_unit_test(noise_may_hide_a_class_but_gives_no_other),
+        cmocka_unit_test(small_counts_are_not_taken_for_more_than_they_show),
         cmocka_unit_test(a_prediction_is_the_first_size_past_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

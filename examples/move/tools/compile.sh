@@ -71,9 +71,10 @@ compile() {
 
 if [ $# -eq 0 ]; then
     for manifest in "$tools"/../*/Move.toml; do
-        # The Aptos CLI compiles those that it has left its metadata in.
-        compgen -G "$(dirname "$manifest")/build/*/package-metadata.bcs" >/dev/null ||
-            set -- "$@" "$(dirname "$manifest")"
+        case $manifest in
+        */growth/Move.toml | */patterns/Move.toml) ;; # the Aptos CLI compiles these
+        *) set -- "$@" "$(dirname "$manifest")" ;;
+        esac
     done
 fi
 ninja -C "$build" examples/move/tools/compile_package
