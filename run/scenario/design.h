@@ -44,11 +44,11 @@ typedef struct step_reading {
     uint64_t total_gas_used;
     uint64_t most_gas_used;
     mg_fee_statement fees;
-    int128 net; /* of all runs, in thousandths of an octa, before the chain's rounding */
+    double net; /* of all runs, in octas, before the chain's rounding */
 } step_reading;
 
-static inline int64_t mean_net(const step_reading *reading) {
-    return (int64_t)(reading->net / larger(reading->runs, 1));
+static inline double mean_net(const step_reading *reading) {
+    return reading->net / (double)larger(reading->runs, 1);
 }
 
 /* All that steps change besides the chain's state. */

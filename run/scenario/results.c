@@ -34,7 +34,7 @@ static json_t *describe_measure(const design *d, size_t label, uint64_t size,
     out = json_with(out, "fee_statement", describe_fees(&reading->fees));
     out = json_with(out, "internal_gas", json_amount(log->total.gas));
     out = json_with(out, "octas", describe_octas(log));
-    out = json_with(out, "net_octas", json_amount(mean_net(reading) / 1000));
+    out = json_with(out, "net_octas", json_amount((int128)mean_net(reading)));
     out = json_with(out, "runs", json_amount(reading->runs));
     if (reading->runs == 1)
         return out;

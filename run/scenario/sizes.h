@@ -15,7 +15,7 @@ struct size_trial {
     label_set known;    /* those that ran, or that an earlier failure kept from running */
     label_set measured; /* those that have a cost */
     const step_failure *failures[MG_SCENARIO_MAX_MEASURES]; /* NULL for one that ran */
-    int64_t net[MG_SCENARIO_MAX_MEASURES];
+    double net[MG_SCENARIO_MAX_MEASURES];
     const step_failure *first_failure; /* of any step, measured or not */
     const step_failure *first_abort;   /* the first that is not for one of the chain's limits */
     size_trial *next;

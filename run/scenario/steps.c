@@ -19,9 +19,9 @@ static void note_reading(step_reading *reading, const mg_result *result) {
     reading->most_gas_used = larger(reading->most_gas_used, result->gas_used);
     reading->fees = *fees;
     reading->fees.total_charge_gas_units = result->gas_used;
-    reading->net += ((int128)(result->execution + result->io) * price * 1000 /
-                         larger(result->gas_scaling_factor, 1) +
-                     ((int128)fees->storage_fee_octas - fees->storage_fee_refund_octas) * 1000);
+    reading->net += (double)(result->execution + result->io) * (double)price /
+                        (double)larger(result->gas_scaling_factor, 1) +
+                    ((double)fees->storage_fee_octas - (double)fees->storage_fee_refund_octas);
 }
 
 static bool report_measure(design *d, const plan_step *step, const mg_gaslog *log,
