@@ -33,7 +33,7 @@ static struct arena_chunk *add_chunk(arena *pool, struct arena_chunk **link, siz
     return chunk;
 }
 
-static void *take_from_new_chunk(arena *pool, size_t padded) {
+__attribute__((noinline)) static void *take_from_new_chunk(arena *pool, size_t padded) {
     size_t size = pool->total < SMALLEST_CHUNK  ? SMALLEST_CHUNK
                   : pool->total > LARGEST_CHUNK ? LARGEST_CHUNK
                                                 : pool->total;
@@ -49,7 +49,7 @@ static void *take_from_new_chunk(arena *pool, size_t padded) {
     return chunk->data;
 }
 
-void *arena_take(arena *pool, size_t size) {
+static inline void *take(arena *pool, size_t size) {
     if (size > SIZE_MAX / 2)
         return NULL;
     size_t padded = (size + GAP + 7) & ~(size_t)7;
@@ -64,21 +64,25 @@ void *arena_take(arena *pool, size_t size) {
     return piece;
 }
 
+void *arena_take(arena *pool, size_t size) {
+    return take(pool, size);
+}
+
 void *arena_array(arena *pool, size_t count, size_t item_size) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size))
         return NULL;
-    void *piece = arena_take(pool, size);
+    void *piece = take(pool, size);
     return piece ? memset(piece, 0, size) : NULL;
 }
 
 void *arena_copy(arena *pool, const void *data, size_t size) {
-    void *piece = arena_take(pool, size);
+    void *piece = take(pool, size);
     return piece && size ? memcpy(piece, data, size) : piece;
 }
 
 char *arena_text(arena *pool, const void *text, size_t size) {
-    char *piece = size < SIZE_MAX ? arena_take(pool, size + 1) : NULL;
+    char *piece = size < SIZE_MAX ? take(pool, size + 1) : NULL;
     if (!piece)
         return NULL;
     if (size)
@@ -96,7 +100,7 @@ char *arena_vformat(arena *pool, const char *format, va_list arguments) {
     va_copy(measured, arguments);
     int size = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
-    char *text = size < 0 ? NULL : arena_take(pool, (size_t)size + 1);
+    char *text = size < 0 ? NULL : take(pool, (size_t)size + 1);
     if (text)
         vsnprintf(text, (size_t)size + 1, format, arguments);
     return text;

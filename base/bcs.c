@@ -16,27 +16,12 @@ bool bcs_finish(bcs_reader *in, mg_error *error) {
     return bcs_check(in, error);
 }
 
-mg_bytes bcs_read_raw(bcs_reader *in, size_t size) {
-    if (size > bcs_left(in))
-        bcs_fail(in, "the data is cut short");
-    if (in->problem || size == 0)
-        return text_bytes("");
-    in->offset += size;
-    return (mg_bytes){in->input.data + in->offset - size, size};
-}
-
 uint64_t bcs_read_uint(bcs_reader *in, size_t size) {
     mg_bytes raw = bcs_read_raw(in, size);
     uint64_t value = 0;
     for (size_t i = 0; i < raw.size; i++)
         value |= (uint64_t)raw.data[i] << (8 * i);
     return value;
-}
-
-uint8_t bcs_read_u8(bcs_reader *in) {
-    if (bcs_left(in))
-        return in->input.data[in->offset++];
-    return (uint8_t)bcs_read_uint(in, 1);
 }
 
 uint64_t bcs_read_u64(bcs_reader *in) {
@@ -50,7 +35,7 @@ bool bcs_read_bool(bcs_reader *in) {
     return byte == 1;
 }
 
-uint64_t bcs_read_uleb(bcs_reader *in, uint64_t max) {
+uint64_t bcs_read_long_uleb(bcs_reader *in, uint64_t max) {
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         uint8_t byte = bcs_read_u8(in);
@@ -70,22 +55,11 @@ uint64_t bcs_read_uleb(bcs_reader *in, uint64_t max) {
     return 0;
 }
 
-size_t bcs_read_count(bcs_reader *in) {
-    uint64_t count = bcs_read_uleb(in, INT32_MAX);
-    if (count <= bcs_left(in))
-        return count;
-    bcs_fail(in, "the data is cut short");
-    return 0;
-}
-
-mg_bytes bcs_read_bytes(bcs_reader *in) {
-    return bcs_read_raw(in, bcs_read_count(in));
-}
-
 mg_address bcs_read_address(bcs_reader *in) {
     mg_address address = {{0}};
     mg_bytes raw = bcs_read_raw(in, MG_ADDRESS_SIZE);
-    memcpy(address.bytes, raw.data, raw.size);
+    if (raw.size)
+        memcpy(address.bytes, raw.data, MG_ADDRESS_SIZE);
     return address;
 }
 
@@ -116,10 +90,6 @@ void bcs_write_bytes(buffer *out, mg_bytes bytes) {
 
 void bcs_write_string(buffer *out, const char *text) {
     bcs_write_bytes(out, text_bytes(text));
-}
-
-void bcs_write_address(buffer *out, const mg_address *address) {
-    buffer_add(out, address->bytes, MG_ADDRESS_SIZE);
 }
 
 size_t bcs_uleb_size(uint64_t value) {

@@ -28,18 +28,48 @@ bool bcs_check(const bcs_reader *in, mg_error *error);
 bool bcs_finish(bcs_reader *in, mg_error *error);
 
 /* The next `size` bytes, as a view of the input; empty after a fault. */
-mg_bytes bcs_read_raw(bcs_reader *in, size_t size);
+static inline mg_bytes bcs_read_raw(bcs_reader *in, size_t size) {
+    if (size > bcs_left(in))
+        bcs_fail(in, "the data is cut short");
+    if (in->problem || size == 0)
+        return text_bytes("");
+    in->offset += size;
+    return (mg_bytes){in->input.data + in->offset - size, size};
+}
+
 /* A little-endian number of 1 to 8 bytes. */
 uint64_t bcs_read_uint(bcs_reader *in, size_t size);
-uint8_t bcs_read_u8(bcs_reader *in);
+
+static inline uint8_t bcs_read_u8(bcs_reader *in) {
+    return bcs_left(in) ? in->input.data[in->offset++] : (uint8_t)bcs_read_uint(in, 1);
+}
+
 uint64_t bcs_read_u64(bcs_reader *in);
 bool bcs_read_bool(bcs_reader *in);
+/* The slow part of bcs_read_uleb. */
+uint64_t bcs_read_long_uleb(bcs_reader *in, uint64_t max);
+
 /* A ULEB128 number, in its shortest form and no greater than `max`. */
-uint64_t bcs_read_uleb(bcs_reader *in, uint64_t max);
+static inline uint64_t bcs_read_uleb(bcs_reader *in, uint64_t max) {
+    if (bcs_left(in) && in->input.data[in->offset] <= (max < 0x7F ? max : 0x7F))
+        return in->input.data[in->offset++];
+    return bcs_read_long_uleb(in, max);
+}
+
 /* The length of a sequence whose items take a byte or more each: never more than is left. */
-size_t bcs_read_count(bcs_reader *in);
+static inline size_t bcs_read_count(bcs_reader *in) {
+    uint64_t count = bcs_read_uleb(in, INT32_MAX);
+    if (count <= bcs_left(in))
+        return count;
+    bcs_fail(in, "the data is cut short");
+    return 0;
+}
+
 /* A length and that many bytes. */
-mg_bytes bcs_read_bytes(bcs_reader *in);
+static inline mg_bytes bcs_read_bytes(bcs_reader *in) {
+    return bcs_read_raw(in, bcs_read_count(in));
+}
+
 mg_address bcs_read_address(bcs_reader *in);
 
 /* All that was read from the offset `start` on; empty after a fault. */
@@ -50,7 +80,10 @@ void bcs_write_u64(buffer *out, uint64_t value);
 void bcs_write_uleb(buffer *out, uint64_t value);
 void bcs_write_bytes(buffer *out, mg_bytes bytes);
 void bcs_write_string(buffer *out, const char *text);
-void bcs_write_address(buffer *out, const mg_address *address);
+
+static inline void bcs_write_address(buffer *out, const mg_address *address) {
+    buffer_add(out, address->bytes, MG_ADDRESS_SIZE);
+}
 
 size_t bcs_uleb_size(uint64_t value);
 

@@ -23,25 +23,10 @@ bool array_reserve(void *items, size_t *capacity, size_t needed, size_t item_siz
     return true;
 }
 
-uint8_t *buffer_extend(buffer *out, size_t size) {
-    /* One byte more is always there, for buffer_string's terminator. */
-    if (out->failed || size > SIZE_MAX / 2 ||
-        !ARRAY_RESERVE(out->data, out->capacity, out->size + size + 1)) {
-        out->failed = true;
-        return NULL;
-    }
-    out->size += size;
-    return out->data + out->size - size;
-}
-
-void buffer_add(buffer *out, const void *data, size_t size) {
-    uint8_t *room = buffer_extend(out, size);
-    if (room && size)
-        memcpy(room, data, size);
-}
-
-void buffer_byte(buffer *out, uint8_t byte) {
-    buffer_add(out, &byte, 1);
+bool buffer_grow(buffer *out, size_t size) {
+    out->failed = out->failed || size > SIZE_MAX / 2 ||
+                  !ARRAY_RESERVE(out->data, out->capacity, out->size + size + 1);
+    return !out->failed;
 }
 
 void buffer_text(buffer *out, const char *text) {

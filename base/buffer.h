@@ -14,10 +14,28 @@ typedef struct buffer {
     bool failed;
 } buffer;
 
+/* The slow part of buffer_extend. False on failure. */
+bool buffer_grow(buffer *out, size_t size);
+
 /* Lengthens the buffer and returns the new, unset bytes; NULL on failure. */
-uint8_t *buffer_extend(buffer *out, size_t size);
-void buffer_add(buffer *out, const void *data, size_t size);
-void buffer_byte(buffer *out, uint8_t byte);
+static inline uint8_t *buffer_extend(buffer *out, size_t size) {
+    /* One byte more is always there, for buffer_string's terminator. */
+    if ((out->failed || size >= out->capacity - out->size) && !buffer_grow(out, size))
+        return NULL;
+    out->size += size;
+    return out->data + out->size - size;
+}
+
+static inline void buffer_add(buffer *out, const void *data, size_t size) {
+    uint8_t *room = buffer_extend(out, size);
+    if (room && size)
+        memcpy(room, data, size);
+}
+
+static inline void buffer_byte(buffer *out, uint8_t byte) {
+    buffer_add(out, &byte, 1);
+}
+
 void buffer_text(buffer *out, const char *text);
 void buffer_format(buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The content as a terminated string, valid until the next write; "" after a failure. */

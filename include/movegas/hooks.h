@@ -86,6 +86,11 @@ typedef struct mg_tally {
  */
 MG_API size_t mg_path_tally(const mg_path *path, mg_tally *tallies);
 
+/* Describes the path's place in the tree, its code and all that it has been charged, far more
+ * cheaply than mg_path_tally. Two paths, of any runs in this process, whose words are equal have
+ * equal functions and tallies. Returns how many words it wrote, or 0 if `room` was too little. */
+MG_API size_t mg_path_signature(const mg_path *path, uint64_t *words, size_t room);
+
 /* How often the path has been entered so far. */
 MG_API uint64_t mg_path_calls(const mg_path *path);
 

@@ -8,23 +8,26 @@ enum {
     CACHE_MAX_BYTES = 16 << 20,
 };
 
-static shared *shared_new(size_t size) {
+shared *shared_new(size_t size) {
     shared *memory = malloc(sizeof *memory + size);
     if (memory) {
         atomic_init(&memory->holders, 1);
+        memory->log = NULL;
         memory->size = size;
     }
     return memory;
 }
 
-static shared *shared_hold(shared *memory) {
+shared *shared_hold(shared *memory) {
     atomic_fetch_add_explicit(&memory->holders, 1, memory_order_relaxed);
     return memory;
 }
 
 void shared_release(shared *memory) {
-    if (memory && atomic_fetch_sub_explicit(&memory->holders, 1, memory_order_acq_rel) == 1)
+    if (memory && atomic_fetch_sub_explicit(&memory->holders, 1, memory_order_acq_rel) == 1) {
+        mg_gaslog_free(memory->log);
         free(memory);
+    }
 }
 
 static void forget_modules(shared_cache *cache) {

@@ -12,10 +12,14 @@
 /* Memory that never changes, and is freed by its last holder, on whatever thread. */
 typedef struct shared {
     atomic_size_t holders;
+    struct mg_gaslog *log; /* a log that goes with it, or NULL */
     size_t size;
     uint8_t data[];
 } shared;
 
+/* NULL if memory runs out. The caller is its one holder. */
+shared *shared_new(size_t size);
+shared *shared_hold(shared *memory);
 void shared_release(shared *memory);
 
 /* Start from `{0}`. */

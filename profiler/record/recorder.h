@@ -13,7 +13,13 @@ typedef struct path_counters {
     size_t (*tally)(const mg_path *path, mg_tally *tallies);
     uint64_t (*calls)(const mg_path *path);
     uint64_t (*native_cost)(const mg_path *path);
+    size_t (*signature)(const mg_path *path, uint64_t *words, size_t room); /* may be NULL */
 } path_counters;
+
+enum {
+    KEPT_TREES = 32,
+    MAX_SIGNATURE_WORDS = 8192, /* a larger call tree is not kept */
+};
 
 typedef struct pending_charge {
     mg_log_charge charge; /* first, so that a pointer to it is one to the whole */
@@ -36,8 +42,9 @@ struct mg_profiler {
     mg_hooks hooks;
     path_counters counters;
     shared_cache cache;
-    mg_chain *chain;      /* that mg_profiler_attach was given last */
-    explainer *explainer; /* made by its first call */
+    mg_chain *chain;           /* that mg_profiler_attach was given last */
+    explainer *explainer;      /* made by its first call */
+    shared *trees[KEPT_TREES]; /* recent call trees: each one's signature, and its rows as a log */
 
     /* The transaction that is running, or ran last. */
     mg_gaslog *log; /* NULL once taken, or after a failure */
@@ -56,6 +63,7 @@ struct mg_profiler {
     /* Room to work in, kept from one transaction to the next. */
     dictionary module_keys;
     dictionary function_keys;
+    uint64_t *signature;
     mg_tally *tallies;
     size_t tally_capacity;
 };

@@ -1,6 +1,12 @@
 /* Turns the VM's counts into a log's modules, functions and paths. */
 #include "profiler/record/recorder.h"
 
+#include "base/table.h"
+
+#include <movegas/query.h>
+
+#include <stdlib.h>
+
 /* The function's full name without its type arguments. */
 static mg_bytes plain_name(const mg_function *function) {
     mg_bytes name = text_bytes(function->full_name);
@@ -123,12 +129,13 @@ static bool add_path(mg_profiler *profiler, log_store *store, const mg_path *fro
     return name_path(store, from->function, path) && add_instructions(profiler, store, from, path);
 }
 
-bool summarize(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
+/* Gives `log`, which has its price, its modules, functions and paths, and their sum as its total.
+ */
+static bool add_code(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
     log_store *store = store_of(log);
     arena *pool = &store->pool;
     mg_log_path *paths = arena_new(pool, mg_log_path, profiler->path_count);
-    mg_log_charge *charges = arena_take(pool, profiler->charge_count * sizeof *charges);
-    if (!paths || !charges || !number_code(profiler, paths))
+    if (!paths || !number_code(profiler, paths))
         return error_memory(error);
     log->modules = arena_new(pool, mg_log_module, profiler->module_keys.count);
     log->functions = arena_new(pool, mg_log_function, profiler->function_keys.count);
@@ -138,11 +145,100 @@ bool summarize(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
     for (size_t i = 0; i < profiler->path_count; i++)
         if (!add_path(profiler, store, profiler->paths[i], &paths[i]))
             return error_memory(error);
-    for (size_t i = 0; i < profiler->charge_count; i++)
-        charges[i] = profiler->charges[i].charge;
     log->paths = paths;
     log->path_count = profiler->path_count;
+    return log_add_up(log, &log->total, error);
+}
+
+/* --- Calls of one function mostly run the same instructions, so their logs share one set of rows.
+ * --- */
+
+/* The words that tell this call tree from any other; empty if there are too many to keep. */
+static mg_bytes sign_tree(mg_profiler *profiler, const mg_gaslog *log) {
+    uint64_t *words = profiler->signature;
+    size_t used = 0;
+    words[used++] = log->gas_unit_price;
+    words[used++] = log->gas_scaling_factor;
+    for (size_t i = 0; i < profiler->path_count; i++) {
+        size_t count = profiler->counters.signature(profiler->paths[i], words + used,
+                                                    MAX_SIGNATURE_WORDS - used);
+        if (count == 0)
+            return (mg_bytes){0};
+        used += count;
+    }
+    return (mg_bytes){(const uint8_t *)words, used * sizeof *words};
+}
+
+/* The kept tree with this signature, which is made if need be. */
+static shared *kept_tree(mg_profiler *profiler, const mg_gaslog *log, mg_bytes signature,
+                         mg_error *error) {
+    const size_t shape[] = {(uintptr_t)profiler->paths[0]->function, signature.size};
+    shared **kept = &profiler->trees[table_hash(shape, sizeof shape) % KEPT_TREES];
+    if (*kept && bytes_equal((mg_bytes){(*kept)->data, (*kept)->size}, signature))
+        return *kept;
+    shared_release(*kept);
+    *kept = NULL;
+    shared *tree = shared_new(signature.size);
+    if (tree ? (tree->log = log_new(error)) != NULL : error_memory(error)) {
+        memcpy(tree->data, signature.data, signature.size);
+        tree->log->gas_unit_price = log->gas_unit_price;
+        tree->log->gas_scaling_factor = log->gas_scaling_factor;
+        if (add_code(profiler, tree->log, error))
+            return *kept = tree;
+    }
+    shared_release(tree);
+    return NULL;
+}
+
+/* Modules and functions are copied, since each log gets its own sources. */
+static bool borrow_code(mg_gaslog *log, shared *tree, mg_error *error) {
+    log_store *store = store_of(log);
+    const mg_gaslog *rows = tree->log;
+    log->modules =
+        arena_copy(&store->pool, rows->modules, rows->module_count * sizeof *rows->modules);
+    log->functions =
+        arena_copy(&store->pool, rows->functions, rows->function_count * sizeof *rows->functions);
+    store->holds = arena_new(&store->pool, shared *, 2); /* the tree and a schedule */
+    if (!log->modules || !log->functions || !store->holds)
+        return error_memory(error);
+    store->holds[store->hold_count++] = shared_hold(tree);
+    log->module_count = rows->module_count;
+    log->function_count = rows->function_count;
+    log->paths = rows->paths;
+    log->path_count = rows->path_count;
+    log->total = rows->total;
+    return true;
+}
+
+static bool add_or_borrow_code(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
+    if (!profiler->counters.signature || profiler->path_count == 0 || log->is_partial)
+        return add_code(profiler, log, error);
+    if (!profiler->signature &&
+        !(profiler->signature = malloc(MAX_SIGNATURE_WORDS * sizeof *profiler->signature)))
+        return error_memory(error);
+    mg_bytes signature = sign_tree(profiler, log);
+    if (signature.size == 0)
+        return add_code(profiler, log, error);
+    shared *tree = kept_tree(profiler, log, signature, error);
+    return tree && borrow_code(log, tree, error);
+}
+
+bool summarize(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
+    if (!add_or_borrow_code(profiler, log, error))
+        return false;
+    mg_log_charge *charges =
+        arena_take(&store_of(log)->pool, profiler->charge_count * sizeof *charges);
+    if (!charges)
+        return error_memory(error);
+    for (size_t i = 0; i < profiler->charge_count; i++)
+        charges[i] = profiler->charges[i].charge;
     log->charges = charges;
     log->charge_count = profiler->charge_count;
-    return log_add_up(log, &log->total, error);
+    mg_cost charged;
+    if (!log_add_up(&(mg_gaslog){.charges = charges, .charge_count = log->charge_count}, &charged,
+                    error))
+        return false;
+    mg_cost_add(&log->total, &charged);
+    return cost_is_in_range(&log->total) ||
+           error_set(error, MG_ERROR_LIMIT, "an amount in the gas log is 2^60 or more");
 }

@@ -90,7 +90,7 @@ feed *feed_begin(const feed_options *options) {
     mg_error error;
     run->profiler = mg_profiler_new(&(mg_profiler_options){.trace = run->options.trace}, &error);
     assert_ok(run->profiler, error);
-    run->profiler->counters = (path_counters){read_tally, read_calls, read_native_cost};
+    run->profiler->counters = (path_counters){read_tally, read_calls, read_native_cost, NULL};
     run->hooks = mg_profiler_hooks(run->profiler);
     run->totals =
         (mg_run_totals){.success = true, .vm_status = "Executed successfully", .stop_phase = ""};

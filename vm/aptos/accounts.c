@@ -32,8 +32,9 @@ ap_account ap_read_account(mg_chain *chain, const mg_address *address) {
     return account;
 }
 
-static void write_primary_store_key(buffer *out, const mg_address *owner) {
-    mg_address store = primary_store_of(owner);
+static void write_primary_store_key(mg_chain *chain, buffer *out, const mg_address *owner) {
+    static const mg_address apt = ADDRESS_OF(0xa);
+    mg_address store = ap_derived_address(&chain->context, owner, &apt);
     key_write_group(out, &store, OBJECT_GROUP);
 }
 
@@ -45,7 +46,7 @@ ap_balance ap_read_balance(mg_chain *chain, const mg_address *address) {
                           .coin = number_at(coin_store->now.value, 0)};
 
     buffer_clear(&chain->key);
-    write_primary_store_key(&chain->key, address);
+    write_primary_store_key(chain, &chain->key, address);
     const ap_slot *object = ap_slot_of_key(chain);
     mg_bytes member;
     if (!ap_group_find(chain, object, FUNGIBLE_STORE, &member))
@@ -64,7 +65,10 @@ uint64_t ap_spendable(mg_chain *chain, const mg_address *address) {
 }
 
 static ap_slot *clock_slot(mg_chain *chain) {
-    return ap_framework_slot(chain, &framework, "timestamp", "CurrentTimeMicroseconds");
+    if (!chain->changes.clock)
+        chain->changes.clock =
+            ap_framework_slot(chain, &framework, "timestamp", "CurrentTimeMicroseconds");
+    return chain->changes.clock;
 }
 
 uint64_t ap_read_time(mg_chain *chain) {
@@ -75,7 +79,7 @@ void ap_prefetch_account(mg_chain *chain, const mg_address *address) {
     buffer *keys = ap_fresh_scratch(chain);
     key_write_framework_resource(keys, address, "account", "Account");
     key_write_resource(keys, address, COIN_STORE);
-    write_primary_store_key(keys, address);
+    write_primary_store_key(chain, keys, address);
     bcs_reader in = bcs_open(ap_copy_buffer(chain, keys));
     mg_bytes list[3];
     for (size_t i = 0; i < COUNT_OF(list); i++)

@@ -27,6 +27,7 @@ typedef struct ap_known_module {
     mg_address address;
     const char *name;
     mg_bytes bytecode; /* of a replacement */
+    bool was_written;  /* by a run whose changes may not have been kept */
     UT_hash_handle hh;
 } ap_known_module;
 

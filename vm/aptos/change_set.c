@@ -126,19 +126,20 @@ bool ap_slot_change(const ap_slot *slot, mg_write_kind *kind) {
     return true;
 }
 
+static mg_bytes path_of(const ap_slot *slot) {
+    size_t size = slot->parts.billed_size - MG_ADDRESS_SIZE;
+    return (mg_bytes){slot->key.data + slot->key.size - size, size};
+}
+
 /* A key is a kind, an address, a length and a path. The chain's order ignores the length. */
 static int compare_slots(const void *left, const void *right) {
     enum {
         HEAD = 1 + MG_ADDRESS_SIZE
     };
-    mg_bytes a = (*(ap_slot *const *)left)->key;
-    mg_bytes b = (*(ap_slot *const *)right)->key;
-    int order = memcmp(a.data, b.data, HEAD);
-    if (order != 0)
-        return order;
-    bcs_reader path_a = {.input = a, .offset = HEAD};
-    bcs_reader path_b = {.input = b, .offset = HEAD};
-    return bytes_compare(bcs_read_bytes(&path_a), bcs_read_bytes(&path_b));
+    const ap_slot *a = *(ap_slot *const *)left;
+    const ap_slot *b = *(ap_slot *const *)right;
+    int order = memcmp(a->key.data, b->key.data, HEAD);
+    return order ? order : bytes_compare(path_of(a), path_of(b));
 }
 
 ap_slot **ap_changed_slots(mg_chain *chain, size_t *count) {
@@ -188,5 +189,6 @@ void ap_changes_settle(ap_change_set *changes) {
 
 void ap_changes_clear(ap_change_set *changes) {
     HASH_CLEAR(hh, changes->slots);
+    changes->clock = NULL;
     changes->event_count = changes->saved_event_count = 0;
 }

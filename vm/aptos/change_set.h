@@ -45,6 +45,7 @@ typedef struct ap_logged_event {
 
 typedef struct ap_change_set {
     ap_slot *slots;
+    ap_slot *clock;          /* the one of those that holds the time, once it has been read */
     ap_logged_event *events; /* the array outlives the run */
     size_t event_count;
     size_t event_capacity;

@@ -80,6 +80,18 @@ typedef enum ap_inferred {
     AP_INFERRED_COUNT,
 } ap_inferred;
 
+/* An object's address, with the two that it derives from. */
+typedef struct ap_derivation {
+    bool is_known;
+    mg_address source;
+    mg_address parent;
+    mg_address derived;
+} ap_derivation;
+
+enum {
+    AP_KEPT_DERIVATIONS = 32
+};
+
 typedef struct ap_context {
     mv_vm *vm;
     const uint64_t *prices; /* by ap_gas */
@@ -99,7 +111,14 @@ typedef struct ap_context {
     bool testing;                      /* test-only natives may run */
 
     struct ap_natives *natives; /* the natives' own; NULL until they set it */
+
+    ap_derivation derivations[AP_KEPT_DERIVATIONS];
 } ap_context;
+
+/* As mg_derived_object_address. A transaction derives its stores' addresses again and again, so
+ * recent ones are kept. Never throws. */
+mg_address ap_derived_address(ap_context *context, const mg_address *source,
+                              const mg_address *parent);
 
 static inline ap_context *ap_context_of(const mv_call *call) {
     return call->host;

@@ -313,12 +313,14 @@ static void forget_if_changed(mv_vm *vm, void *user) {
 }
 
 /* Verifying a module again takes far longer than comparing its bytes. */
-static bool recheck_modules(mg_chain *chain, mg_error *error) {
+static bool recheck_modules(mg_chain *chain, bool only_written, mg_error *error) {
     mv_vm *vm = chain->context.vm;
     bool remote = mg_state_describe(chain->state).remote;
     for (const ap_known_module *module = chain->served; remote && module; module = module->hh.next)
         mg_state_prefetch(chain->state, &module->key, 1);
-    for (const ap_known_module *module = chain->served; module; module = module->hh.next) {
+    for (ap_known_module *module = chain->served; module; module = module->hh.next) {
+        if (only_written && !module->was_written)
+            continue;
         ap_known_module *replaced;
         HASH_FIND(hh, chain->overrides.modules, module->key.data, module->key.size, replaced);
         module_check check = {.module = module};
@@ -328,6 +330,7 @@ static bool recheck_modules(mg_chain *chain, mg_error *error) {
             return false;
         if (!mv_protect(vm, forget_if_changed, &check))
             return error_memory(error);
+        module->was_written = false;
     }
     return true;
 }
@@ -346,8 +349,9 @@ bool ap_environment_refresh(mg_chain *chain, mg_error *error) {
     bool stale = !environment->loaded || environment->is_of_other_state;
     if ((stale || revision != environment->revision) && !read_environment(chain, error))
         return false;
-    if ((stale || environment->has_foreign_code || code_revision != environment->code_revision) &&
-        !recheck_modules(chain, error))
+    bool has_other_code = stale || code_revision != environment->code_revision;
+    if ((has_other_code || environment->has_foreign_code) &&
+        !recheck_modules(chain, !has_other_code, error))
         return false;
     environment->revision = revision;
     environment->code_revision = code_revision;

@@ -21,7 +21,11 @@ static place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag) {
     at.first = at.start = at.end = in.offset;
     for (size_t i = 0; i < at.count && !in.problem; i++) {
         size_t start = in.offset;
-        int order = bytes_compare(tag_read_struct(&in, TAG_MAX_NESTING), tag);
+        /* A tag's BCS is never the start of another's, so a match needs no parsing. */
+        bool is_it =
+            bcs_left(&in) >= tag.size && memcmp(in.input.data + start, tag.data, tag.size) == 0;
+        int order = bytes_compare(
+            is_it ? bcs_read_raw(&in, tag.size) : tag_read_struct(&in, TAG_MAX_NESTING), tag);
         mg_bytes value = bcs_read_bytes(&in);
         if (order == 0) {
             at = (place){at.count, at.first, start, in.offset, value};

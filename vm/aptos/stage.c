@@ -12,12 +12,12 @@
 
 /* --- The VM's host --- */
 
-static void remember_served(mg_chain *chain, const ap_slot *slot, const char *name) {
+static ap_known_module *remember_served(mg_chain *chain, const ap_slot *slot, const char *name) {
     mv_vm *vm = chain->context.vm;
     ap_known_module *module;
     HASH_FIND(hh, chain->served, slot->key.data, slot->key.size, module);
     if (module)
-        return;
+        return module;
     arena *pool = &chain->environment.pool;
     module = mv_allocated(vm, arena_new(pool, ap_known_module, 1));
     module->key.data = mv_allocated(vm, arena_copy(pool, slot->key.data, slot->key.size));
@@ -27,6 +27,7 @@ static void remember_served(mg_chain *chain, const ap_slot *slot, const char *na
     HASH_ADD_KEYPTR(hh, chain->served, module->key.data, module->key.size, module);
     if (!TABLE_ADDED(module))
         mv_out_of_memory(vm);
+    return module;
 }
 
 static bool read_module(void *user, const mg_address *address, const char *name, mg_bytes *bytes) {
@@ -42,7 +43,7 @@ static bool read_module(void *user, const mg_address *address, const char *name,
  * one nests too deeply. */
 static mg_bytes serializable_tag(mv_vm *vm, const mv_type *type) {
     mg_bytes tag = tag_inner(mv_type_tag(vm, type));
-    if (!tag_struct_is_serializable(tag))
+    if (type->argument_count > 0 && !tag_struct_is_serializable(tag))
         mv_fail_with(vm, MG_STATUS_VALUE_SERIALIZATION_ERROR,
                      "the type arguments of %s nest more than %d deep", mv_type_text(vm, type),
                      TAG_CHAIN_NESTING);
@@ -186,8 +187,11 @@ const uint8_t *ap_session_hash(ap_context *context) {
     mg_chain *chain = ap_chain_of(context);
     ap_run *run = &chain->run;
     if (!run->has_session_hash) {
-        uint8_t salt[DIGEST_SIZE];
-        digest_sha3_256(text_bytes("APTOS::SessionId"), salt);
+        /* The SHA3-256 of "APTOS::SessionId". */
+        static const uint8_t salt[DIGEST_SIZE] = {0x39, 0x45, 0x3e, 0xc8, 0xa5, 0x09, 0x71, 0xd2,
+                                                  0xd3, 0x47, 0xaa, 0x24, 0x34, 0x35, 0x80, 0xe5,
+                                                  0x11, 0x12, 0x04, 0x61, 0x07, 0x70, 0x25, 0x01,
+                                                  0x71, 0x9a, 0x77, 0x11, 0x87, 0x32, 0x67, 0x64};
         buffer *id = ap_fresh_scratch(chain);
         buffer_add(id, salt, sizeof salt);
         write_session_id(chain, id);
@@ -299,6 +303,7 @@ void ap_write_module(ap_context *context, const mg_address *address, const char 
     mg_bytes kept = ap_copy(chain, bytecode);
     name_slot(slot, MG_SLOT_MODULE, mv_allocated(context->vm, arena_string(context->pool, name)));
     ap_slot_set(chain, slot, &kept, AP_BILLED);
+    remember_served(chain, slot, name)->was_written = true;
     chain->environment.has_foreign_code = true;
     ap_forget_layouts(&chain->layouts);
     mv_module_changed(context->vm, address, name);

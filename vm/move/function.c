@@ -4,6 +4,8 @@
 #include "vm/move/runtime.h"
 #include "vm/move/type_checks.h"
 
+#include <time.h>
+
 static mv_record record_of(mv_vm *vm, const mv_function *function, uint16_t signature_index) {
     const mv_signature *signature = &function->module->signatures[signature_index];
     return mv_make_record(
@@ -87,6 +89,9 @@ const mg_function *mv_function_info(mv_vm *vm, mv_function *function) {
     mg_function *info = &function->info;
     if (info->full_name)
         return info;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    function->shown_at = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
     for (uint32_t i = 0; i < function->type_argument_count; i++)
         mv_type_text(vm, function->type_arguments[i]); /* first, since it uses `vm->key` too */
     buffer *out = &vm->key;

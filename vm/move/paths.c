@@ -135,6 +135,35 @@ size_t mg_path_tally(const mg_path *path, mg_tally *tallies) {
     return used;
 }
 
+size_t mg_path_signature(const mg_path *path, uint64_t *words, size_t room) {
+    const mv_path *whole = (const mv_path *)path;
+    const mv_function *function = function_of(whole);
+    const uint64_t head[] = {
+        (uintptr_t)function,
+        function->shown_at,
+        (uintptr_t)function->code,
+        path->parent ? (uint64_t)(path->parent->id + 1) << 32 | path->call_offset : 0,
+        whole->calls,
+        whole->native_cost};
+    size_t blocks = function->code ? function->code->block_count : 0;
+    size_t used = COUNT_OF(head) + blocks;
+    if (used >= room)
+        return 0;
+    memcpy(words, head, sizeof head);
+    memcpy(words + COUNT_OF(head), whole->counts, blocks * sizeof *words);
+    for (const mv_single *single = whole->last_single; single; single = single->previous) {
+        const mg_tally *tally = &single->tally;
+        const uint64_t charged[] = {tally->offset + 1U, tally->count, tally->cost,
+                                    tally->type_count, tally->type_cost};
+        if (used + COUNT_OF(charged) >= room)
+            return 0;
+        memcpy(words + used, charged, sizeof charged);
+        used += COUNT_OF(charged);
+    }
+    words[used] = 0; /* ends the list */
+    return used + 1;
+}
+
 uint64_t mg_path_calls(const mg_path *path) {
     return ((const mv_path *)path)->calls;
 }

@@ -38,15 +38,16 @@ static bool is_script_name(mg_bytes name) {
     return name.size == stem || (name.size > stem + 1 && name.data[stem] == '_');
 }
 
+static const bool IS_IN_IDENTIFIERS[UINT8_MAX + 1] = {
+    ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true, ['_'] = true, ['$'] = true};
+
 bool tag_is_identifier(mg_bytes name) {
     if (name.size == 0 || is_decimal_digit(name.data[0]) ||
         (name.size == 1 && !is_letter(name.data[0])))
         return false;
-    for (size_t i = 0; i < name.size; i++) {
-        uint8_t c = name.data[i];
-        if (!is_letter(c) && !is_decimal_digit(c) && c != '_' && c != '$')
+    for (size_t i = 0; i < name.size; i++)
+        if (!IS_IN_IDENTIFIERS[name.data[i]])
             return is_script_name(name);
-    }
     return true;
 }
 

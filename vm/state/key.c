@@ -50,11 +50,6 @@ mg_address mg_derived_object_address(const mg_address *source, const mg_address 
                           OBJECT_FROM_OBJECT_SCHEME);
 }
 
-mg_address primary_store_of(const mg_address *owner) {
-    const mg_address apt = ADDRESS_OF(0xa);
-    return mg_derived_object_address(owner, &apt);
-}
-
 void key_write_account_prefix(buffer *out, const mg_address *owner) {
     buffer_byte(out, FORM_ACCESS_PATH);
     bcs_write_address(out, owner);

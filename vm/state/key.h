@@ -26,9 +26,6 @@ void key_write_framework_resource(buffer *out, const mg_address *owner, const ch
 /* What the keys of an account's modules, resources and groups start with. */
 void key_write_account_prefix(buffer *out, const mg_address *owner);
 
-/* The object that holds an account's APT as a fungible asset. */
-mg_address primary_store_of(const mg_address *owner);
-
 typedef struct key_parts {
     key_kind kind;
     mg_address address; /* the owner, or the table's handle */

@@ -1,11 +1,8 @@
 /* 0x1::object */
 #include "base/hex.h"
 #include "vm/aptos/natives/support.h"
-#include "vm/state/key.h"
 
-enum {
-    OBJECT_FROM_OBJECT_SCHEME = 252
-};
+#include <movegas/slots.h>
 
 typedef struct lookup {
     mv_call *call;
@@ -37,11 +34,20 @@ static void exists_at(mv_call *call) {
     mv_return_u64(call, 0, job.cell->exists);
 }
 
+mg_address ap_derived_address(ap_context *context, const mg_address *source,
+                              const mg_address *parent) {
+    unsigned hash = table_hash(source, sizeof *source) ^ parent->bytes[MG_ADDRESS_SIZE - 1];
+    ap_derivation *kept = &context->derivations[hash % AP_KEPT_DERIVATIONS];
+    if (!kept->is_known || !address_equal(&kept->source, source) ||
+        !address_equal(&kept->parent, parent))
+        *kept = (ap_derivation){true, *source, *parent, mg_derived_object_address(source, parent)};
+    return kept->derived;
+}
+
 static void create_user_derived_address(mv_call *call) {
     AP_CHARGE(call, OBJECT_USER_DERIVED_ADDRESS_BASE);
-    mg_bytes source = {ap_arg_address(call, 0)->bytes, MG_ADDRESS_SIZE};
-    mg_bytes parent = {ap_arg_address(call, 1)->bytes, MG_ADDRESS_SIZE};
-    *(mg_address *)mv_result(call, 0) = address_derive(source, parent, OBJECT_FROM_OBJECT_SCHEME);
+    *(mg_address *)mv_result(call, 0) =
+        ap_derived_address(ap_context_of(call), ap_arg_address(call, 0), ap_arg_address(call, 1));
 }
 
 static const ap_native natives[] = {

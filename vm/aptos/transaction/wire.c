@@ -163,8 +163,11 @@ uint8_t *mg_transaction_multisig_payload(const mg_transaction *transaction, size
 }
 
 static void hash_signed(mg_bytes bytes, mg_transaction_digest *digest) {
-    uint8_t prefix[DIGEST_SIZE + 1] = {0}; /* a salt, then the variant of a user's transaction */
-    digest_sha3_256(text_bytes("APTOS::Transaction"), prefix);
+    /* The SHA3-256 of "APTOS::Transaction", then 0 for a user's transaction. */
+    static const uint8_t prefix[DIGEST_SIZE + 1] = {0xfa, 0x21, 0x0a, 0x94, 0x17, 0xef, 0x3e, 0x7f,
+                                                    0xa4, 0x5b, 0xfa, 0x1d, 0x17, 0xa8, 0xdb, 0xd4,
+                                                    0xd8, 0x83, 0x71, 0x19, 0x10, 0xa5, 0x50, 0xd2,
+                                                    0x65, 0xfe, 0xe1, 0x89, 0xe9, 0x26, 0x6d, 0xd4};
     const mg_bytes parts[] = {{prefix, sizeof prefix}, bytes};
     digest_sha3_256_parts(parts, COUNT_OF(parts), digest->hash);
     digest->signed_size = bytes.size;
