@@ -32,6 +32,6 @@ typedef struct gate_input {
 /* Writes or checks the baseline, prints the verdict on standard error, and writes its reports. A
  * failed gate sets `cli->failed`. Takes over `result` and returns it with "baseline" added; or
  * NULL, with the error. */
-json_t *gate_finish(invocation *cli, const gate_input *input, json_t *result);
+json_t *gate_finish(invocation *cli, const gate_input *given, json_t *result);
 
 #endif

@@ -17,7 +17,8 @@
 typedef struct failure {
     const mg_gate_case *checked;
     double severity;     /* how far its figure moved, as a share of what it was */
-    mg_gate_cause cause; /* as if it were the only case; those of one title are grouped */
+    mg_gate_cause cause; /* as if it were the only case */
+    mg_bytes key;        /* equal for the cases of one cause */
 } failure;
 
 typedef struct gate_store {
@@ -65,7 +66,8 @@ static failure *add_failure(checker *work, mg_gate_case *checked, mg_verdict ver
     *added = (failure){
         checked,
         severity_of(&(mg_limit){.scope = MG_LIMIT_GAS}, &checked->before, &checked->after),
-        {verdict, title, .place = NO_PLACE, .text = ""}};
+        {verdict, title, .place = NO_PLACE, .text = ""},
+        text_bytes(title)};
     return added;
 }
 
@@ -95,17 +97,29 @@ static void write_schedules(buffer *out, const case_pair *pair) {
         buffer_format(out, "; this run has gas version %" PRIu64, now);
 }
 
+/* A module may have grown by code that the case never ran, so another cost of loading leaves doubt.
+ */
+static source_change change_behind_prices(const case_pair *pair) {
+    const baseline_case *before = pair->before;
+    const baseline_case *after = pair->after;
+    source_change change = case_source_change(pair);
+    if (change == SOURCE_EDITED)
+        return change;
+    if (before->total.amount[MG_CATEGORY_DEPENDENCIES] !=
+        after->total.amount[MG_CATEGORY_DEPENDENCIES])
+        return SOURCE_UNKNOWN;
+    bool is_traversal_alone =
+        before->total.gas - before->traversal_gas == after->total.gas - after->traversal_gas;
+    return is_traversal_alone ? SOURCE_SAME : change;
+}
+
 static void fail_by_schedule(checker *work, mg_gate_case *checked, const case_pair *pair) {
     static const char *const LEADS[] = {
-        [SOURCE_UNKNOWN] = "the prices changed, so the difference is not put down to the code",
+        [SOURCE_UNKNOWN] = "the prices changed, so it cannot be told whether the code did too",
         [SOURCE_SAME] = "the prices changed, not the code",
         [SOURCE_EDITED] = "the prices changed as well as the code, so the two cannot be told apart",
     };
-    bool is_traversal_alone = pair->before->total.gas - pair->before->traversal_gas ==
-                              pair->after->total.gas - pair->after->traversal_gas;
-    source_change change = case_source_change(pair);
-    change = change == SOURCE_UNKNOWN && is_traversal_alone ? SOURCE_SAME : change;
-    buffer_format(&work->text, "%s: ", LEADS[change]);
+    buffer_format(&work->text, "%s: ", LEADS[change_behind_prices(pair)]);
     write_schedules(&work->text, pair);
     checked->message = keep(work, buffer_string(&work->text));
     if (work->text.size)
@@ -286,9 +300,7 @@ static void group_failures(checker *work) {
     const mg_gate_case **members = arena_new(&store->pool, const mg_gate_case *, count);
     work->failed |= !cause_of || !members;
     for (size_t i = 0; cause_of && i < count && !work->failed; i++)
-        work->failed |=
-            (cause_of[i] = dictionary_add(&keys, text_bytes(work->failures[i].cause.title))) ==
-            MG_NONE;
+        work->failed |= (cause_of[i] = dictionary_add(&keys, work->failures[i].key)) == MG_NONE;
     mg_gate_cause *causes = store->causes = arena_new(&store->pool, mg_gate_cause, keys.count);
     work->failed |= !causes;
     if (causes && cause_of && members && !work->failed) {

@@ -109,6 +109,9 @@ static void new_prices_are_not_blamed_on_the_code(void **unused) {
     assert_contains(
         compare(CASE(.swap = 5), CASE(.swap = 9, .traversal = 4), MG_VERDICT_OTHER_SCHEDULE),
         "the prices changed, not the code: value traversal is charged in this run and not");
+    assert_contains(
+        compare(CASE(.module = 5), CASE(.module = 6, .nop_price = 2), MG_VERDICT_OTHER_SCHEDULE),
+        "it cannot be told whether the code did too");
     compare(CASE(.swap = 5, .traversal = 2), CASE(.swap = 9, .traversal = 4), MG_VERDICT_FAILED);
 }
 
