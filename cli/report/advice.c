@@ -12,7 +12,9 @@ const command command_advice = {
     .name = "advice",
     .summary = "Say what to change, where, and for how many octas",
     .operands = "LOG",
-    .options = OPTIONS(FINDINGS_FORMAT_OPTION, SOURCES_OPTION, SOURCE_ROOT_OPTION),
+    .options = OPTIONS(
+        {"--all", NULL, "Also list what saves under 1% of the bill", .conflicts = "--limit"},
+        FINDINGS_FORMAT_OPTION, SOURCES_OPTION, SOURCE_ROOT_OPTION),
     .groups = GROUPS(&view_options, &naming_options),
     .examples =
         EXAMPLES("advice txn.gaslog --apt-price 4.25", "advice txn.gaslog --output advice.sarif"),

@@ -74,7 +74,9 @@ bool render_options_of(invocation *cli, int stream, mg_render_options *options) 
         .ignore = option_text(cli, "--ignore"),
         .apt_price = option_text(cli, "--apt-price"),
         .width = (uint32_t)option_number(cli, "--width", size.ws_col),
-        .limit = limit == 0 && option_given(cli, "--limit") ? UINT32_MAX : (uint32_t)limit,
+        .limit = (limit == 0 && option_given(cli, "--limit")) || option_given(cli, "--all")
+                     ? UINT32_MAX
+                     : (uint32_t)limit,
         .color = wants_color(cli, is_terminal),
     };
     const char *graph = option_text(cli, "--graph");

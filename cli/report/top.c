@@ -17,7 +17,9 @@ const command command_top = {
                "that called it.",
     .operands = "LOG",
     .options = OPTIONS(
-        {"--by", "function|line|module|opcode|native|key|read|write|event|dependency|cause",
+        {"--by",
+         "function|line|module|opcode|native|native-type|field|key|read|write|event|dependency|"
+         "cause",
          "What a row is (function)", .traits = OPTION_CHOICE},
         {"--total", NULL, "Order by the cost with all that a row calls", .alias = "--cum",
          .conflicts = "--self"},

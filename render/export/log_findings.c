@@ -242,15 +242,17 @@ static json_t *advice_json(findings *list, const mg_advice *advice) {
     json_put_text(v, item, "finding", advice->finding);
     json_put_text(v, item, "remedy", advice->remedy);
     json_put(v, item, "saving_octas", json_octas(money_millionths(advice->saving)));
+    json_put(v, item, "is_upper_bound", json_boolean(mg_advice_is_upper_bound(advice)));
     put_function_place(list, item, advice->function, advice->line);
     return item;
 }
 
 static void add_advice(findings *list, const mg_advice *advice) {
     view *v = &list->view;
-    const char *message =
-        view_format(v, "%s %s It saves about %s.", view_short(v, advice->finding),
-                    view_short(v, advice->remedy), view_money(v, money_millionths(advice->saving)));
+    const char *message = view_format(v, "%s %s It saves %s %s.", view_short(v, advice->finding),
+                                      view_short(v, advice->remedy),
+                                      mg_advice_is_upper_bound(advice) ? "at most" : "about",
+                                      view_money(v, money_millionths(advice->saving)));
     findings_add(list, (finding){advice->rule, LEVEL_WARNING,
                                  user_place(v, advice->function, advice->line), message});
 }
@@ -267,7 +269,9 @@ bool mg_render_advice_as(const mg_gaslog *log, const mg_findings_options *option
         return false;
     view *v = &list.view;
     size_t count = 0;
-    const mg_advice *advice = mg_query_advice(v->query, &count, view_error(v));
+    const mg_advice *advice =
+        (v->options.limit == UINT32_MAX ? mg_query_all_advice : mg_query_advice)(v->query, &count,
+                                                                                 view_error(v));
     json_t *items = json_array();
     for (size_t i = 0; advice && i < count && i < view_limit(v, SIZE_MAX); i++) {
         if (is_json(&list))

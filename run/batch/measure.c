@@ -22,17 +22,11 @@ typedef struct attempt {
     mg_error cause;
 } attempt;
 
-/* `hooks` may be NULL. */
-static mg_result *run_with(const worker *w, const subject *what, mg_chain *chain,
-                           const mg_hooks *hooks, bool keep, mg_error *error) {
-    if (hooks && !mg_chain_attach(chain, hooks, error))
-        return NULL;
+static mg_result *run_on(const worker *w, const subject *what, mg_chain *chain, bool keep,
+                         mg_error *error) {
     mg_run_options options = {.keep = keep, .fund = w->plan->options->fund};
-    mg_result *result = what->recorded ? mg_case_run(what->recorded, chain, error)
-                                       : mg_chain_run(chain, what->transaction, &options, error);
-    if (hooks)
-        mg_chain_detach(chain, hooks->user);
-    return result;
+    return what->recorded ? mg_case_run(what->recorded, chain, error)
+                          : mg_chain_run(chain, what->transaction, &options, error);
 }
 
 bool is_accident(const mg_error *cause) {
@@ -43,7 +37,10 @@ bool is_accident(const mg_error *cause) {
 /* False after an accident. */
 static bool profile(const worker *w, const subject *what, mg_chain *chain, mg_profiler *profiler,
                     bool keep, attempt *run, mg_error *error) {
-    run->result = run_with(w, what, chain, mg_profiler_hooks(profiler), keep, &run->cause);
+    if (!mg_profiler_attach(profiler, chain, error))
+        return false;
+    run->result = run_on(w, what, chain, keep, &run->cause);
+    mg_chain_detach(chain, profiler);
     if (run->result && run->result->discarded)
         error_fill(&run->cause, MG_ERROR_ARGUMENT, "the chain would discard it: %s",
                    run->result->vm_status);
@@ -58,7 +55,7 @@ static void attempt_free(attempt *run) {
 }
 
 bool run_as_setup(worker *w, task *t, const subject *what, mg_error *error) {
-    mg_result *result = run_with(w, what, what->chains->plain, NULL, true, error);
+    mg_result *result = run_on(w, what, what->chains->plain, true, error);
     if (!result)
         return error_context(error, SETUP_NOTE);
     if (!result->success) {
@@ -78,7 +75,10 @@ static bool time_steps(worker *w, const task *t, const subject *what, mg_error *
     for (int run = 0; run < 2; run++) {
         mg_error cause;
         timer_start(w->timer, t->entry.number, run > 0);
-        mg_result *result = run_with(w, what, chain, &hooks, false, &cause);
+        if (!mg_chain_attach(chain, &hooks, error))
+            return false;
+        mg_result *result = run_on(w, what, chain, false, &cause);
+        mg_chain_detach(chain, hooks.user);
         mg_result_free(result);
         if (!result)
             return !is_accident(&cause) || error_copy(error, &cause);

@@ -137,7 +137,7 @@ static double time_library(const char *folder) {
     mg_state *fork = session ? mg_state_fork(session, &error) : NULL;
     mg_chain *chain = fork ? mg_chain_open(fork, NULL, &error) : NULL;
     mg_profiler *profiler = chain ? mg_profiler_new(NULL, &error) : NULL;
-    assert_ok(profiler && mg_chain_attach(chain, mg_profiler_hooks(profiler), &error), error);
+    assert_ok(profiler && mg_profiler_attach(profiler, chain, &error), error);
     static mg_transaction *calls[TRANSFERS];
     for (unsigned i = 0; i < TRANSFERS; i++) {
         calls[i] =

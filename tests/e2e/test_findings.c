@@ -47,7 +47,7 @@ static const char *const *all_outputs(const char *format) {
     mg_gaslog *log = scene_shop((shop_options){0});
     assert_true(mg_gaslog_write(log, test_path(folder, "scene.gaslog"), NULL));
     mg_gaslog_free(log);
-    outputs[5] = movegas("advice", "scene.gaslog", "--format", format).out;
+    outputs[5] = movegas("advice", "scene.gaslog", "--all", "--format", format).out;
     return outputs;
 }
 
@@ -83,14 +83,14 @@ static void places_have_a_path_a_line_and_a_column(void **unused) {
 
 static void vim_takes_every_line_for_a_place(void **unused) {
     (void)unused;
+    static const char COUNT_PLACES[] =
+        "call writefile([len(filter(getqflist(), 'v:val.valid && v:val.col && v:val.lnum && "
+        "bufname(v:val.bufnr) =~ \"^[a-zA-Z/.]*$\"'))], 'count')";
     test_need_tool("vim");
     for (const char *const *text = all_outputs("gnu"); *text; text++) {
         test_write_text(test_path(folder, "places"), *text);
-        test_run run = run_tool(
-            folder, "vim", "-es", "-u", "NONE", "-i", "NONE", "-c", "cgetfile places", "-c",
-            "call writefile([len(filter(getqflist(), 'v:val.valid && v:val.col && v:val.lnum && "
-            "bufname(v:val.bufnr) =~ \"^[a-zA-Z/.]*$\"'))], 'count')",
-            "-c", "qa!");
+        test_run run = run_tool(folder, "vim", "-es", "-u", "NONE", "-i", "NONE", "-c",
+                                "cgetfile places", "-c", COUNT_PLACES, "-c", "qa!");
         assert_status(run, 0);
         assert_int_not_equal(count_lines(*text), 0);
         assert_string_equal(text_in("count"), test_format("%zu\n", count_lines(*text)));
