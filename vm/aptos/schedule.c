@@ -7,12 +7,13 @@
 
 typedef struct parameter {
     const char *key;
+    size_t key_size;
     uint64_t since;
     uint64_t newest;
 } parameter;
 
 static const parameter parameters[AP_GAS_COUNT] = {
-#define AP_GAS(name, key, since, newest) {key, since, newest},
+#define AP_GAS(name, key, since, newest) {key, sizeof(key) - 1, since, newest},
 #include "vm/aptos/schedule.def"
 #undef AP_GAS
 };
@@ -28,12 +29,11 @@ const char *ap_gas_key(ap_gas parameter_id) {
 /* Schedules list their keys in nearly the table's order, so the search starts after the last hit.
  */
 static size_t find_key(const char *key, size_t start) {
-    for (size_t step = 0; step < AP_GAS_COUNT; step++) {
-        size_t index = (start + step) % AP_GAS_COUNT;
-        if (strcmp(parameters[index].key, key) == 0)
-            return index;
-    }
-    return AP_GAS_COUNT;
+    size_t size = strlen(key);
+    for (size_t i = start; i < AP_GAS_COUNT; i++)
+        if (parameters[i].key_size == size && memcmp(parameters[i].key, key, size) == 0)
+            return i;
+    return start ? find_key(key, 0) : AP_GAS_COUNT;
 }
 
 uint64_t ap_schedule_price(const ap_schedule *schedule, const char *key) {

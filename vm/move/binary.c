@@ -2,6 +2,7 @@
 
 #include "base/hex.h"
 #include "vm/move/runtime.h"
+#include "vm/move/verify/module_cache.h"
 
 #include <stdlib.h>
 
@@ -77,19 +78,37 @@ static bool is_sound(const mv_vm *vm, const mv_binary *binary, const mv_module *
     return mv_verify_declarations(module, &vm->config.verifier, rejection);
 }
 
-const mv_module *mv_binary_find(mv_vm *vm, mv_binary *binary) {
-    mg_bytes bytes;
-    if (binary->module ||
-        !vm->host.read_module(vm->host.user, &binary->address, binary->name, &bytes))
-        return binary->module;
+/* Only the framework is shared, which bounds the cache however many modules are published. */
+static mv_module_cache *cache_for(const mv_vm *vm, const mv_binary *binary) {
+    return binary->is_free && vm->host.module_cache ? vm->host.module_cache(vm->host.user) : NULL;
+}
+
+static mv_module *decode(mv_vm *vm, const mv_binary *binary, mg_bytes bytes) {
+    const mv_verify_config *config = &vm->config.verifier;
+    mv_module_cache *cache = cache_for(vm, binary);
+    mv_module_id id = {&binary->address, binary->name};
+    mv_module *module = cache ? mv_module_cache_find(cache, id, bytes, config) : NULL;
+    if (module)
+        return module;
     mv_rejection rejection;
-    mv_module *module = mv_read_module(bytes, &rejection);
+    module = mv_read_module(bytes, &rejection);
     if (!module || !is_sound(vm, binary, module, &rejection)) {
         mv_module_free(module);
         mv_refuse_module(vm, binary, &rejection);
     }
-    binary->module = module;
+    if (cache && !mv_module_cache_add(cache, module, config)) {
+        mv_module_free(module);
+        mv_out_of_memory(vm);
+    }
     return module;
+}
+
+const mv_module *mv_binary_find(mv_vm *vm, mv_binary *binary) {
+    mg_bytes bytes;
+    if (!binary->module &&
+        vm->host.read_module(vm->host.user, &binary->address, binary->name, &bytes))
+        binary->module = decode(vm, binary, bytes);
+    return binary->module;
 }
 
 const mv_module *mv_binary_load(mv_vm *vm, mv_binary *binary) {

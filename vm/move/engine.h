@@ -56,6 +56,8 @@ typedef struct mv_host {
     bool (*retains_arguments)(const mv_binary *binary);
     /* Optional. Says which structs are delayed fields. */
     mv_delayed_kind (*delayed_kind)(const mv_type *type);
+    /* Optional. Where VMs share the modules that they have read: see verify/module_cache.h. */
+    struct mv_module_cache *(*module_cache)(void *user);
 } mv_host;
 
 /* Lets a tool look at the arguments of calls of chosen functions; other calls pay nothing for it.

@@ -8,7 +8,6 @@
 #include "vm/move/observe.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #define MAX_FUEL ((uint64_t)1 << 62)
 #define MAX_MEMORY_STEP ((uint64_t)1 << 40)
@@ -20,8 +19,8 @@ typedef struct price_reader {
 
 static uint64_t read_price(price_reader reader, const char *prefix, const char *name,
                            const char *suffix) {
-    char key[96];
-    snprintf(key, sizeof key, "%s%s%s", prefix, name, suffix);
+    char key[96]; /* the parts are constants, and far shorter */
+    (void)stpcpy(stpcpy(stpcpy(key, prefix), name), suffix);
     return name[0] ? reader.lookup(reader.user, key) : 0;
 }
 

@@ -27,6 +27,7 @@ mg_state *mg_state_open(const mg_state_source *source, mg_error *error) {
     state->source = *source;
     state->source.description = memcpy(state + 1, description, size);
     state->remote = source->prefetch != NULL;
+    state->modules = MV_MODULE_CACHE_INIT;
     atomic_init(&state->holders, 1);
     return state;
 }
@@ -56,6 +57,7 @@ void mg_state_close(mg_state *state) {
         mg_state *base = state->base;
         if (state->source.close)
             state->source.close(state->source.user);
+        mv_module_cache_free(&state->modules);
         free(state);
         state = base;
     }
@@ -132,6 +134,12 @@ bool first_blocks_conflict(const uint8_t *a, const uint8_t *b) {
     static const uint8_t unknown[MG_HASH_SIZE];
     return memcmp(a, unknown, sizeof unknown) != 0 && memcmp(b, unknown, sizeof unknown) != 0 &&
            memcmp(a, b, sizeof unknown) != 0;
+}
+
+mv_module_cache *state_module_cache(mg_state *state) {
+    while (state->base)
+        state = state->base;
+    return &state->modules;
 }
 
 const state_origin *state_node(const mg_state *state) {

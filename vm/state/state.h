@@ -3,6 +3,7 @@
 #define MOVEGAS_VM_STATE_STATE_H
 
 #include "base/buffer.h"
+#include "vm/move/verify/module_cache.h"
 
 #include <movegas/state.h>
 #include <stdatomic.h>
@@ -31,6 +32,7 @@ struct mg_state {
     uint64_t revision;
     uint64_t code_revision;
     bool remote;
+    mv_module_cache modules; /* used in the lowest layer only */
 
     /* A layer holds changes over `base`. Its `source.each` lists only those, deletions too. */
     mg_state *base;
@@ -48,6 +50,9 @@ struct mg_state {
 mg_state *state_open_layer(const mg_state_source *source, mg_state *base, mg_error *error);
 /* One more mg_state_close is then needed. Returns `state`. */
 mg_state *state_hold(mg_state *state);
+
+/* The decoded modules that every chain over the state, or over a fork of it, shares. */
+mv_module_cache *state_module_cache(mg_state *state);
 
 /* The fullnode under all of the layers, or NULL. */
 const state_origin *state_node(const mg_state *state);

@@ -107,6 +107,33 @@ mg_opcode mv_plain_opcode(mg_opcode opcode) {
     return PLAIN[opcode] ? PLAIN[opcode] : opcode;
 }
 
+/* Passes over the commonest instructions, as long as they are sound: those with no operand, a short
+ * literal, or a one-byte index that has no type arguments. Returns how many it passed. */
+static size_t skip_simple(mv_reader *reader, const uint32_t *rows, size_t most) {
+    const uint8_t *at = reader->in.input.data + reader->in.offset;
+    const uint8_t *end = at + bcs_left(&reader->in);
+    const uint32_t version = reader->module->version;
+    const unsigned plain_indexes = 1U << MG_OPERAND_OFFSET | 1U << MG_OPERAND_LOCAL |
+                                   1U << MG_OPERAND_CONSTANT | 1U << MG_OPERAND_FIELD |
+                                   1U << MG_OPERAND_FUNCTION | 1U << MG_OPERAND_STRUCT;
+    size_t count = 0;
+    for (; count < most && end - at > (ptrdiff_t)sizeof(uint64_t); count++) {
+        unsigned operand = OPCODES[*at].operand;
+        if (OPCODES[*at].since == 0 || OPCODES[*at].since > version)
+            break;
+        if (plain_indexes >> operand & 1 && at[1] < 0x80 && at[1] < rows[operand])
+            at += 2;
+        else if (operand == MG_OPERAND_NONE)
+            at++;
+        else if (operand >= MG_OPERAND_INT8 && operand <= MG_OPERAND_INT64)
+            at += 1 + (1U << (operand - MG_OPERAND_INT8));
+        else
+            break;
+    }
+    reader->in.offset = (size_t)(at - reader->in.input.data);
+    return count;
+}
+
 static void check_instructions(mv_reader *reader, const mv_function_handle *handle,
                                size_t instruction_count, uint32_t local_count) {
     const mv_module *module = reader->module;
@@ -131,6 +158,7 @@ static void check_instructions(mv_reader *reader, const mv_function_handle *hand
         [MG_OPERAND_SIGNATURE_COUNT] = module->signature_count,
     };
     for (size_t i = 0; i < instruction_count && reader_ok(reader); i++) {
+        i += skip_simple(reader, rows, instruction_count - i - 1);
         mv_instruction instruction = read_instruction(&reader->in);
         mg_operand operand = OPCODES[instruction.opcode].operand;
         if (OPCODES[instruction.opcode].since == 0)

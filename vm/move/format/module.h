@@ -1,4 +1,4 @@
-/* A Move module or script, decoded from its file. It never changes after mv_read_module or
+/* A Move module or script, decoded from its file. Its tables never change after mv_read_module or
  * mv_read_script, so threads may share it. Every index in it, and in its function bodies, is within
  * its table; all else is for the verifier to check (vm/move/verify/verify.h). */
 #ifndef MOVEGAS_VM_MOVE_FORMAT_MODULE_H
@@ -9,6 +9,7 @@
 
 #include <movegas/opcodes.h>
 #include <movegas/status.h>
+#include <stdatomic.h>
 
 enum {
     MV_OLDEST_VERSION = 5,
@@ -324,12 +325,18 @@ typedef struct mv_module {
 
     mv_name_index struct_names;
     mv_name_index function_names;
+
+    atomic_size_t holders;
+    /* If it is shared (verify/module_cache.h): each function's verified body, or NULL as yet. */
+    struct mv_body *_Atomic *bodies;
 } mv_module;
 
 /* The caller frees the result with mv_module_free. */
 mv_module *mv_read_module(mg_bytes bytes, mv_rejection *failure);
 mv_module *mv_read_script(mg_bytes bytes, mv_rejection *failure);
 void mv_module_free(mv_module *module);
+/* One more mv_module_free is then needed. Returns `module`. */
+mv_module *mv_module_hold(mv_module *module);
 
 /* The index of a definition, or MV_NONE. */
 uint16_t mv_find_struct(const mv_module *module, const char *name);

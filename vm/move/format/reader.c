@@ -295,6 +295,7 @@ static mv_module *read_bytes(mg_bytes bytes, bool is_script, mv_rejection *failu
         return NULL;
     }
     *module = (mv_module){.is_script = is_script, .bytes = {(uint8_t *)(module + 1), bytes.size}};
+    atomic_init(&module->holders, 1);
     if (bytes.size)
         memcpy(module + 1, bytes.data, bytes.size);
     mv_reader reader = {.in = bcs_open(module->bytes), .module = module};
@@ -314,8 +315,16 @@ mv_module *mv_read_script(mg_bytes bytes, mv_rejection *failure) {
     return read_bytes(bytes, true, failure);
 }
 
+mv_module *mv_module_hold(mv_module *module) {
+    atomic_fetch_add(&module->holders, 1);
+    return module;
+}
+
 void mv_module_free(mv_module *module) {
-    if (module)
-        arena_free(&module->pool);
+    if (!module || atomic_fetch_sub(&module->holders, 1) > 1)
+        return;
+    for (size_t i = 0; module->bodies && i < module->function_count; i++)
+        free(module->bodies[i]);
+    arena_free(&module->pool);
     free(module);
 }

@@ -1,5 +1,6 @@
 /* Follows the control flow, and hands each instruction to its family. */
 #include "vm/move/translate/translator.h"
+#include "vm/move/verify/module_cache.h"
 
 enum {
     /* How many instructions may be translated a second time at the end of a block, in place of a
@@ -239,7 +240,7 @@ static void verify(translator *t) {
         mv_refuse(vm, MG_ERROR_UNSUPPORTED, "%s declares resource access specifiers",
                   mv_function_info(vm, t->function)->full_name);
     mv_rejection rejection;
-    if (!mv_verify_function(t->module, t->function->info.definition, &vm->config.verifier,
+    if (!mv_verify_function_once(t->module, t->function->info.definition, &vm->config.verifier,
                             &vm->work, &t->body, &rejection))
         mv_refuse_module(vm, t->function->binary, &rejection);
 }

@@ -9,6 +9,7 @@ sources += files(
   'links.c',
   'loans.c',
   'locals.c',
+  'module_cache.c',
   'operands.c',
   'references.c',
   'types.c',

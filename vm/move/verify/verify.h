@@ -30,7 +30,7 @@ typedef struct mv_verify_config {
     uint32_t max_functions;
     bool enums;
     bool function_values;
-    bool access_specifiers;
+    bool access_specifiers; /* the last member: module_cache.c compares up to here */
 } mv_verify_config;
 
 /* Mainnet's limits, with every language feature on. */
