@@ -3,6 +3,7 @@
 
 #include "base/hex.h"
 #include "vm/aptos/publish/admission.h"
+#include "vm/state/state.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -218,6 +219,10 @@ static void set_prices(mv_prices *prices, ap_schedule *schedule, const ap_rules 
     prices->charges_deserialization = rules->charges_deserialization;
 }
 
+static mv_module_cache *module_cache_of(void *chain) {
+    return state_module_cache(mg_chain_state(chain));
+}
+
 /* As aptos_prod_vm_config. */
 bool ap_environment_start(mg_chain *chain, mg_error *error) {
     ap_schedule *schedule = &chain->environment.schedule;
@@ -248,6 +253,7 @@ bool ap_environment_start(mg_chain *chain, mg_error *error) {
                          "the gas schedule prices instr.branch, br_true, br_false or ret at 0, so "
                          "gas would not end a loop");
     mv_host host = ap_host(chain);
+    host.module_cache = module_cache_of;
     chain->context.vm = mv_vm_new(&settings, &host, error);
     return chain->context.vm != NULL;
 }

@@ -241,7 +241,7 @@ static void verify(translator *t) {
                   mv_function_info(vm, t->function)->full_name);
     mv_rejection rejection;
     if (!mv_verify_function_once(t->module, t->function->info.definition, &vm->config.verifier,
-                            &vm->work, &t->body, &rejection))
+                                 &vm->work, &t->body, &rejection))
         mv_refuse_module(vm, t->function->binary, &rejection);
 }
 
