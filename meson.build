@@ -86,6 +86,7 @@ static = static_library(
   install: true,
 )
 install_subdir('include/movegas', install_dir: get_option('includedir'))
+install_data('docs/scenario.schema.json', install_dir: get_option('datadir') / 'movegas')
 
 # Of a library that is compiled in, or loaded when first needed, only the headers are used.
 linked = []

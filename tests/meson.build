@@ -6,7 +6,7 @@ endif
 subdir('support')
 
 # These take long, so scripts/run-tests leaves them out unless it is given --full.
-slow_tests = ['viewers', 'vm_integers']
+slow_tests = ['measured', 'node_suites', 'scenario_growth', 'viewers', 'vm_integers']
 
 # Every test_NAME.c is a program of its folder's suite, called NAME.
 subdir('unit')

@@ -23,7 +23,9 @@
 #include <movegas/transaction.h>
 
 /* Running it. */
+#include <movegas/cancel.h>
 #include <movegas/chain.h>
+#include <movegas/charged.h>
 #include <movegas/hooks.h>
 #include <movegas/inspect.h>
 #include <movegas/move.h>
