@@ -81,6 +81,7 @@ test_net test_net_spawn(const char *folder, const char *const *words) {
     const char *home = test_folder();
     const char *cache = test_build_path("tests/cache");
     test_net net = {.out_path = test_path(home, "out"), .err_path = test_path(home, "err")};
+    require(arguments[0]);
     net.process = fork();
     require(net.process >= 0);
     if (net.process == 0) {

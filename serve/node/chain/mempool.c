@@ -52,6 +52,7 @@ bool mempool_add(mempool *self, const mg_transaction *transaction, mg_error *err
 mg_transaction *mempool_take(mempool *self, waiting *entry) {
     mg_transaction *transaction = entry->transaction;
     self->bytes -= transaction->signed_bytes.size;
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes a freed first entry to stay the head
     HASH_DELETE(hh, self->by_turn, entry);
     HASH_DELETE(by_hash, self->by_hash, entry);
     free(entry);
