@@ -10,8 +10,8 @@ static const char *const NATIVE_RULES[AP_INFERRED_COUNT] = {
     [AP_INFERRED_TRANSACTION_KIND] =
         "asking transaction_context for the kind of transaction costs a base price alone",
     [AP_INFERRED_INIT] = "naming the caller in 0x1::init costs a base price and a SHA3-256 hash",
-    [AP_INFERRED_STORAGE_SLOT] = "storage_slot costs a base price and, on a first read, a price "
-                                 "for each unrounded byte",
+    [AP_INFERRED_STORAGE_SLOT] =
+        "storage_slot costs a base price and, on a first read, a price for each unrounded byte",
 };
 
 /* Merging logs adds up the lines that differ only in this figure, so keep its form. */
