@@ -25,6 +25,16 @@ static void the_first_log_opens_with_its_source_and_trace(void **state) {
     mg_gaslog_free(log);
 }
 
+static void the_first_log_with_fields_keeps_them(void **state) {
+    (void)state;
+    mg_gaslog *log = mg_gaslog_read(test_source_path("tests/formats/log-1-fields.gaslog"), &error);
+    assert_ok(log, error);
+    const mg_render_options storage = {.graph = MG_GRAPH_STORAGE};
+    assert_contains(text_of(mg_render_with_fields(log, MG_FORMAT_FOLDED, &storage, TO_MEMORY)),
+                    "::dear::Score;points 64000\n");
+    mg_gaslog_free(log);
+}
+
 /* So a baseline that a project has committed goes on passing after an upgrade of movegas. */
 static void the_first_baseline_still_describes_that_log(void **state) {
     (void)state;
@@ -46,6 +56,7 @@ static void the_first_baseline_still_describes_that_log(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_log_opens_with_its_source_and_trace),
+        cmocka_unit_test(the_first_log_with_fields_keeps_them),
         cmocka_unit_test(the_first_baseline_still_describes_that_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

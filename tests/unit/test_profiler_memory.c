@@ -25,7 +25,7 @@ static mg_transaction *marking(const char *count) {
 static mg_gaslog *run_traced(const fixture *given, mg_error *error) {
     mg_profiler *profiler = mg_profiler_new(&(mg_profiler_options){.trace = true}, error);
     mg_gaslog *log = NULL;
-    if (profiler && mg_chain_attach(given->chain, mg_profiler_hooks(profiler), error)) {
+    if (profiler && mg_profiler_attach(profiler, given->chain, error)) {
         mg_result *result = mg_chain_run(given->chain, given->transaction, NULL, error);
         mg_chain_detach(given->chain, mg_profiler_hooks(profiler)->user);
         log = result ? mg_profiler_take(profiler, error) : NULL;
@@ -64,8 +64,8 @@ static bool ask(const fixture *given, mg_error *error) {
     const uint32_t *found = query ? mg_query_find(query, "mark", &count, error) : NULL;
     bool ok = found && mg_query_list(query, *found, false, error) &&
               mg_query_list(query, *found, true, error) && mg_query_callees(query, *found, error) &&
-              mg_query_advice(query, &count, error);
-    for (mg_grouping by = 0; ok && by <= MG_BY_CAUSE; by++)
+              mg_query_advice(query, &count, error) && mg_query_reads(query, error);
+    for (mg_grouping by = 0; ok && by <= MG_BY_NATIVE_TYPE; by++)
         ok = mg_query_top(query, by, (mg_order){0}, error) != NULL;
     mg_query_close(query);
     return ok;
