@@ -69,16 +69,17 @@ static json_t *find_named(json_t *list, const char *name, const char *owner, con
 }
 
 /* Puts the nearest name in the error, if it is the module or the function that is missing. */
-static bool explain_missing(step_checker *in, const mg_transaction *call) {
+static void explain_missing(step_checker *in, const mg_transaction *call) {
     mg_error better = {0};
     if (call->kind != MG_PAYLOAD_ENTRY_FUNCTION)
-        return false;
+        return;
     json_t *abi = find_abi(in, &call->module_address, call->module, &better);
     if (abi)
         find_named(json_object_get(abi, "exposed_functions"), call->function, call->module,
                    "entry or view function", &better);
     json_decref(abi);
-    return better.code == MG_ERROR_NOT_FOUND && error_copy(in->error, &better);
+    if (better.code == MG_ERROR_NOT_FOUND)
+        *in->error = better;
 }
 
 /* --- Packages --- */
@@ -183,9 +184,11 @@ static bool check_call(step_checker *in, const plan_step *step) {
     if (!call)
         return true;
     const mg_signature *signature = mg_inspect_signature(d->inspector, call, in->error);
-    bool ok = (signature || explain_missing(in, call) ||
-               design_at(d, step->given[step->kind], in->error)) &&
-              check_signature(in, step, signature) &&
+    if (!signature) {
+        explain_missing(in, call);
+        (void)design_at(d, step->given[step->kind], in->error);
+    }
+    bool ok = signature && check_signature(in, step, signature) &&
               call_add_arguments(d, step, signature, call, in->error) &&
               call_add_terms(d, step, call, in->error);
     mg_transaction_free(call);

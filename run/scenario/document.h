@@ -29,9 +29,11 @@ typedef struct yaml_item {
     size_t height; /* the levels in it */
 } yaml_item;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is a name that it declares */
 #define EACH_ITEM(child, parent)                                                                   \
     for (const yaml_item *child = (parent) ? (parent)->first : NULL; (child);                      \
          (child) = (child)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The tree lasts as long as `pool`. An error starts "PATH:LINE: ". */
 const yaml_item *yaml_parse(mg_bytes content, const char *path, arena *pool, mg_error *error);

@@ -156,7 +156,7 @@ typedef struct size_bounds {
 
 static size_bounds bounds_of(design *d, size_t label) {
     size_bounds bounds = {0};
-    if (d->loop_failure && d->plan->measures[label]->index >= d->loop->index)
+    if (d->loop && d->loop_failure && d->plan->measures[label]->index >= d->loop->index)
         bounds = (size_bounds){0, sizes_loop_limit(d), d->loop_failure};
     for (const size_trial *trial = d->trials; trial; trial = trial->next) {
         if (trial->failures[label] && (!bounds.failed || trial->size < bounds.failed))

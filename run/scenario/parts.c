@@ -335,9 +335,10 @@ json_t *parts_describe(const cost_parts *all, json_t *out) {
         growing_group group = {.part = part};
         uint64_t gas[2] = {0};
         for (end = part; end && compare_lines(part, end) == 0; end = end->hh.next) {
-            const uint64_t *shown = !end->slot ? end->gas : end->is_bytes ? end->amount : NULL;
-            group.first += shown ? shown[0] : 0;
-            group.last += shown ? shown[last] : 0;
+            if (!end->slot || end->is_bytes) {
+                group.first += (end->is_bytes ? end->amount : end->gas)[0];
+                group.last += (end->is_bytes ? end->amount : end->gas)[last];
+            }
             gas[0] += end->gas[0];
             gas[1] += end->gas[last];
         }

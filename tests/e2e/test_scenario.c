@@ -107,20 +107,17 @@ static void a_label_stays_text(void **state) {
     assert_lacks(test_read_text(report_file(folder, run, "html")), "<i>\\");
 }
 
-/* The measured steps of the first sizes fill the buffer of the rows' file, which shows that they
- * have run. */
+/* The rows' file gets its first bytes only once the last size has filled its buffer. */
 static void ctrl_c_keeps_the_sizes_that_finished(void **state) {
     (void)state;
     const char *folder = test_folder();
     test_write_text(test_path(folder, "s.yaml"),
                     "sizes: {n: [1, 2, 1e7]}\nsteps:\n- repeat: $n\n  steps:\n"
                     "  - {run: 0x1::aptos_account::transfer, args: [0xb0b, 1], measure: pay}\n");
-    test_run run =
-        run_tool(folder, "/bin/sh", "-c",
-                 "(until [ -s out/batch.rows.jsonl ] || ! kill -0 $$; do sleep 0.05; done;"
-                 " kill -INT $$) >/dev/null 2>&1 & "
-                 "exec \"$0\" scenario s.yaml --builtin --output-dir out",
-                 test_program());
+    const char *script = "(until [ -s out/batch.rows.jsonl ] || ! kill -0 $$; do sleep 0.05; done; "
+                         "kill -INT $$) >/dev/null 2>&1 & "
+                         "exec \"$0\" scenario s.yaml --builtin --output-dir out";
+    test_run run = run_tool(folder, "/bin/sh", "-c", script, test_program());
     assert_status(run, 130);
     assert_true(json_is_false(json_at(run.json, "Result.complete")));
     assert_int_equal(json_array_size(json_at(run.json, "Result.measures")), 2);

@@ -50,7 +50,7 @@ static size_series series_of(const uint64_t *sizes, size_t count, shape *f, doub
                              test_random *random) {
     static uint64_t values[COUNT_OF(SIX)];
     for (size_t i = 0; i < count; i++) {
-        double off = noise ? noise * ((double)test_random_below(random, 2001) / 1000 - 1) : 0;
+        double off = random ? noise * ((double)test_random_below(random, 2001) / 1000 - 1) : 0;
         values[i] = 27000000 + (uint64_t)llround(5880 * f((double)sizes[i]) * (1 + off));
     }
     return (size_series){sizes, values, count};
