@@ -7,6 +7,7 @@
 #include "vm/move/call_tree.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+#include "vm/move/shown.h"
 #include "vm/move/type_checks.h"
 
 typedef enum call_kind {
@@ -104,7 +105,7 @@ static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *calle
     mv_path *path = mv_path_to(vm, caller->path, caller->op, callee);
     path->calls++;
     if (vm->tracing)
-        MV_NOTIFY(vm, call, &path->shown);
+        mv_notify_call(vm, path, caller->base + caller->op->a);
     return path;
 }
 

@@ -93,7 +93,8 @@ typedef struct mv_origin {
 } mv_origin;
 
 typedef struct mv_code {
-    mv_op *ops; /* the first is an ENTER */
+    mv_op *ops;       /* the first is an ENTER */
+    mv_record locals; /* the parameters, then the other locals, as they lie in a frame */
     uint32_t frame_size;
     uint32_t max_operands;
     mv_function *function;
@@ -119,7 +120,11 @@ typedef struct mv_path {
     struct mv_path **children; /* by call site */
     mv_single **singles;       /* by offset + 1; NULL until there is one */
     mv_single *last_single;
-    uint64_t counts[]; /* by block */
+    /* For hooks that read values: see shown.h. Each is NULL at other times. */
+    const uint8_t *arguments;               /* during `call` */
+    const uint8_t *results;                 /* during `ret` */
+    const struct mv_stopped_local *stopped; /* after a failure */
+    uint64_t counts[];                      /* by block */
 } mv_path;
 
 typedef struct mv_frame {

@@ -2,6 +2,7 @@
  * nothing. */
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+#include "vm/move/shown.h"
 
 #define LOOP_NAME run_plain
 #define COUNTS false

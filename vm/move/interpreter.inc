@@ -186,7 +186,7 @@ push_frame:
         path->calls++;
     }
     if (TRACES)
-        MV_NOTIFY(vm, call, &path->shown);
+        mv_notify_call(vm, path, base);
     ENTER();
 CALL_CLOSURE:
     OUTSIDE(op = mv_call_slowly(vm, op));
@@ -202,7 +202,7 @@ RETURN_WORD:
     WORD(0) = WORD(op->b);
 pop_frame:
     if (TRACES)
-        MV_NOTIFY(vm, ret, &path->shown);
+        mv_notify_return(vm, path, base);
     if (frame->entered | frame->locked) {
         frame->code->function->binary->active -= frame->entered;
         vm->module_locks -= frame->locked;

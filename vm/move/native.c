@@ -3,6 +3,7 @@
 
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+#include "vm/move/shown.h"
 #include "vm/move/type_checks.h"
 
 static void pay(mv_call *call, uint64_t cost) {
@@ -182,7 +183,7 @@ mv_function *mv_run_native(mv_vm *vm, mv_function *function, mv_path *path, uint
         path->native_cost += call->charged;
         MV_NOTIFY(vm, native, &path->shown, call->input_size, call->charged);
         if (vm->tracing)
-            MV_NOTIFY(vm, ret, &path->shown);
+            mv_notify_return(vm, path, target ? NULL : arguments);
     }
     return target;
 }

@@ -3,6 +3,7 @@
 #include "vm/move/cancel.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+#include "vm/move/shown.h"
 
 static void charge(mv_vm *vm, mg_step step) {
     mv_receipt receipt = mv_take_execution(vm, step.cost);
@@ -117,6 +118,8 @@ void mv_unwind(mv_vm *vm) {
         (void)error_memory(&mv_record_failure(vm, MV_REFUSED, MG_STATUS_NONE)->error);
     vm->has_lost_step = false;
     mv_report_open_block(vm);
+    if (vm->tracing && vm->observed)
+        mv_keep_stopped_frames(vm);
     for (mv_frame *frame = vm->frame; frame && frame > vm->frames; frame--)
         mv_leave_module(vm, frame);
     vm->module_locks = 0;

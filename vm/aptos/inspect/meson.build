@@ -1,5 +1,6 @@
 sources += files(
   'abi.c',
+  'change_text.c',
   'changes.c',
   'decode.c',
   'inspector.c',

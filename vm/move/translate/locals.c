@@ -94,7 +94,7 @@ void tr_lay_out_frame(translator *t) {
     for (size_t i = 0; i < declared->count; i++)
         types[count++] =
             mv_instantiate(t->vm, function->binary, &declared->tokens[i], function->type_arguments);
-    t->locals = mv_make_record(t->vm, types, count, 0);
+    t->code->locals = t->locals = mv_make_record(t->vm, types, count, 0);
     t->local_infos = tr_memory(t, count, sizeof *t->local_infos);
     find_availability(t);
 
