@@ -249,10 +249,13 @@ static bool find_function(mg_module_source *source, size_t index, mg_function_so
     const function_map *map = function->is_same_code && source->map_fits
                                   ? source_map_function(&source->map, in_built)
                                   : NULL;
-    if (map && source_text_holds(&source->text, map->name))
-        return map_function(&source->text, map, is_lambda(ran->name), ran->instruction_count,
-                            &source->pool, function);
-    return copy_declared(source, ran->name, function);
+    if (!map || !source_text_holds(&source->text, map->name))
+        return copy_declared(source, ran->name, function);
+    if (!map_function(&source->text, map, is_lambda(ran->name), ran->instruction_count,
+                      &source->pool, function))
+        return false;
+    function->local_names = source_map_local_names(map, &source->pool, &function->local_name_count);
+    return function->local_names != NULL;
 }
 
 const mg_function_source *mg_module_source_function(mg_module_source *source, size_t index,

@@ -63,9 +63,11 @@ static void read_function(map_reader *reader, function_map *function) {
     function->definition = (uint16_t)bcs_read_uint(in, 2);
     function->name = read_span(in);
     (void)skip_names(in, SPAN_SIZE); /* type parameters */
+    size_t names_start = in->offset;
     function->parameter_count = skip_names(in, SPAN_SIZE);
     (void)skip_names(in, SPAN_SIZE); /* locals */
-    (void)skip_names(in, 2);         /* labels */
+    function->local_names = bcs_read_since(in, names_start);
+    (void)skip_names(in, 2); /* labels */
     code_span *code = take_list(reader, sizeof *code, &function->code_count);
     for (size_t i = 0; i < function->code_count; i++) {
         code[i].offset = (uint16_t)bcs_read_uint(in, 2);
@@ -120,4 +122,21 @@ const function_map *source_map_function(const source_map *map, size_t definition
     uint16_t key = (uint16_t)definition;
     return bsearch(&key, map->functions, map->function_count, sizeof *map->functions,
                    compare_indices);
+}
+
+const char *const *source_map_local_names(const function_map *function, arena *pool,
+                                          size_t *count) {
+    bcs_reader in = bcs_open(function->local_names);
+    const char **names = arena_new(pool, const char *, in.input.size / SPAN_SIZE);
+    *count = 0;
+    while (names && bcs_left(&in) > 0) { /* the parameters, and then the locals */
+        for (size_t left = bcs_read_count(&in); left > 0; left--) {
+            mg_bytes name = bcs_read_bytes(&in);
+            (void)bcs_read_raw(&in, SPAN_SIZE);
+            names[*count] = arena_text(pool, name.data, name.size);
+            if (!names[(*count)++])
+                return NULL;
+        }
+    }
+    return names;
 }

@@ -22,6 +22,7 @@ typedef struct function_map {
     uint16_t definition;
     source_span name;
     size_t parameter_count;
+    mg_bytes local_names;  /* see source_map_local_names */
     const code_span *code; /* by offset */
     size_t code_count;
 } function_map;
@@ -37,5 +38,7 @@ typedef struct source_map {
 bool source_map_read(mg_bytes bytes, arena *pool, source_map *map, mg_error *error);
 /* NULL if the map lacks it. */
 const function_map *source_map_function(const source_map *map, size_t definition);
+/* The names of the parameters and then of the other locals, in `pool`. NULL if memory runs out. */
+const char *const *source_map_local_names(const function_map *function, arena *pool, size_t *count);
 
 #endif

@@ -78,6 +78,8 @@ typedef struct mg_function_source {
     bool has_lines;    /* the source map fits, and the next two have an item for each instruction */
     const uint32_t *lines;
     const uint32_t *columns;
+    const char *const *local_names; /* where it has lines: of the parameters, then the locals */
+    size_t local_name_count;
 } mg_function_source;
 
 /* Of the function with this index in `code`. It lasts as long as `source`. NULL if memory runs out.

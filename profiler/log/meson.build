@@ -17,4 +17,5 @@ sources += files(
   'spool.c',
   'trace_reader.c',
   'trace_rows.c',
+  'trace_values.c',
 )

@@ -32,6 +32,7 @@ bool trace_writer_open(trace_writer *writer, const char *folder, mg_error *error
 }
 
 void trace_writer_free(trace_writer *writer) {
+    value_recorder_free(writer->values);
     free(writer->folder);
     free(writer->chunk);
     free(writer->blocks);

@@ -16,12 +16,15 @@ typedef struct trace_writer {
     uint8_t *chunk;
     char *folder;
     spool spilled;
-    mg_error failure; /* the first one in this transaction */
+    mg_error failure;              /* the first one in this transaction */
+    struct value_recorder *values; /* NULL unless they were asked for: see trace_values.c */
 } trace_writer;
 
 /* What `chunk` cannot hold goes to a file in `folder`; if that is NULL, in $TMPDIR or /tmp. */
 bool trace_writer_open(trace_writer *writer, const char *folder, mg_error *error);
 void trace_writer_free(trace_writer *writer);
+/* NULL is ignored. */
+void value_recorder_free(struct value_recorder *recorder);
 
 void trace_begin(trace_writer *writer);
 /* Moves the trace to `out`. */

@@ -142,7 +142,7 @@ bool fill_module(mg_gaslog *log, uint32_t module, const mg_bytecode *code,
         is_used |= is_wanted;
         *lacks_lines |= !is_whole && !found->has_lines;
     }
-    return !is_used || (name_file(log, module, match) &&
+    return !is_used || (name_file(log, module, match) && fill_local_names(log, module, match) &&
                         (mg_bytecode_is_script(code) ||
                          offer_label(log, mg_bytecode_address(code), name_of_address(match))));
 }

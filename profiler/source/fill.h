@@ -16,6 +16,8 @@ typedef struct source_match {
  * ran is left without. */
 bool fill_module(mg_gaslog *log, uint32_t module, const mg_bytecode *code,
                  const source_match *match, bool *lacks_lines);
+/* Gives a log that has values the names of the module's parameters and locals. */
+bool fill_local_names(mg_gaslog *log, uint32_t module, const source_match *match);
 /* Makes the package's named addresses the labels of those that have none. */
 bool fill_labels(mg_gaslog *log, const mg_package *package);
 

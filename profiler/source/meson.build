@@ -1,4 +1,5 @@
 sources += files(
   'fill.c',
+  'local_names.c',
   'sources.c',
 )
