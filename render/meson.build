@@ -2,7 +2,20 @@ libraries += [dependency('cairo', version: '>= 1.16'), dependency('zlib')]
 
 # Each asset becomes a string literal in assets.h: page.css is PAGE_CSS.
 assets = configuration_data()
-foreach name : ['flame.css', 'flame.js', 'page.css', 'page.js', 'svg.js']
+foreach name : [
+  'batch.css',
+  'code.css',
+  'common.js',
+  'flame.css',
+  'flame.js',
+  'graphs.js',
+  'page.css',
+  'page.js',
+  'source.js',
+  'svg.js',
+  'table.css',
+  'trace.js',
+]
   text = import('fs').read('assets' / name)
   foreach special : [['\\', '\\\\'], ['"', '\\"'], ['?', '\\?'], ['\n', '\\n']]
     text = text.replace(special[0], special[1])

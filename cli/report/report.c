@@ -1,6 +1,8 @@
 #include "cli/report/display.h"
 
 static bool render(invocation *cli, const mg_gaslog *log, const display *shown) {
+    if (shown->format == MG_FORMAT_HTML && shown->output.path)
+        return mg_render_page_files(log, shown->output.path, &shown->options, &cli->error);
     if (option_given(cli, "--fields"))
         return mg_render_with_fields(log, shown->format, &shown->options, &shown->output,
                                      &cli->error);

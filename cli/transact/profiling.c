@@ -4,21 +4,25 @@
 #include "cli/transact/annotate.h"
 
 #include <movegas/outcome.h>
+#include <movegas/trace_values.h>
 
 #include <unistd.h>
 
 const option_group profiling_options = {
     "Profiling",
-    OPTIONS({"--profile-gas", NULL, "Write both flame graphs, the report and the gas log"},
-            {"--trace", NULL, "Keep every step in the gas log, in order", .needs = "--profile-gas"},
-            {"--output-dir", "DIR", "Where those files go (gas-profiling)"},
-            {"--package-dir", "DIR",
-             "A built package, for source lines and names; by default the current folder's",
-             .traits = OPTION_REPEATS},
-            {"--fold-unique-stack", .traits = OPTION_IGNORED, .needs = "--profile-gas"},
-            {"--skip-gas-profiler-consistency-check", .traits = OPTION_IGNORED},
-            {"--benchmark", NULL, "it times the Aptos VM, and movegas has a VM of its own",
-             .traits = OPTION_REFUSED}),
+    OPTIONS(
+        {"--profile-gas", NULL, "Write both flame graphs, the report and the gas log"},
+        {"--trace", NULL,
+         "Keep every step in the gas log, in order, with the values of calls, events and writes",
+         .needs = "--profile-gas"},
+        {"--output-dir", "DIR", "Where those files go (gas-profiling)"},
+        {"--package-dir", "DIR",
+         "A built package, for source lines and names; by default the current folder's",
+         .traits = OPTION_REPEATS},
+        {"--fold-unique-stack", .traits = OPTION_IGNORED, .needs = "--profile-gas"},
+        {"--skip-gas-profiler-consistency-check", .traits = OPTION_IGNORED},
+        {"--benchmark", NULL, "it times the Aptos VM, and movegas has a VM of its own",
+         .traits = OPTION_REFUSED}),
 };
 
 const char *output_folder(const invocation *cli) {
@@ -49,14 +53,20 @@ bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler) {
         return false;
     mg_profiler_options options = {.trace = option_given(cli, "--trace")};
     *profiler = mg_profiler_new(&options, &cli->error);
-    return *profiler && mg_chain_attach(chain, mg_profiler_hooks(*profiler), &cli->error);
+    return *profiler &&
+           (!options.trace || mg_profiler_record_values(*profiler, chain, &cli->error)) &&
+           mg_profiler_attach(*profiler, chain, &cli->error);
 }
 
-void profiling_stop(mg_chain *chain, mg_profiler *profiler) {
+void profiling_detach(mg_chain *chain, mg_profiler *profiler) {
     if (chain)
         mg_chain_detach(chain, limit_watch.user);
     if (profiler)
         mg_chain_detach(chain, mg_profiler_hooks(profiler)->user);
+}
+
+void profiling_stop(mg_chain *chain, mg_profiler *profiler) {
+    profiling_detach(chain, profiler);
     mg_profiler_free(profiler);
 }
 
@@ -98,9 +108,12 @@ json_t *profiling_save(invocation *cli, mg_gaslog *log, mg_state *state) {
                                                : NULL;
 }
 
-json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state) {
+json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state,
+                         const char *remedy) {
     mg_gaslog *log = mg_profiler_take(profiler, &cli->error);
-    json_t *paths = log ? profiling_save(cli, log, state) : NULL;
+    bool ok = log && (!remedy ||
+                      mg_gaslog_attach(log, MG_REMEDY_ATTACHMENT, text_bytes(remedy), &cli->error));
+    json_t *paths = ok ? profiling_save(cli, log, state) : NULL;
     mg_gaslog_free(log);
     return paths;
 }

@@ -17,6 +17,8 @@ const char *output_folder(const invocation *cli);
 bool profiling_start(invocation *cli, mg_chain *chain, mg_profiler **profiler);
 /* Detaches both, and frees the profiler. NULL is ignored. */
 void profiling_stop(mg_chain *chain, mg_profiler *profiler);
+/* Only detaches, so that the chain can run more while the log is still to be taken. */
+void profiling_detach(mg_chain *chain, mg_profiler *profiler);
 
 /* Gives the log its sources and the names of its addresses. `state` may be NULL. */
 bool profiling_annotate(invocation *cli, mg_gaslog *log, mg_state *state);
@@ -26,7 +28,9 @@ bool profiling_annotate(invocation *cli, mg_gaslog *log, mg_state *state);
 json_t *profiling_write(invocation *cli, const mg_gaslog *log, const char *folder);
 /* The same into --output-dir, having annotated the log. */
 json_t *profiling_save(invocation *cli, mg_gaslog *log, mg_state *state);
-/* The same for the log of the transaction that the profiler saw last. */
-json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state);
+/* The same for the log of the transaction that the profiler saw last. Its reports show `remedy`
+ * under a failure, unless that is NULL. */
+json_t *profiling_finish(invocation *cli, mg_profiler *profiler, mg_state *state,
+                         const char *remedy);
 
 #endif

@@ -10,9 +10,9 @@ void print_assumptions(invocation *cli, const mg_result *result) {
         print_note(cli, "Assumed: %s", result->assumptions[i]);
 }
 
-/* Closes the inspector, and fails if that is NULL. */
+/* Closes the inspector, and fails if that is NULL. `remedy` may be NULL. */
 static json_t *report(invocation *cli, mg_state *state, mg_inspector *inspector,
-                      const mg_result *result, mg_profiler *profiler) {
+                      const mg_result *result, mg_profiler *profiler, const char *remedy) {
     print_assumptions(cli, result);
     /* A multisig transaction whose payload fails is a success with a detail. */
     cli->failed |= (!result->success || *result->detail) && option_given(cli, "--strict");
@@ -22,25 +22,30 @@ static json_t *report(invocation *cli, mg_state *state, mg_inspector *inspector,
     json_t *out = inspector ? take_json(cli, mg_result_json(result, &options, &cli->error)) : NULL;
     mg_inspector_close(inspector);
     return out && profiler
-               ? with_member(cli, out, "gas_report", profiling_finish(cli, profiler, state))
+               ? with_member(cli, out, "gas_report", profiling_finish(cli, profiler, state, remedy))
                : out;
 }
 
 json_t *report_run(invocation *cli, mg_state *state, const mg_result *result,
                    mg_profiler *profiler) {
-    return report(cli, state, mg_inspector_open(state, &cli->error), result, profiler);
+    return report(cli, state, mg_inspector_open(state, &cli->error), result, profiler, NULL);
 }
 
 json_t *report_on_chain(invocation *cli, mg_chain *chain, const mg_result *result,
                         mg_profiler *profiler) {
     return report(cli, mg_chain_state(chain), mg_chain_inspector(chain, &cli->error), result,
-                  profiler);
+                  profiler, NULL);
 }
 
-/* Says which --max-gas would do for a transaction that ran out of gas, and adds that to `out`. If a
- * session has kept the failure, the answer is for sending it again. */
-static json_t *with_needed_gas(invocation *cli, json_t *out, mg_chain *chain, mg_transaction again,
-                               mg_run_options options) {
+/* Which --max-gas would do for a transaction that ran out of gas. */
+typedef struct needed_gas {
+    uint64_t max_gas;  /* 0 if none would, or that is not known */
+    const char *words; /* NULL if memory ran out, or the transaction had enough */
+} needed_gas;
+
+/* If a session has kept the failure, the answer is for sending it again. */
+static needed_gas find_needed_gas(invocation *cli, mg_chain *chain, mg_transaction again,
+                                  mg_run_options options) {
     if (options.keep) {
         again.has_sequence_number = false;
         again.sequence_number = options.fund = 0;
@@ -49,21 +54,20 @@ static json_t *with_needed_gas(invocation *cli, json_t *out, mg_chain *chain, mg
     bool needs_funds;
     mg_error cause;
     mg_result *found = mg_chain_find_max_gas(chain, &again, &options, &needs_funds, &cause);
-    if (!found) {
-        print_note(cli, "Out of gas. How much it needs is not known: %s", cause.message);
-    } else if (!found->success) {
-        print_note(cli, "Out of gas, and no --max-gas would do. With %" PRIu64 " it ends in: %s",
-                   found->max_gas, found->vm_status);
-    } else {
-        print_note(cli, "Out of gas. It succeeds with --max-gas %" PRIu64 "%s", found->max_gas,
-                   needs_funds ? ", which is more than the payer can afford: add --fund OCTAS"
-                               : "");
-        out = json_with(out, "max_gas_needed", json_amount(found->max_gas));
-        if (!out)
-            (void)error_memory(&cli->error);
-    }
+    needed_gas needed = {found && found->success ? found->max_gas : 0, NULL};
+    if (!found)
+        needed.words = arena_format(&cli->pool, "Out of gas. How much it needs is not known: %s",
+                                    cause.message);
+    else if (!found->success)
+        needed.words = arena_format(
+            &cli->pool, "Out of gas, and no --max-gas would do. With %" PRIu64 " it ends in: %s",
+            found->max_gas, found->vm_status);
+    else
+        needed.words = arena_format(
+            &cli->pool, "Out of gas. It succeeds with --max-gas %" PRIu64 "%s", found->max_gas,
+            needs_funds ? ", which is more than the payer can afford: add --fund OCTAS" : "");
     mg_result_free(found);
-    return out;
+    return needed;
 }
 
 /* What a run on a local build is compared with. */
@@ -80,15 +84,25 @@ static json_t *run_on(invocation *cli, mg_chain *chain, const mg_transaction *tr
     mg_result *result = NULL;
     if (profiling_start(cli, chain, &profiler))
         result = mg_chain_run(chain, transaction, options, &cli->error);
-    json_t *out = result ? report_on_chain(cli, chain, result, profiler) : NULL;
-    profiling_stop(chain, profiler);
+    /* The search comes first, since the report shows its answer; no hook must hear its runs. */
+    profiling_detach(chain, profiler);
+    needed_gas needed = {0};
+    if (result && result->status_code == MG_STATUS_OUT_OF_GAS)
+        needed = find_needed_gas(cli, chain, *transaction, *options);
+    json_t *out = result
+                      ? report(cli, mg_chain_state(chain), mg_chain_inspector(chain, &cli->error),
+                               result, profiler, needed.words)
+                      : NULL;
+    mg_profiler_free(profiler);
     if (transaction->is_orderless)
         json_object_del(out, "sequence_number");
     if (out && before)
         out = with_what_if(cli, out, transaction, before->result, result, before->state,
                            before->local);
-    if (out && result->status_code == MG_STATUS_OUT_OF_GAS)
-        out = with_needed_gas(cli, out, chain, *transaction, *options);
+    if (out && needed.words)
+        print_note(cli, "%s", needed.words);
+    if (out && needed.max_gas)
+        out = with_member(cli, out, "max_gas_needed", json_amount(needed.max_gas));
     if (result && !out && options->keep)
         error_fill_context(&cli->error, "the session has the transaction, but reporting it failed");
     mg_result_free(result);

@@ -15,7 +15,7 @@ static bool print_values(invocation *cli, const mg_result *result) {
 }
 
 static bool save_profile(invocation *cli, const workspace *work, mg_profiler *profiler) {
-    json_t *files = profiler ? profiling_finish(cli, profiler, work->state) : json_null();
+    json_t *files = profiler ? profiling_finish(cli, profiler, work->state, NULL) : json_null();
     bool saved = files != NULL;
     json_decref(files);
     return saved;

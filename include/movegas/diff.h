@@ -75,6 +75,9 @@ MG_API mg_diff *mg_diff_logs(const mg_gaslog *before, const mg_gaslog *after, mg
 /* Where a row of `functions` or `lines` lies in the later side's sources, if those are known. A
  * line that was removed has its function's place. */
 MG_API mg_source_place mg_diff_place(const mg_diff *diff, const mg_changes *table, size_t row);
+/* The `text` and the `place` that a row of `lines` had on the earlier side; "" where it had none.
+ */
+MG_API const char *mg_diff_old_line(const mg_diff *diff, size_t row, const char **place);
 /* NULL is ignored. */
 MG_API void mg_diff_free(mg_diff *diff);
 

@@ -64,7 +64,7 @@ typedef struct mg_render_options {
     bool by_path;   /* put storage, writes and events under the code that caused them */
     bool invert;    /* start from what was charged, and go up to its callers */
 
-    /* POSIX extended regular expressions, matched against the names of functions. */
+    /* Patterns, as query.h describes them, that are matched against the names of functions. */
     const char *focus;  /* keep only the costs whose call path matches */
     const char *ignore; /* drop the costs whose call path matches */
 
@@ -85,6 +85,10 @@ MG_API bool mg_render(const struct mg_gaslog *log, mg_format format,
 MG_API bool mg_render_with_fields(const struct mg_gaslog *log, mg_format format,
                                   const mg_render_options *options, const mg_output *output,
                                   mg_error *error);
+
+/* A log's attachment of this name is a sentence in UTF-8 on how to avoid its failure, such as which
+ * maximum gas would do. Reports show it under the failure. */
+#define MG_REMEDY_ATTACHMENT "movegas.remedy.1"
 
 /* --- The files of --profile-gas --- */
 
@@ -108,6 +112,12 @@ MG_API void mg_profile_files_free(mg_profile_files *files);
  * and for a comparison "batch.before.gaslog". */
 MG_API bool mg_render_batch_files(const struct mg_gaslog *log, const char *folder,
                                   const mg_render_options *options, mg_error *error);
+
+/* Writes the page to `path`, with the pages that it links to. Those are a batch's worst
+ * transactions: they go into the folder PATH.worst, or for a "batch.html" into "worst" beside it.
+ * The page that mg_render makes of a batch is that "batch.html", without the others. */
+MG_API bool mg_render_page_files(const struct mg_gaslog *log, const char *path,
+                                 const mg_render_options *options, mg_error *error);
 
 /* --- Text for a terminal --- */
 
@@ -134,8 +144,9 @@ MG_API bool mg_render_calls(const struct mg_gaslog *log, const char *function,
                             const mg_render_options *options, const mg_output *output,
                             mg_error *error);
 
-/* Every step in order; of a summary log, the same tree with equal steps summed.
- * `format` is MG_FORMAT_TEXT (an indented tree) or MG_FORMAT_CSV (depth, step, internal_gas). */
+/* Every step in order, with any values (trace_values.h); of a summary log, the same tree with equal
+ * steps summed. `format` is MG_FORMAT_TEXT (an indented tree) or MG_FORMAT_CSV (depth, step,
+ * internal_gas). */
 MG_API bool mg_render_trace(const struct mg_gaslog *log, mg_format format,
                             const mg_render_options *options, const mg_output *output,
                             mg_error *error);

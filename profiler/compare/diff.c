@@ -6,16 +6,22 @@
 
 #include <stdlib.h>
 
+typedef struct old_line {
+    const char *place, *text;
+} old_line;
+
 typedef struct diff_store {
     mg_diff diff;
     mg_source_place *function_places, *line_places; /* for each row of those tables */
+    old_line *old_lines;                            /* for each row of `lines` */
     arena pool;
 } diff_store;
 
 /* A row while its table is being made. */
 typedef struct placed_row {
-    mg_change change;      /* first, so that a pointer to it is one to the whole */
-    const cost_node *line; /* on the later side; or NULL */
+    mg_change change;         /* first, so that a pointer to it is one to the whole */
+    const cost_node *line;    /* on the later side; or NULL */
+    const cost_node *earlier; /* the same line on the earlier side; or NULL */
 } placed_row;
 
 typedef struct differ {
@@ -77,6 +83,18 @@ static mg_source_place place_of_row(differ *work, const placed_row *row) {
     return place;
 }
 
+static old_line *keep_old_lines(differ *work, const placed_row *rows, size_t count) {
+    old_line *kept = arena_new(&work->store->pool, old_line, count);
+    work->failed |= !kept;
+    for (size_t i = 0; kept && i < count; i++) {
+        const cost_node *line = rows[i].earlier;
+        kept[i].place = line ? node_place(line, &work->store->pool) : "";
+        kept[i].text = line ? keep(work, line->name) : "";
+        work->failed |= !kept[i].place;
+    }
+    return kept;
+}
+
 /* Keeps the rows that changed, and frees the list. `places` may be NULL. */
 static mg_changes close_rows(differ *work, keyed_list *rows, mg_source_place **places) {
     placed_row *all = rows->items;
@@ -94,6 +112,8 @@ static mg_changes close_rows(differ *work, keyed_list *rows, mg_source_place **p
         if (places && *places)
             (*places)[i] = place_of_row(work, &all[i]);
     }
+    if (places == &work->store->line_places)
+        work->store->old_lines = keep_old_lines(work, all, count);
     keyed_list_free(rows);
     return (mg_changes){kept, count};
 }
@@ -121,6 +141,8 @@ static mg_change *line_row(differ *work, keyed_list *rows, uint32_t index) {
         row->text = keep(work, line->shown->name);
         ((placed_row *)row)->line = line->is_on[AFTER] ? line->shown : NULL;
     }
+    if (row && !((placed_row *)row)->earlier)
+        ((placed_row *)row)->earlier = line->earlier;
     return row;
 }
 
@@ -289,6 +311,13 @@ mg_source_place mg_diff_place(const mg_diff *diff, const mg_changes *table, size
     if (table->rows == diff->lines.rows)
         return store->line_places[row];
     return table->rows == diff->functions.rows ? store->function_places[row] : NO_PLACE;
+}
+
+const char *mg_diff_old_line(const mg_diff *diff, size_t row, const char **place) {
+    old_line line = row < diff->lines.row_count ? ((const diff_store *)diff)->old_lines[row]
+                                                : (old_line){"", ""};
+    *place = line.place;
+    return line.text;
 }
 
 void mg_diff_free(mg_diff *diff) {

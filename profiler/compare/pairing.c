@@ -227,6 +227,8 @@ static void overlay(pairer *work, int which, const baseline_case *tree, keyed_li
         paired[i] = (uint32_t)(both - (paired_node *)nodes->items);
         if (!both->is_on[which])
             both->shown = node;
+        if (which == BEFORE && !both->earlier)
+            both->earlier = node;
         both->parent = parent;
         both->line_number = line ? line->number : 0;
         both->answering_line = answering[i] == MG_NONE ? MG_NONE : paired[answering[i]];

@@ -19,9 +19,10 @@ typedef struct side {
 /* A node of the common tree. */
 typedef struct paired_node {
     uint32_t parent;
-    const cost_node *shown;  /* the later side's, if it has one */
-    uint32_t line_number;    /* a line's: the same wherever its function is called from */
-    uint32_t answering_line; /* the node of the line that answers for it, or MG_NONE */
+    const cost_node *shown;   /* the later side's, if it has one */
+    const cost_node *earlier; /* the earlier side's, or NULL */
+    uint32_t line_number;     /* a line's: the same wherever its function is called from */
+    uint32_t answering_line;  /* the node of the line that answers for it, or MG_NONE */
     mg_cost cost[SIDE_COUNT];
     bool is_on[SIDE_COUNT];
 } paired_node;

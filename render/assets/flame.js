@@ -1,11 +1,12 @@
-"use strict";
 /* An interactive flame graph, for the page and for the SVG files. render/flame/script.c writes its data. */
-/* exported FlameGraph, readData, readTerms, readNumbers, element, drawing, grouped, KEYS_HINT */
+/* global readNumbers, element, drawing, grouped, signed, share, matcher */
+/* exported FlameGraph, KEYS_HINT */
 
 /**
  * @typedef {object} ScriptData
  * @property {[string, string][]} tones Each one's colour and legend.
  * @property {number} scalingFactor Internal units in one gas unit, or 0.
+ * @property {number} feeTone That of a storage graph's fees.
  * @property {Metrics} metrics
  * @property {[number, number, string, ...string[]][]} terms Function, line, place, then title and
  *     spellings, of which "" repeats the one before.
@@ -23,17 +24,11 @@
  * @property {boolean} isGas
  * @property {boolean} isDiff
  * @property {number} total
+ * @property {number} bill The whole bill in this graph's unit, or 0.
  * @property {number} stop The frame where the run stopped, or -1.
  * @property {number} omitted Frames that were too small to include.
  * @property {string} frames In drawing order: depth, term, tone, total, then count, or in a
  *     differential graph before and after.
- *
- * @typedef {object} Term
- * @property {number} code The function whose listing shows it, or -1.
- * @property {number} line In that listing, or -1.
- * @property {string} place
- * @property {string} title With whole addresses.
- * @property {string[]} spellings Longest first.
  *
  * @typedef {object} Frame
  * @property {number} index
@@ -47,9 +42,6 @@
  * @property {number[]} extra Its count, or its costs before and after.
  */
 
-const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
-const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
-
 const KEYS_HINT = "Click a frame to zoom. Arrow keys move, Enter zooms, Escape resets, / searches";
 
 /* How many numbers a frame has in `GraphData.frames`. */
@@ -60,35 +52,17 @@ const DIFF_FRAME_NUMBERS = 6;
 const SHORTEST_CUT_LABEL = 4;
 const SPACE_BEFORE_AMOUNT = 2;
 
+/* How long the pointer must rest on a frame before the frame is described, in milliseconds. On its
+ * way down to the description it passes over other frames, which must not replace it. */
+const REST = { usual: 40, goingDown: 400 };
+
+const TWO_DECIMALS = new Intl.NumberFormat("en-US", {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+});
+
 /* The mark where a run stopped, in pixels. */
 const STOP = { underline: 3, line: 2, wordsWidth: 100, wordsGap: 4, wordsRise: 2 };
-
-/** @returns {ScriptData} */
-function readData() {
-  return JSON.parse(document.getElementById("data")?.textContent ?? "");
-}
-
-/**
- * @param {ScriptData} data
- * @returns {Term[]}
- */
-function readTerms(data) {
-  return data.terms.map(([code, line, place, ...texts]) => {
-    for (let i = 1; i < texts.length; i++) texts[i] ||= texts[i - 1];
-    return { code, line, place, title: texts[0], spellings: texts.slice(1) };
-  });
-}
-
-/**
- * Reads "1,2,3,4," as rows of `size` numbers.
- * @param {string} text
- * @param {number} size
- */
-function readNumbers(text, size) {
-  const numbers = text.split(",").map(Number);
-  const count = Math.floor((numbers.length - 1) / size);
-  return Array.from({ length: count }, (_, row) => numbers.slice(row * size, (row + 1) * size));
-}
 
 /**
  * @param {GraphData} graph
@@ -113,79 +87,6 @@ function readFrames(graph, terms) {
   });
 }
 
-/**
- * @param {string} namespace
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function make(namespace, tag, attributes, children) {
-  const made = document.createElementNS(namespace, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function element(tag, attributes = {}, ...children) {
-  return /** @type {HTMLElementTagNameMap[Tag]} */ (
-    make(HTML_NAMESPACE, tag, attributes, children)
-  );
-}
-
-/**
- * @template {keyof SVGElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function drawing(tag, attributes = {}, ...children) {
-  return /** @type {SVGElementTagNameMap[Tag]} */ (make(SVG_NAMESPACE, tag, attributes, children));
-}
-
-const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
-
-/** @param {number} value */
-function grouped(value) {
-  return GROUPED.format(value);
-}
-
-/** @param {number} change */
-function signed(change) {
-  return change > 0 ? `+${grouped(change)}` : grouped(change);
-}
-
-/**
- * @param {number} part
- * @param {number} whole
- */
-function share(part, whole) {
-  const percent = ((100 * part) / whole).toFixed(1);
-  return part > 0 && percent === "0.0" ? "<0.1%" : `${percent}%`;
-}
-
-/**
- * Tests names for a query: as plain text, and as a regular expression if it is one.
- * @param {string} query
- * @returns {(text: string) => boolean}
- */
-function matcher(query) {
-  const plain = query.toLowerCase();
-  /** @param {string} text */
-  const contains = (text) => text.toLowerCase().includes(plain);
-  try {
-    const pattern = new RegExp(query, "i");
-    return (text) => contains(text) || pattern.test(text);
-  } catch {
-    return contains;
-  }
-}
-
 class FlameGraph {
   /**
    * @param {ScriptData} data
@@ -193,7 +94,7 @@ class FlameGraph {
    * @param {SVGElement} canvas Where frames are drawn, from its origin.
    * @param {object} host
    * @param {(height: number) => void} host.onDraw
-   * @param {(frame: Frame | null, isChosen: boolean) => void} host.onPoint
+   * @param {(frame: Frame | null) => void} host.onPoint
    */
   constructor(data, terms, canvas, host) {
     this.data = data;
@@ -202,7 +103,15 @@ class FlameGraph {
     this.host = host;
     this.width = 0;
     /** @type {GraphData} */
-    this.graph = { isGas: true, isDiff: false, total: 0, stop: -1, omitted: 0, frames: "" };
+    this.graph = {
+      isGas: true,
+      isDiff: false,
+      total: 0,
+      bill: 0,
+      stop: -1,
+      omitted: 0,
+      frames: "",
+    };
     /** @type {Frame[]} */
     this.frames = [];
     /** @type {Frame | null} */
@@ -211,6 +120,8 @@ class FlameGraph {
     this.cursor = null;
     /** @type {Set<Term> | null} */
     this.matches = null;
+    this.restTimer = 0;
+    this.pointerY = Infinity;
 
     this.searchBox = element("input", {
       type: "search",
@@ -238,16 +149,32 @@ class FlameGraph {
       const frame = this.frameAt(event);
       if (frame) this.choose(frame);
     });
-    canvas.addEventListener("mouseover", (event) =>
-      this.host.onPoint(this.frameAt(event) ?? this.cursor, false),
-    );
-    canvas.addEventListener("mouseleave", () => this.host.onPoint(this.cursor, false));
+    canvas.addEventListener("mousemove", (event) => this.point(event));
+    canvas.addEventListener("mouseleave", () => {
+      clearTimeout(this.restTimer);
+      this.pointerY = Infinity;
+    });
     canvas.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key))
         event.preventDefault();
     });
     this.searchBox.addEventListener("input", () => this.search());
+    this.searchBox.addEventListener("keydown", (event) => {
+      if (event.key === "Enter") this.moveToMatch(event.shiftKey ? -1 : 1);
+      else if (event.key === "Escape") this.endSearch();
+      else return;
+      event.preventDefault();
+    });
     this.resetButton.addEventListener("click", () => this.moveTo(null, null));
+  }
+
+  /** @param {MouseEvent} event */
+  point(event) {
+    const frame = this.frameAt(event);
+    const rest = event.pageY > this.pointerY ? REST.goingDown : REST.usual;
+    this.pointerY = event.pageY;
+    clearTimeout(this.restTimer);
+    if (frame) this.restTimer = setTimeout(() => this.host.onPoint(frame), rest);
   }
 
   /** @param {GraphData} graph */
@@ -255,7 +182,7 @@ class FlameGraph {
     this.graph = graph;
     this.frames = readFrames(graph, this.terms);
     this.zoomed = this.cursor = null;
-    this.host.onPoint(null, false);
+    this.host.onPoint(null);
     this.search();
   }
 
@@ -287,10 +214,11 @@ class FlameGraph {
    * @param {Frame | null} zoomed
    */
   moveTo(cursor, zoomed) {
+    clearTimeout(this.restTimer);
     this.cursor = cursor;
     this.zoomed = zoomed;
     this.draw();
-    this.host.onPoint(cursor, true);
+    this.host.onPoint(cursor);
   }
 
   /**
@@ -318,8 +246,6 @@ class FlameGraph {
       if (this.cursor) this.choose(this.cursor);
     } else if (key === "Escape") {
       this.moveTo(this.cursor, null);
-    } else if (key === "/") {
-      this.searchBox.focus();
     } else {
       return false;
     }
@@ -333,25 +259,61 @@ class FlameGraph {
       (term) => query && (isMatch(term.title) || isMatch(term.spellings[0])),
     );
     const matches = new Set(found);
-    const cost = this.costOf(matches);
-    const note = cost ? `${share(cost, this.graph.total)} matched` : "No match";
     this.matches = query ? matches : null;
-    this.matchNote.textContent = query ? note : "";
+    this.matchNote.textContent = query ? this.matchedShares(matches) : "";
     this.draw();
+  }
+
+  endSearch() {
+    this.searchBox.value = "";
+    this.search();
+    this.canvas.focus();
+  }
+
+  /**
+   * Puts the cursor on the next match or the one before, and zooms to it if it is not to be seen.
+   * @param {1 | -1} direction
+   */
+  moveToMatch(direction) {
+    const found = this.frames.filter((frame) => this.matches?.has(frame.term));
+    if (direction < 0) found.reverse();
+    const from = this.cursor?.index ?? -1;
+    const next = found.find((frame) => direction * (frame.index - from) > 0) ?? found[0];
+    if (!next) return;
+    const isSeen = this.isInView(next) && (this.span(next)?.[1] ?? 0) >= this.pixels("row");
+    this.moveTo(next, isSeen ? this.zoomed : next);
+  }
+
+  /**
+   * What a frame's share is a share of: the graph, or in a storage graph its side of the bill.
+   * @param {Frame} frame
+   */
+  wholeOf(frame) {
+    const { isGas, isDiff, total } = this.graph;
+    if (isDiff) return { name: "the graph", total, isBilled: false };
+    if (isGas) return { name: "execution and IO", total, isBilled: true };
+    let side = frame;
+    while (side.parent) side = side.parent;
+    const isBilled = side.tone === this.data.feeTone;
+    return { name: `the ${side.term.title}`, total: side.total, isBilled };
   }
 
   /**
    * What the frames of these terms cost; one that lies below another does not count again.
    * @param {Set<Term>} terms
    */
-  costOf(terms) {
-    let cost = 0;
+  matchedShares(terms) {
+    /** @type {Map<string, {part: number, total: number}>} */
+    const sums = new Map();
     for (let i = 0; i < this.frames.length;) {
       const frame = this.frames[i];
-      cost += terms.has(frame.term) ? frame.total : 0;
       i = terms.has(frame.term) ? frame.end : i + 1;
+      if (!terms.has(frame.term)) continue;
+      const { name, total } = this.wholeOf(frame);
+      sums.set(name, { part: (sums.get(name)?.part ?? 0) + frame.total, total });
     }
-    return cost;
+    const parts = [...sums].map(([name, { part, total }]) => `${share(part, total)} of ${name}`);
+    return parts.length ? `${parts.join(" and ")} matched` : "No match";
   }
 
   /**
@@ -367,7 +329,7 @@ class FlameGraph {
    * @param {Frame} frame
    */
   figures(frame) {
-    const { isGas, isDiff } = this.graph;
+    const { isGas, isDiff, bill } = this.graph;
     const unit = isGas ? "internal units" : "octas";
     if (isDiff) {
       const [before, after] = frame.extra;
@@ -377,17 +339,25 @@ class FlameGraph {
         : "new";
       return `${signed(after - before)} ${unit} (${growth}), from ${grouped(before)} to ${grouped(after)}`;
     }
-    let side = frame; // of a storage graph: fees or refunds
-    while (side.parent) side = side.parent;
+    const whole = this.wholeOf(frame);
     const factor = isGas ? this.data.scalingFactor : 0;
     const parts = [
       factor ? `${grouped(frame.total / factor)} gas` : "",
       `${grouped(frame.total)} ${unit}`,
-      share(frame.total, isGas ? this.graph.total : side.total),
+      `${share(frame.total, whole.total)} of ${whole.name}`,
+      whole.isBilled && bill ? `${share(frame.total, bill)} of the bill` : "",
       frame.extra[0] > 1 ? `${grouped(frame.extra[0])} times` : "",
       frame.term.place ? `at ${frame.term.place}` : "",
     ];
     return parts.filter(Boolean).join(", ");
+  }
+
+  /** An item for each colour that the graph uses. */
+  legendItems() {
+    const used = new Set(this.frames.map((frame) => frame.tone));
+    return this.data.tones
+      .filter((_, tone) => used.has(tone))
+      .map(([color, legend]) => element("li", { style: `--tone:${color}` }, legend));
   }
 
   /** @param {keyof Metrics} name */
@@ -420,7 +390,7 @@ class FlameGraph {
     }
     if (!this.graph.isGas || !this.data.scalingFactor) return grouped(frame.total);
     const gas = frame.total / this.data.scalingFactor;
-    return gas < 0.1 ? gas.toPrecision(2) : gas.toFixed(2);
+    return gas < 0.1 ? gas.toPrecision(2) : TWO_DECIMALS.format(gas);
   }
 
   /**

@@ -1,13 +1,10 @@
-/* A batch's statistics, made ready for the tables; and its reports as text, and its files. */
+/* A batch's statistics, made ready for the tables; and its reports as text. */
 #include "render/core/batch.h"
 
-#include "base/file.h"
 #include "base/sort.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define SUMMARY_ROWS 5
 #define USUAL_ROWS 30
@@ -127,7 +124,9 @@ static const char *saving_notice(const batch_view *b) {
     int128 after = sums_net(&b->stats->sums);
     int128 saving = before >= after ? before - after : after - before;
     return view_format(
-        v, "The what-if %s %s: %s. It changes the status, events or writes of %s.",
+        v,
+        "The what-if %s %s: %s. It changes the status, events or writes of %s. Unless it says "
+        "\"before\" or \"old\", each figure here is of the run with the what-if.",
         before >= after ? "saves" : "costs a further", view_money(v, octas_millionths(saving)),
         figure_growth(before, after).text,
         b->stats->changes.total
@@ -202,61 +201,4 @@ void document_batch(const document *doc, bool is_summary) {
             document_paragraph(doc, table->note);
     }
     batch_close(&b);
-}
-
-/* --- Files --- */
-
-/* Writes FOLDER/NAME.gaslog and, if `has_page`, FOLDER/NAME.html. */
-static bool write_pair(const mg_gaslog *log, const char *folder, const char *name, bool has_page,
-                       const mg_render_options *options, mg_error *error) {
-    arena pool = {0};
-    const char *saved = arena_format(&pool, "%s/%s.gaslog", folder, name);
-    mg_output html = {.path = arena_format(&pool, "%s/%s.html", folder, name)};
-    bool ok = ((saved && html.path) || error_memory(error)) && folder_make_for(saved, error) &&
-              mg_gaslog_write(log, saved, error) &&
-              (!has_page || mg_render(log, MG_FORMAT_HTML, options, &html, error));
-    arena_free(&pool);
-    return ok;
-}
-
-/* What an earlier batch left in the folder must not pass for this one's. */
-static void remove_pair(const char *folder, const char *name) {
-    const char *const endings[] = {"gaslog", "html"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        char path[PATH_MAX];
-        if (snprintf(path, sizeof path, "%s/%s.%s", folder, name, endings[i]) < PATH_MAX)
-            unlink(path);
-    }
-}
-
-static bool write_worst(const mg_batch_stats *stats, size_t index, const char *folder,
-                        const mg_render_options *options, mg_error *error) {
-    char name[sizeof WORST_FILE + 20];
-    snprintf(name, sizeof name, WORST_FILE, index + 1);
-    if (index >= stats->worst_count) {
-        remove_pair(folder, name);
-        return true;
-    }
-    mg_gaslog *log = mg_gaslog_decode(stats->worst[index].log, error);
-    bool ok = log && write_pair(log, folder, name, true, options, error);
-    mg_gaslog_free(log);
-    return ok;
-}
-
-bool mg_render_batch_files(const mg_gaslog *log, const char *folder,
-                           const mg_render_options *options, mg_error *error) {
-    if (!write_pair(log, folder, "batch", true, options, error))
-        return false;
-    if (!mg_gaslog_is_batch(log))
-        return true;
-    mg_batch_stats *stats = mg_batch_stats_read(log, error);
-    bool ok = stats != NULL;
-    if (ok && stats->before_log)
-        ok = write_pair(stats->before_log, folder, "batch.before", false, NULL, error);
-    else if (ok)
-        remove_pair(folder, "batch.before");
-    for (size_t i = 0; ok && i < MG_BATCH_WORST_LOGS; i++)
-        ok = write_worst(stats, i, folder, options, error);
-    mg_batch_stats_free(stats);
-    return ok;
 }

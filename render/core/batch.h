@@ -9,8 +9,6 @@
 #include <movegas/batch_stats.h>
 #include <movegas/diff.h>
 
-/* As page_write takes it. */
-void page_batch(page *p, void *unused);
 /* A summary has only the figures by entry function, and what a comparison found. */
 void document_batch(const document *doc, bool is_summary);
 void json_put_batch(view *v, json_t *root);
@@ -31,6 +29,10 @@ typedef struct batch_view {
 /* False if the log is not a batch's, or after a failure, which the view keeps. */
 bool batch_open(batch_view *b, view *v);
 void batch_close(batch_view *b);
+
+/* The page's sections, in render/html/batch_page.c: those of a what-if, and the others. */
+void page_savings(page *p, const batch_view *b);
+void page_batch(page *p, const batch_view *b);
 
 /* Octas that the senders lost, after refunds. */
 int128 sums_net(const mg_batch_sums *sums);
@@ -59,9 +61,8 @@ const char *entry_title(view *v, const mg_batch_entry *entry);
     "These are the times of movegas's own VM on the machine that ran the batch, not those of an "  \
     "Aptos validator."
 
-/* Where mg_render_batch_files puts the page of the worst log with that index. */
+/* Where mg_render_batch_files puts the pages of the worst transactions. */
 #define WORST_FOLDER "worst"
-#define WORST_FILE WORST_FOLDER "/%zu"
 
 /* --- The tables, in batch_tables.c. Each has at most `limit` rows, and may have none. --- */
 
@@ -72,6 +73,15 @@ typedef struct batch_table {
     grid (*make)(const batch_view *b, size_t limit);
     bool is_in_summary;
 } batch_table;
+
+/* An empty table with room for `*count` rows, which it lowers to `limit`. */
+grid batch_grid(const batch_view *b, const column *columns, size_t *count, size_t limit);
+
+/* Those of a what-if, in what_if.c. */
+grid function_savings_grid(const batch_view *b, size_t limit);
+grid line_savings_grid(const batch_view *b, size_t limit);
+/* Where a row of the diff's lines lies in the log from before the what-if. */
+source_link old_line_link(const batch_view *b, size_t row);
 
 /* Ends with a NULL anchor. */
 extern const batch_table BATCH_TABLES[];

@@ -1,12 +1,11 @@
 /* The tables of a batch, the same in a terminal, in Markdown and on the page. */
 #include "render/core/batch.h"
-#include "render/core/compare.h"
 
 #define SPARK_BINS 12
 #define ALL_IN_ROWS "The batch's file of rows lists all."
 #define ALL_IN_JSON "The report in JSON lists all."
 
-static grid open_grid(const batch_view *b, const column *columns, size_t *count, size_t limit) {
+grid batch_grid(const batch_view *b, const column *columns, size_t *count, size_t limit) {
     size_t all = *count;
     *count = all < limit ? all : limit;
     grid g = grid_new(b->view, columns, *count);
@@ -44,7 +43,7 @@ static grid functions_grid(const batch_view *b, size_t limit) {
                                      {"count", COLUMN_NUMBER},
                                      {"failed", COLUMN_NUMBER},
                                      {"net octas", COLUMN_NUMBER},
-                                     {"mean gas", COLUMN_NUMBER},
+                                     {"mean gas units", COLUMN_NUMBER},
                                      {"deviation", COLUMN_NUMBER},
                                      {"p50", COLUMN_NUMBER},
                                      {"p90", COLUMN_NUMBER},
@@ -56,7 +55,7 @@ static grid functions_grid(const batch_view *b, size_t limit) {
     static const unsigned PERCENTS[] = {50, 90, 99, 100};
     view *v = b->view;
     size_t count = b->stats->function_count;
-    grid g = open_grid(b, COLUMNS, &count, limit);
+    grid g = batch_grid(b, COLUMNS, &count, limit);
     for (size_t i = 0; i < count; i++) {
         const mg_batch_function *function = b->functions[i];
         const mg_distribution *gas = &function->gas_used;
@@ -81,14 +80,14 @@ static grid entry_savings_grid(const batch_view *b, size_t limit) {
     static const column COLUMNS[] = {{"entry function", COLUMN_CODE},
                                      {"count", COLUMN_NUMBER},
                                      {"saving in octas", COLUMN_NUMBER},
-                                     {"before", COLUMN_NUMBER},
-                                     {"after", COLUMN_NUMBER},
+                                     {"octas before", COLUMN_NUMBER},
+                                     {"octas after", COLUMN_NUMBER},
                                      {"change", COLUMN_NUMBER},
                                      {"internal gas saved", COLUMN_NUMBER},
                                      {"effects changed", COLUMN_NUMBER},
                                      {0}};
     size_t count = b->diff ? b->stats->function_count : 0;
-    grid g = open_grid(b, COLUMNS, &count, limit);
+    grid g = batch_grid(b, COLUMNS, &count, limit);
     for (size_t i = 0; i < count; i++) {
         const mg_batch_function *function = b->functions[i];
         int128 before = sums_net(&function->before);
@@ -105,51 +104,52 @@ static grid entry_savings_grid(const batch_view *b, size_t limit) {
     return g;
 }
 
-static grid savings_grid(const batch_view *b, mg_changes changes, size_t limit) {
-    static const column COLUMNS[] = {{"saving in octas", COLUMN_NUMBER},
-                                     {"before", COLUMN_NUMBER},
-                                     {"after", COLUMN_NUMBER},
-                                     CHANGE_NAME_COLUMNS,
-                                     {0}};
-    grid g = open_grid(b, COLUMNS, &changes.row_count, limit);
-    for (size_t i = 0; i < changes.row_count; i++) {
-        const mg_change *row = &changes.rows[i];
-        int128 before = money_millionths(row->before.net);
-        int128 after = money_millionths(row->after.net);
-        bool is_code = strcmp(row->kind, "line") == 0 || strcmp(row->kind, "function") == 0;
-        grid_add_figure(&g, figure_octas(before - after));
-        grid_add_figure(&g, figure_octas(before));
-        grid_add_figure(&g, figure_octas(after));
-        grid_add_change_name(&g, row, !is_code);
-    }
-    return g;
-}
-
-static grid function_savings_grid(const batch_view *b, size_t limit) {
-    return savings_grid(b, b->diff ? b->diff->functions : (mg_changes){0}, limit);
-}
-
-static grid line_savings_grid(const batch_view *b, size_t limit) {
-    return savings_grid(b, b->diff ? b->diff->lines : (mg_changes){0}, limit);
-}
-
 /* --- Lists of transactions --- */
+
+/* Lines of a batch that ask for the same call on the same state are one transaction, with one hash.
+ */
+static bool is_same_call(const mg_batch_entry *a, const mg_batch_entry *b) {
+    return a->hash[0] && strcmp(a->hash, b->hash) == 0 && strcmp(a->label, b->label) == 0 &&
+           memcmp(&a->cost, &b->cost, sizeof a->cost) == 0;
+}
+
+/* How many of the list's entries are this one's call; 0 if an earlier one is. */
+static size_t repeats_of(const mg_batch_list *list, size_t index) {
+    size_t count = 1;
+    for (size_t i = 0; i < list->count; i++) {
+        if (i == index || !is_same_call(&list->entries[i], &list->entries[index]))
+            continue;
+        if (i < index)
+            return 0;
+        count++;
+    }
+    return count;
+}
 
 static grid entries_grid(const batch_view *b, const mg_batch_list *list, const char *note_title,
                          size_t limit) {
-    const column columns[] = {{"entry", COLUMN_NUMBER},  {"version", COLUMN_NUMBER},
-                              {"gas", COLUMN_NUMBER},    {"octas charged", COLUMN_NUMBER},
-                              {"refund", COLUMN_NUMBER}, {"entry function", COLUMN_CODE},
-                              {"label", COLUMN_CODE},    {"hash", COLUMN_CODE},
-                              {note_title, COLUMN_CODE}, {0}};
+    const column columns[] = {{"entry", COLUMN_NUMBER},
+                              {"version", COLUMN_NUMBER},
+                              {"gas units", COLUMN_NUMBER},
+                              {"octas charged", COLUMN_NUMBER},
+                              {"refund octas", COLUMN_NUMBER},
+                              {"entry function", COLUMN_CODE},
+                              {"label", COLUMN_CODE},
+                              {"hash", COLUMN_CODE},
+                              {"repeats", COLUMN_WORDS},
+                              {note_title, COLUMN_CODE},
+                              {0}};
     view *v = b->view;
     bool is_ranking = list == &b->stats->costliest;
     size_t count = list->count;
-    grid g = open_grid(b, columns, &count, limit);
+    grid g = batch_grid(b, columns, &count, limit);
     g.omitted = (is_ranking ? list->count : list->total) - count;
     g.where_all = ALL_IN_ROWS;
     for (size_t i = 0; i < count; i++) {
         const mg_batch_entry *entry = &list->entries[i];
+        size_t times = is_ranking ? repeats_of(list, i) : 1;
+        if (times == 0)
+            continue;
         add_unless_zero(&g, b->stats->is_by_version ? 0 : entry->number);
         add_unless_zero(&g, entry->version);
         add_unless_zero(&g, entry->cost.gas_used);
@@ -158,6 +158,8 @@ static grid entries_grid(const batch_view *b, const mg_batch_list *list, const c
         grid_add_name(&g, entry->function, NO_LINK);
         grid_add(&g, view_escape(v, entry->label, ESCAPE_PLAIN));
         grid_add(&g, view_escape(v, view_format(v, "%.10s", entry->hash), ESCAPE_PLAIN));
+        grid_add(&g,
+                 times > 1 ? view_format(v, "%zu of the %zu costliest", times, list->count) : "");
         grid_add(&g, is_ranking && !entry->cost.failures ? "" : view_short(v, entry->note));
     }
     return g;
@@ -189,7 +191,7 @@ static grid periods_grid(const batch_view *b, size_t limit) {
     const column columns[] = {{stats->is_by_version ? "from version" : "from entry", COLUMN_NUMBER},
                               {"transactions", COLUMN_NUMBER},
                               {"failed", COLUMN_NUMBER},
-                              {"gas", COLUMN_NUMBER},
+                              {"gas units", COLUMN_NUMBER},
                               {"net octas", COLUMN_NUMBER},
                               {0}};
     size_t step = stats->period_count > limit ? (stats->period_count + limit - 1) / limit : 1;
@@ -243,7 +245,7 @@ static const column TIMING_COLUMNS[] = {{"opcode or native", COLUMN_CODE},
 
 static grid timings_grid(const batch_view *b, size_t limit) {
     size_t count = b->stats->timing_count;
-    grid g = open_grid(b, TIMING_COLUMNS, &count, limit);
+    grid g = batch_grid(b, TIMING_COLUMNS, &count, limit);
     for (size_t i = 0; i < count; i++)
         add_timing(&g, b, b->timings[i]);
     return g;
@@ -253,7 +255,7 @@ static grid outliers_grid(const batch_view *b, size_t limit) {
     size_t count = 0;
     for (size_t i = 0; i < b->stats->timing_count; i++)
         count += is_outlier(b, b->timings[i]);
-    grid g = open_grid(b, TIMING_COLUMNS, &count, limit);
+    grid g = batch_grid(b, TIMING_COLUMNS, &count, limit);
     for (size_t i = 0; i < b->stats->timing_count && grid_rows(&g) < count; i++)
         if (is_outlier(b, b->timings[i]))
             add_timing(&g, b, b->timings[i]);
@@ -270,7 +272,7 @@ static grid slowest_grid(const batch_view *b, size_t limit) {
                                      {"offset", COLUMN_NUMBER},
                                      {0}};
     size_t count = b->stats->slow_count;
-    grid g = open_grid(b, COLUMNS, &count, limit);
+    grid g = batch_grid(b, COLUMNS, &count, limit);
     for (size_t i = 0; i < count; i++) {
         const mg_slow_call *call = &b->stats->slowest[i];
         add_count(&g, call->time);
@@ -287,14 +289,15 @@ static grid slowest_grid(const batch_view *b, size_t limit) {
 
 const batch_table BATCH_TABLES[] = {
     {"entry-functions", "Entry functions",
-     "Figures are gas units. Percentiles are within 0.4%, and exact below 256.", functions_grid,
-     true},
+     "The deviation, the percentiles and the maximum are gas units. Percentiles are within 0.4%, "
+     "and exact below 256.",
+     functions_grid, true},
     {"saving", "Saving by entry function",
      "Net octas as the chain charges them, in whole gas units.", entry_savings_grid, true},
-    {"saving-functions", "Saving by function", "Each function's own cost, before rounding.",
-     function_savings_grid, false},
     {"saving-lines", "Saving by line", "A line includes the framework's code that it calls.",
      line_savings_grid, true},
+    {"saving-functions", "Saving by function", "Each function's own cost, before rounding.",
+     function_savings_grid, false},
     {"changed", "Changed behaviour", "Their status, events or writes are not the same.",
      changes_grid, false},
     {"mismatches", "Mismatches", "These replays differ from what the chain recorded.",

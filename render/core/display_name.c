@@ -2,8 +2,9 @@
 
 /* The length past which the middle spelling folds type arguments. */
 #define FOLD_WIDTH 56
-/* Longer lines of code are cut. */
-#define LINE_WIDTH 400
+/* Longer lines of code are cut: in a listing, and in the name of a frame. */
+#define LINE_WIDTH 4000
+#define LABEL_BYTES 200
 /* How many callers up a site looks for source. */
 #define SOURCE_REACH 16
 
@@ -42,7 +43,7 @@ display_name *display_name_of_line(view *v, source_link link) {
 }
 
 display_name *display_name_of_charge(view *v, const mg_log_charge *charge) {
-    const char *name = mg_query_charge_name(v->query, charge);
+    const char *name = mg_query_charge_label(v->query, charge);
     if (charge->kind == MG_CHARGE_LOAD || charge->kind == MG_CHARGE_WRITE)
         name = view_format(v, "%s<%s>", mg_charge_verb(charge), name);
     return display_name_of(v, name, link_of_site(v, charge->site));
@@ -70,12 +71,16 @@ static const char *without_qualifiers(view *v, const char *text) {
     return view_keep(v);
 }
 
-static void spell_line(view *v, display_name *line) {
-    mg_bytes text = mg_function_line_text(&v->log->functions[line->link.function], line->link.line);
+const char *line_code(view *v, source_link link, size_t most) {
+    mg_bytes text = mg_function_line_text(&v->log->functions[link.function], link.line);
     while (text.size > 0 && (text.data[0] == ' ' || text.data[0] == '\t'))
         text = (mg_bytes){text.data + 1, text.size - 1};
-    const char *code = view_format(v, "%.*s", text.size < 200 ? (int)text.size : 200,
-                                   text.size ? (const char *)text.data : "");
+    return view_format(v, "%.*s%s", (int)smaller(text.size, most),
+                       text.size ? (const char *)text.data : "", text.size > most ? "…" : "");
+}
+
+static void spell_line(view *v, display_name *line) {
+    const char *code = line_code(v, line->link, LABEL_BYTES);
     line->spellings[0] = view_escape(v, view_format(v, "%s  %s", line->name, code), ESCAPE_PLAIN);
     line->spellings[1] =
         view_escape(v, view_format(v, "%u: %s", line->link.line, code), ESCAPE_PLAIN);
@@ -88,7 +93,6 @@ const char *const *display_name_spellings(view *v, display_name *name) {
     if (name->is_line) {
         spell_line(v, name);
     } else {
-
         name->spellings[0] = view_short(v, name->name);
         name->spellings[1] = view_fold(v, name->name, FOLD_WIDTH);
         name->spellings[2] = without_qualifiers(v, name->spellings[1]);

@@ -46,6 +46,8 @@ source_link link_of_site(const view *v, mg_log_site site);
 /* "coin.move:120", without source "0x1::coin::merge @12", or "" for no line. */
 const char *link_place(view *v, source_link link);
 
+/* A source line without its indentation, cut after `most` bytes, and not escaped. */
+const char *line_code(view *v, source_link link, size_t most);
 /* A line of a listing as plain text: source as it is, or an instruction with short addresses. */
 const char *listing_text(view *v, const mg_listing *listing, const mg_listing_line *line);
 

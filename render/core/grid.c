@@ -4,6 +4,9 @@
 #define WIDEST_COLUMN 72
 /* Longer names have their types folded. */
 #define NAME_WIDTH 64
+/* On a page, a longer text is shown when it is asked for, and only up to the second length. */
+#define OPEN_BYTES 240
+#define UNCUT_WIDTH 4000
 
 grid grid_new(view *v, const column *columns, size_t most_rows) {
     grid g = {.view = v};
@@ -21,7 +24,7 @@ static void add_cell(grid *g, cell next) {
 }
 
 void grid_add(grid *g, const char *text) {
-    add_cell(g, (cell){text, NULL, NO_LINK, NULL});
+    add_cell(g, (cell){text, .link = NO_LINK});
 }
 
 void grid_add_figure(grid *g, figure number) {
@@ -29,19 +32,24 @@ void grid_add_figure(grid *g, figure number) {
 }
 
 void grid_add_linked(grid *g, const char *text, source_link link) {
-    add_cell(g, (cell){text, NULL, link, NULL});
+    add_cell(g, (cell){text, .link = link});
 }
 
 void grid_add_anchored(grid *g, const char *text, const char *anchor) {
-    add_cell(g, (cell){text, NULL, NO_LINK, anchor});
+    add_cell(g, (cell){text, .link = NO_LINK, .anchor = anchor});
+}
+
+void grid_add_cut(grid *g, const char *text, size_t width, source_link link) {
+    const char *cut = view_cut(g->view, text, width);
+    add_cell(g, (cell){cut, .link = link, .uncut = cut == text ? NULL : text});
 }
 
 void grid_add_name(grid *g, const char *name, source_link link) {
     view *v = g->view;
-    const char *text = view_short(v, name);
-    if (strlen(text) > NAME_WIDTH)
-        text = view_fold(v, name, NAME_WIDTH);
-    add_cell(g, (cell){text, strcmp(text, name) ? name : NULL, link, NULL});
+    const char *uncut = view_short(v, name);
+    const char *text = strlen(uncut) > NAME_WIDTH ? view_fold(v, name, NAME_WIDTH) : uncut;
+    add_cell(g, (cell){text, strcmp(text, name) ? name : NULL, link,
+                       .uncut = strcmp(text, uncut) ? uncut : NULL});
 }
 
 static const cell *cell_at(const grid *g, size_t row, size_t at) {
@@ -179,7 +187,9 @@ void write_html_link(buffer *out, const char *text, source_link link) {
     buffer_text(out, is_linked ? "</a>" : "");
 }
 
-static void write_html_cell(buffer *out, const cell *one, column_kind kind) {
+static void write_html_cell(view *v, const cell *one, column_kind kind) {
+    buffer *out = v->out;
+    bool is_open = one->uncut && strlen(one->uncut) <= OPEN_BYTES;
     buffer_text(out, "<td");
     if (kind != COLUMN_NUMBER)
         buffer_format(out, " class=\"%s\"", CLASSES[kind]);
@@ -193,8 +203,14 @@ static void write_html_cell(buffer *out, const cell *one, column_kind kind) {
     buffer_byte(out, '>');
     if (one->anchor)
         buffer_format(out, "<a href=\"#%s\">", one->anchor);
-    write_html_link(out, one->text, one->link);
-    buffer_text(out, one->anchor ? "</a></td>" : "</td>");
+    write_html_link(out, is_open ? one->uncut : one->text, one->link);
+    buffer_text(out, one->anchor ? "</a>" : "");
+    if (one->uncut && !is_open) {
+        buffer_text(out, "<details><summary>In full</summary>");
+        text_escape(out, view_cut(v, one->uncut, UNCUT_WIDTH), ESCAPE_XML);
+        buffer_text(out, "</details>");
+    }
+    buffer_text(out, "</td>");
 }
 
 void grid_write_html(const grid *g, const char *label, size_t budget) {
@@ -203,7 +219,7 @@ void grid_write_html(const grid *g, const char *label, size_t budget) {
     size_t start = out->size;
     buffer_format(out,
                   "<div class=\"table\" tabindex=\"0\" role=\"region\" aria-label=\"%s\">"
-                  "<table><thead><tr>",
+                  "<table class=\"sortable\"><thead><tr>",
                   label);
     for (size_t i = 0; i < chosen.count; i++) {
         const column *head = &g->columns[chosen.at[i]];
@@ -215,16 +231,17 @@ void grid_write_html(const grid *g, const char *label, size_t budget) {
     size_t row = 0;
     for (; row < grid_rows(g); row++) {
         size_t row_start = out->size;
-        buffer_text(out, "<tr>");
+        buffer_text(out, row + g->sum_rows == grid_rows(g) ? "</tbody><tfoot><tr>" : "<tr>");
         for (size_t i = 0; i < chosen.count; i++)
-            write_html_cell(out, cell_at(g, row, chosen.at[i]), g->columns[chosen.at[i]].kind);
+            write_html_cell(g->view, cell_at(g, row, chosen.at[i]), g->columns[chosen.at[i]].kind);
         buffer_text(out, "</tr>\n");
         if (out->size - start > budget) {
             out->size = row_start;
             break;
         }
     }
-    buffer_text(out, "</tbody></table></div>\n");
+    bool has_foot = row + g->sum_rows > grid_rows(g);
+    buffer_format(out, "</%s></table></div>\n", has_foot ? "tfoot" : "tbody");
     size_t omitted = g->omitted + grid_rows(g) - row;
     if (omitted)
         buffer_format(out, "<p class=\"hint\">… %s. %s</p>\n", more_rows(g->view, omitted),

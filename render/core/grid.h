@@ -21,6 +21,7 @@ typedef struct cell {
     const char *whole; /* the same with whole addresses, not escaped; or NULL */
     source_link link;
     const char *anchor; /* a place on the page to link to instead; or NULL */
+    const char *uncut;  /* plain: what a page shows where `text` is cut or folded; or NULL */
 } cell;
 
 enum {
@@ -37,6 +38,7 @@ typedef struct grid {
     size_t cell_capacity;
     size_t omitted;        /* rows that were left out */
     const char *where_all; /* a page's words on where to find them; NULL for `movegas top` */
+    size_t sum_rows;       /* the last rows sum the others, and stay last when a page sorts */
     bool figures_first;    /* in a terminal, where long names would push the figures apart */
 } grid;
 
@@ -48,6 +50,8 @@ void grid_add(grid *g, const char *text);
 void grid_add_figure(grid *g, figure number);
 void grid_add_linked(grid *g, const char *text, source_link link);
 void grid_add_anchored(grid *g, const char *text, const char *anchor);
+/* Only a page shows more than `width` columns of it. */
+void grid_add_cut(grid *g, const char *text, size_t width, source_link link);
 /* Takes a name as the log has it. */
 void grid_add_name(grid *g, const char *name, source_link link);
 

@@ -1,7 +1,9 @@
 sources += files(
   'advice.c',
   'batch.c',
+  'batch_files.c',
   'batch_tables.c',
+  'bill.c',
   'compare.c',
   'display_name.c',
   'document.c',
@@ -9,10 +11,13 @@ sources += files(
   'files.c',
   'grid.c',
   'json.c',
+  'reads.c',
   'render.c',
   'sink.c',
   'steps.c',
   'tables.c',
   'totals.c',
+  'values.c',
   'view.c',
+  'what_if.c',
 )

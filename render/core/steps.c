@@ -1,13 +1,15 @@
 #include "render/core/steps.h"
 
+#include "render/core/values.h"
 #include "render/flame/flame.h"
 
 #include <inttypes.h>
 
 /* Deeper rows are indented no further, and show their depth. */
 #define INDENT_LIMIT 64
+#define COST_WIDTH 12
 
-static source_link link_of_row(const view *v, const mg_trace_row *row) {
+static source_link link_of_step(const view *v, const mg_trace_row *row) {
     if (row->kind == MG_ROW_CHARGE)
         return link_of_site(v, v->log->charges[row->charge].site);
     if (row->path == MG_NONE || row->kind == MG_ROW_GROUP)
@@ -33,14 +35,32 @@ static bool is_kept(const view *v, const mg_trace_row *row) {
     return cost->is_kept || (row->kind == MG_ROW_FRAME && cost->total.gas > 0);
 }
 
-void walk_trace(view *v, step_visitor *visit, void *user) {
+static step_row step_of(view *v, trace_style style, const mg_trace_row *row, uint64_t call) {
+    step_row step = {row->depth, .cost = row->cost, .kind = row->kind, .values = ""};
+    if (style != TRACE_RAW && row->kind == MG_ROW_CHARGE) {
+        step.name = display_name_of_charge(v, &v->log->charges[row->charge]);
+        step.values = charge_values(v, row->charge);
+        return step;
+    }
+    step.name = display_name_of(v, row->text, link_of_step(v, row));
+    if (style != TRACE_RAW && row->kind == MG_ROW_FRAME)
+        step.values = call_values(v, row->path, call);
+    return step;
+}
+
+void walk_trace(view *v, trace_style style, step_visitor *visit, void *user) {
     mg_trace *trace = mg_trace_open(v->log, view_error(v));
     mg_trace_row row;
+    uint64_t calls = 0;
     while (trace && view_drain(v) && mg_trace_next(trace, &row, &v->error)) {
-        display_name *name =
-            is_kept(v, &row) ? display_name_of(v, row.text, link_of_row(v, &row)) : NULL;
-        if (name)
-            visit(user, &(step_row){row.depth, name, row.cost, 0});
+        uint64_t call = calls;
+        calls += row.kind == MG_ROW_FRAME;
+        bool is_instruction = row.kind == MG_ROW_STEP || row.kind == MG_ROW_TARGET;
+        if ((is_instruction && style == TRACE_NO_INSTRUCTIONS) || !is_kept(v, &row))
+            continue;
+        step_row step = step_of(v, style, &row, call);
+        if (step.name)
+            visit(user, &step);
     }
     mg_trace_close(trace);
 }
@@ -51,22 +71,36 @@ void walk_summary(view *v, step_visitor *visit, void *user) {
     graph_shape shape = graph_shape_of(v, MG_GRAPH_EXEC_IO);
     if (graph_build(&f, v, shape)) {
         for (const frame *one = f.frames; one < f.frames + f.count && view_drain(v); one++)
-            visit(user,
-                  &(step_row){one->depth, one->name ? one->name : whole, one->total, one->count});
+            visit(user, &(step_row){one->depth, one->name ? one->name : whole, one->total,
+                                    one->count, MG_ROW_GROUP, ""});
     }
     flame_free(&f);
 }
 
+/* Each line of a charge's values lies under it, with no cost before it. */
+static void write_value_lines(view *v, const char *values, size_t indent) {
+    while (*values) {
+        size_t size = strcspn(values, "\n");
+        text_repeat(v->out, ' ', indent);
+        buffer_format(v->out, "%.*s\n", (int)size, values);
+        values += size + (values[size] != '\0');
+    }
+}
+
 static void write_text_row(void *user, const step_row *row) {
     view *v = user;
-    buffer_format(v->out, "%12" PRIu64 "  ", row->cost);
-    text_repeat(v->out, ' ', 2 * (row->depth < INDENT_LIMIT ? row->depth : INDENT_LIMIT));
+    size_t indent = 2 + 2 * smaller(row->depth, INDENT_LIMIT);
+    buffer_format(v->out, "%*" PRIu64, COST_WIDTH, row->cost);
+    text_repeat(v->out, ' ', indent);
     if (row->depth > INDENT_LIMIT)
         buffer_format(v->out, "[%u] ", row->depth);
     buffer_text(v->out, display_name_spellings(v, row->name)[0]);
+    buffer_text(v->out, row->kind == MG_ROW_FRAME ? row->values : "");
     if (row->count > 1)
         buffer_format(v->out, "  x%" PRIu64, row->count);
     buffer_byte(v->out, '\n');
+    if (row->kind == MG_ROW_CHARGE)
+        write_value_lines(v, row->values, COST_WIDTH + indent + 2);
 }
 
 static void write_csv_row(void *user, const step_row *row) {
@@ -74,6 +108,13 @@ static void write_csv_row(void *user, const step_row *row) {
     buffer_format(v->out, "%u,", row->depth);
     text_csv(v->out, row->name->name);
     buffer_format(v->out, ",%" PRIu64 "\n", row->cost);
+}
+
+static void write_text_end(view *v) {
+    const char *const notes[] = {values_note(v), view_failure(v)};
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        buffer_format(v->out, "%s%s", notes[i], *notes[i] ? "\n" : "");
+    write_stack_text(v, MG_STOPPED_FRAMES);
 }
 
 bool mg_render_trace(const mg_gaslog *log, mg_format format, const mg_render_options *options,
@@ -89,10 +130,12 @@ bool mg_render_trace(const mg_gaslog *log, mg_format format, const mg_render_opt
                            "for each step in order.\n");
     buffer_text(v.out,
                 format == MG_FORMAT_CSV ? "depth,step,internal_gas\n" : "internal gas  step\n");
-    (in_order ? walk_trace
-              : walk_summary)(&v, format == MG_FORMAT_CSV ? write_csv_row : write_text_row, &v);
-    const char *failure = format == MG_FORMAT_TEXT ? view_failure(&v) : "";
-    if (*failure)
-        buffer_format(v.out, "%s\n", failure);
+    step_visitor *write = format == MG_FORMAT_CSV ? write_csv_row : write_text_row;
+    if (in_order)
+        walk_trace(&v, format == MG_FORMAT_CSV ? TRACE_RAW : TRACE_ALL, write, &v);
+    else
+        walk_summary(&v, write, &v);
+    if (format == MG_FORMAT_TEXT)
+        write_text_end(&v);
     return view_close(&v, error);
 }

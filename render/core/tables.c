@@ -26,6 +26,12 @@ const table_kind TABLE_KINDS[TABLE_KIND_COUNT] = {
      MG_BY_LINE,
      {FIELD_SELF_OCTAS, FIELD_SHARE, FIELD_PLACE, FIELD_CODE, FIELD_SOURCE, FIELD_TOTAL_OCTAS,
       FIELD_SELF_GAS, FIELD_COUNT}},
+    {"field",
+     "fields",
+     "Bytes by field",
+     MG_BY_FIELD,
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_KIND, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_FEE,
+      FIELD_REFUND, FIELD_SIZE, FIELD_COUNT}},
     {"module",
      "modules",
      "Modules",
@@ -36,17 +42,22 @@ const table_kind TABLE_KINDS[TABLE_KIND_COUNT] = {
      "opcodes",
      "Opcodes",
      MG_BY_OPCODE,
-     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_COUNT}},
+     {FIELD_OCTAS, FIELD_GAS_SHARE, FIELD_NAME, FIELD_GAS, FIELD_COUNT}},
     {"native",
      "natives",
      "Natives",
      MG_BY_NATIVE,
      {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_FEE, FIELD_REFUND, FIELD_CALLS}},
+    {"native-type",
+     "native_types",
+     "Natives by type",
+     MG_BY_NATIVE_TYPE,
+     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_FEE, FIELD_REFUND, FIELD_CALLS}},
     {"read",
      "reads",
      "Reads",
      MG_BY_READ,
-     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_SIZE, FIELD_COUNT}},
+     {FIELD_OCTAS, FIELD_GAS_SHARE, FIELD_NAME, FIELD_PLACE, FIELD_GAS, FIELD_SIZE, FIELD_COUNT}},
     {"write",
      "writes",
      "Writes",
@@ -63,7 +74,7 @@ const table_kind TABLE_KINDS[TABLE_KIND_COUNT] = {
      "dependencies",
      "Dependencies",
      MG_BY_DEPENDENCY,
-     {FIELD_OCTAS, FIELD_SHARE, FIELD_NAME, FIELD_GAS, FIELD_SIZE}},
+     {FIELD_OCTAS, FIELD_GAS_SHARE, FIELD_NAME, FIELD_GAS, FIELD_SIZE}},
     {"key",
      "keys",
      "State keys",
@@ -88,17 +99,22 @@ static const column COLUMNS[] = {
     [FIELD_CALLS] = {"calls", COLUMN_NUMBER},
     [FIELD_SIZE] = {"bytes", COLUMN_NUMBER},
     [FIELD_GAS] = {"internal gas", COLUMN_NUMBER},
-    [FIELD_SELF_GAS] = {"self gas", COLUMN_NUMBER},
-    [FIELD_TOTAL_GAS] = {"total gas", COLUMN_NUMBER},
-    [FIELD_FEE] = {"fee", COLUMN_NUMBER},
-    [FIELD_REFUND] = {"refund", COLUMN_NUMBER},
+    [FIELD_SELF_GAS] = {"self internal gas", COLUMN_NUMBER},
+    [FIELD_TOTAL_GAS] = {"total internal gas", COLUMN_NUMBER},
+    [FIELD_FEE] = {"fee octas", COLUMN_NUMBER},
+    [FIELD_REFUND] = {"refund octas", COLUMN_NUMBER},
     [FIELD_OCTAS] = {"net octas", COLUMN_NUMBER},
     [FIELD_SELF_OCTAS] = {"self octas", COLUMN_NUMBER},
     [FIELD_TOTAL_OCTAS] = {"total octas", COLUMN_NUMBER},
     [FIELD_APT] = {"APT", COLUMN_NUMBER},
     [FIELD_FIAT] = {"value", COLUMN_NUMBER},
-    [FIELD_SHARE] = {"share", COLUMN_SHARE},
+    [FIELD_SHARE] = {"", COLUMN_SHARE}, /* see column_of */
+    [FIELD_GAS_SHARE] = {GAS_SHARE_TITLE, COLUMN_SHARE},
 };
+
+static column column_of(const view *v, field which) {
+    return which == FIELD_SHARE ? (column){share_title(v), COLUMN_SHARE} : COLUMNS[which];
+}
 
 static figure unless_zero(uint64_t amount) {
     return amount ? figure_count(amount) : (figure){""};
@@ -130,12 +146,14 @@ static figure field_figure(const view *v, field which, const mg_row *row, bool b
         return v->apt.is_set ? figure_fiat(net, &v->apt) : (figure){""};
     case FIELD_SHARE:
         return share_of(v, ranked);
+    case FIELD_GAS_SHARE:
+        return figure_share(ranked->gas, mg_query_total(v->query)->gas);
     default:
         return figure_octas(net);
     }
 }
 
-static source_link link_of_row(const view *v, const mg_row *row) {
+source_link link_of_row(const view *v, const mg_row *row) {
     if (row->function == MG_NONE || v->log->functions[row->function].is_native)
         return NO_LINK;
     return (source_link){row->function, row->line ? row->line : row->offset};
@@ -162,7 +180,7 @@ static void add_field(grid *g, field which, const mg_row *row, bool by_total) {
     else if (which == FIELD_PLACE)
         grid_add_linked(g, place_of_row(v, row, is_code), link);
     else if (which == FIELD_SOURCE)
-        grid_add(g, view_cut(v, view_escape(v, row->text, ESCAPE_PLAIN), SOURCE_WIDTH));
+        grid_add_cut(g, view_escape(v, row->text, ESCAPE_PLAIN), SOURCE_WIDTH, NO_LINK);
     else
         grid_add_figure(g, field_figure(v, which, row, by_total));
 }
@@ -170,7 +188,7 @@ static void add_field(grid *g, field which, const mg_row *row, bool by_total) {
 static grid fields_grid(view *v, const field *fields, size_t most_rows) {
     column columns[COLUMN_LIMIT + 1] = {0};
     for (size_t i = 0; fields[i] != FIELD_END; i++)
-        columns[i] = COLUMNS[fields[i]];
+        columns[i] = column_of(v, fields[i]);
     return grid_new(v, columns, most_rows);
 }
 
@@ -235,20 +253,38 @@ static void add_category(grid *g, const char *title, const mg_cost *cost, bool h
     grid_add_figure(g, cost == mg_query_total(v->query) ? (figure){""} : share_of(v, cost));
 }
 
+/* A row under the total, which has money alone. */
+static void add_money(grid *g, const char *title, int128 money) {
+    view *v = g->view;
+    grid_add(g, title);
+    grid_add(g, "");
+    grid_add(g, "");
+    grid_add_figure(g, figure_octas(money));
+    grid_add_figure(g, v->apt.is_set ? figure_fiat(money, &v->apt) : (figure){""});
+    grid_add(g, "");
+    g->sum_rows++;
+}
+
 grid categories_grid(view *v) {
     const column columns[] = {{"category", COLUMN_WORDS},
                               COLUMNS[FIELD_GAS],
                               {"gas units", COLUMN_NUMBER},
                               COLUMNS[FIELD_OCTAS],
                               COLUMNS[FIELD_FIAT],
-                              COLUMNS[FIELD_SHARE],
+                              column_of(v, FIELD_SHARE),
                               {0}};
     totals sum = totals_of(v);
-    grid g = grid_new(v, columns, MG_CATEGORY_COUNT + 1);
+    grid g = grid_new(v, columns, MG_CATEGORY_COUNT + 3);
     for (int category = 0; category < MG_CATEGORY_COUNT; category++)
         add_category(&g, CATEGORIES[category].title, &sum.of[category],
                      category < MG_CATEGORY_STORAGE_FEE);
-    add_category(&g, "Total", mg_query_total(v->query), true);
+    int128 unpaid = v->options.focus || v->options.ignore ? 0 : unpaid_of(v->log);
+    add_category(&g, unpaid ? "Needed" : "Total", mg_query_total(v->query), true);
+    g.sum_rows = 1;
+    if (unpaid) {
+        add_money(&g, v->log->is_merged ? "Not paid, less rounding" : "Not paid", -unpaid);
+        add_money(&g, "Paid", octas_millionths(net_charge(v->log)));
+    }
     return g;
 }
 
@@ -323,16 +359,12 @@ grid facts_grid(view *v) {
     return g;
 }
 
-int128 net_charge(const mg_gaslog *log) {
-    return (int128)log->octas_charged - log->total.amount[MG_CATEGORY_STORAGE_REFUND];
-}
-
 grid statement_grid(view *v) {
     const mg_gaslog *log = v->log;
     grid g = pairs_grid(v);
     add_amount(&g, "Gas used", log->gas_used, " gas units");
-    add_amount(&g, "Execution", log->execution_gas_units, " gas units");
-    add_amount(&g, "IO", log->io_gas_units, " gas units");
+    add_amount(&g, "Intrinsic, dependencies and execution", log->execution_gas_units, " gas units");
+    add_amount(&g, "IO reads and writes", log->io_gas_units, " gas units");
     add_amount(&g, "Storage fee", log->total.amount[MG_CATEGORY_STORAGE_FEE], " octas");
     add_amount(&g, "Storage refund", log->total.amount[MG_CATEGORY_STORAGE_REFUND], " octas");
     if (log->gas_unit_price || !log->is_merged)

@@ -2,6 +2,7 @@
 #ifndef MOVEGAS_RENDER_CORE_TABLES_H
 #define MOVEGAS_RENDER_CORE_TABLES_H
 
+#include "render/core/bill.h"
 #include "render/core/grid.h"
 
 typedef enum field {
@@ -24,7 +25,8 @@ typedef enum field {
     FIELD_TOTAL_OCTAS,
     FIELD_APT,
     FIELD_FIAT,
-    FIELD_SHARE,
+    FIELD_SHARE,     /* of the bill */
+    FIELD_GAS_SHARE, /* of execution and IO */
 } field;
 
 typedef struct table_kind {
@@ -36,7 +38,7 @@ typedef struct table_kind {
 } table_kind;
 
 enum {
-    TABLE_KIND_COUNT = 11
+    TABLE_KIND_COUNT = 13
 };
 
 extern const table_kind TABLE_KINDS[TABLE_KIND_COUNT];
@@ -52,6 +54,12 @@ grid top_grid(view *v, const table_kind *kind, bool by_total, size_t limit);
 /* Only the rows with a storage fee or a refund, and only those figures. */
 grid storage_grid(view *v, const table_kind *kind, bool by_total, size_t limit);
 
+/* What first reads paid for, in reads.c. These are NULL or empty if the log does not tell. */
+#define READS_TITLE "Reads explained"
+const mg_reads *explained_reads(view *v);
+grid reads_grid(view *v);
+const char *reads_note(view *v);
+
 grid categories_grid(view *v);
 grid headroom_grid(view *v);
 grid schedule_grid(view *v);
@@ -60,7 +68,7 @@ grid facts_grid(view *v);
 /* Likewise: the figures of the chain's fee statement. */
 grid statement_grid(view *v);
 
-/* Octas that the sender lost, after refunds. */
-int128 net_charge(const mg_gaslog *log);
+/* The line of a listing that a row stands for. */
+source_link link_of_row(const view *v, const mg_row *row);
 
 #endif

@@ -24,19 +24,27 @@ totals totals_of(view *v) {
     return sum;
 }
 
-static int128 paid(const view *v) {
+int128 bill_of(const view *v) {
     const mg_cost *all = mg_query_total(v->query);
     return money_millionths(all->net) + octas_millionths(all->amount[MG_CATEGORY_STORAGE_REFUND]);
 }
 
+bool is_free(const view *v) {
+    return bill_of(v) == 0;
+}
+
+const char *share_title(const view *v) {
+    return is_free(v) ? GAS_SHARE_TITLE : "share of bill";
+}
+
 figure share_of(const view *v, const mg_cost *cost) {
-    if (paid(v) == 0)
+    if (is_free(v))
         return figure_share(cost->gas, mg_query_total(v->query)->gas);
-    return figure_share(money_millionths(cost->net), paid(v));
+    return figure_share(money_millionths(cost->net), bill_of(v));
 }
 
 mg_measure measure_of(const view *v) {
     if (v->options.graph == MG_GRAPH_STORAGE)
         return MG_MEASURE_STORAGE;
-    return paid(v) == 0 ? MG_MEASURE_GAS : MG_MEASURE_NET;
+    return is_free(v) ? MG_MEASURE_GAS : MG_MEASURE_NET;
 }

@@ -18,7 +18,13 @@ typedef struct category_style {
 
 extern const category_style CATEGORIES[MG_CATEGORY_COUNT];
 
-/* The cost's share of all that was paid before refunds; of the gas, if that was free. */
+/* The bill: all costs that pass the filter, before refunds, in millionths of an octa. */
+int128 bill_of(const view *v);
+bool is_free(const view *v);
+
+#define GAS_SHARE_TITLE "share of exec+IO"
+/* The cost's share of the bill, or of the gas if that was free; and words that say which. */
+const char *share_title(const view *v);
 figure share_of(const view *v, const mg_cost *cost);
 
 /* Net octas, unless the options ask for storage or the gas was free. */

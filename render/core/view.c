@@ -87,6 +87,7 @@ bool view_close(view *v, mg_error *error) {
     if (!ok && error)
         *error = v->error;
     display_names_free(v);
+    mg_trace_values_close(v->values);
     mg_query_close(v->query);
     buffer_free(&v->scratch);
     arena_free(&v->memory);

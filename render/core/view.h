@@ -11,12 +11,20 @@
 #include "render/core/sink.h"
 
 #include <movegas/query.h>
+#include <movegas/trace_values.h>
+
+/* The other files that a page may link to, as relative URLs that need no escaping; or NULL. */
+typedef struct page_links {
+    const char *batch; /* the page of the batch that it is a part of */
+    const char *worst; /* the folder of its worst transactions' pages, if not the usual */
+} page_links;
 
 typedef struct view {
     const mg_gaslog *log;
     mg_query *query;
     mg_render_options options;
     price apt;
+    page_links links;
     arena memory;
     buffer *out;
     mg_error error;
@@ -25,6 +33,7 @@ typedef struct view {
     sink sink;
     buffer scratch;
     struct display_name *display_names;
+    mg_trace_values *values; /* NULL until they are asked for: see values.h */
 } view;
 
 /* `options` may be NULL, and so may `log`, for a comparison: the view then has an empty log and no

@@ -134,6 +134,31 @@ static json_t *table_json(view *v, const mg_table *table) {
     return rows;
 }
 
+static void put_reads(view *v, json_t *root) {
+    const mg_reads *reads = explained_reads(v);
+    if (!reads)
+        return;
+    const struct {
+        const char *key;
+        uint64_t amount;
+    } figures[] = {
+        {"count", reads->count},
+        {"billed_by_natives", reads->billed_by_natives},
+        {"bytes", reads->size},
+        {"estimated_used_bytes", reads->used_size},
+        {"rounding_bytes", reads->rounding_size},
+        {"fixed_gas", reads->fixed.units},
+        {"rounding_gas", reads->rounding.units},
+        {"used_gas", reads->used.units},
+        {"unused_gas", reads->unused.units},
+        {"unexplained_gas", reads->unexplained.units},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        json_put_amount(v, object, figures[i].key, figures[i].amount);
+    json_put(v, root, "reads_explained", object);
+}
+
 void write_json_report(view *v) {
     json_t *root = json_report(v);
     put_transaction(v, root);
@@ -142,6 +167,9 @@ void write_json_report(view *v) {
     json_put_amount(v, root, "peak_memory", v->log->peak_memory);
     json_put(v, root, "limits", limits_json(v));
     json_put(v, root, "advice", advice_json(v));
+    put_reads(v, root);
+    if (unpaid_of(v->log))
+        json_put(v, root, "unpaid_octas", json_octas(unpaid_of(v->log)));
     json_t *omitted = json_object();
     for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++) {
         const mg_table *table = table_rows(v, kind, false);

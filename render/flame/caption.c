@@ -3,14 +3,29 @@
 
 #include "render/core/totals.h"
 
+uint64_t bill_in_units(const view *v, mg_graph graph) {
+    if (!v->query)
+        return 0;
+    const mg_cost *cost = mg_query_total(v->query);
+    int128 bill = bill_of(v);
+    if (graph == MG_GRAPH_STORAGE)
+        return (uint64_t)(bill / octas_millionths(1));
+    int128 gas_worth = bill - octas_millionths(cost->amount[MG_CATEGORY_STORAGE_FEE]);
+    double units = gas_worth > 0 ? (double)cost->gas * ((double)bill / (double)gas_worth) : 0;
+    return units < (double)INT64_MAX ? (uint64_t)units : 0;
+}
+
 static void describe_gas(caption *words, view *v) {
     const mg_cost *cost = mg_query_total(v->query);
     uint64_t io = cost->amount[MG_CATEGORY_IO_READS] + cost->amount[MG_CATEGORY_IO_WRITES];
     words->title = "Execution and IO";
     words->amount = view_gas(v, cost->gas);
-    words->notes[0] =
-        view_format(v, "%s internal units: execution %s, IO %s", figure_count(cost->gas).text,
-                    figure_count(cost->gas - io).text, figure_count(io).text);
+    words->notes[0] = view_format(v, "%s internal units, of which IO is %s",
+                                  figure_count(cost->gas).text, figure_count(io).text);
+    uint64_t bill = bill_in_units(v, MG_GRAPH_EXEC_IO);
+    if (bill > 0)
+        words->notes[1] = view_format(v, "All of this graph is %s of the bill.",
+                                      figure_share(cost->gas, bill).text);
     if (cost->gas == 0)
         words->empty = "No execution or IO gas was charged.";
 }
@@ -67,6 +82,21 @@ figure frame_amount(const flame *f, uint32_t at) {
     return figure_brief(one->total, factor);
 }
 
+/* "52.9% of execution and IO, 4.8% of the bill". A refund is no part of the bill. */
+static const char *frame_shares(const flame *f, uint32_t at) {
+    view *v = f->view;
+    bool is_gas = f->graph == MG_GRAPH_EXEC_IO;
+    const frame *side = &f->frames[at];
+    while (!is_gas && side->parent != FLAME_ROOT)
+        side = &f->frames[side->parent];
+    uint64_t total = f->frames[at].total;
+    uint64_t bill = is_gas || side->tone == TONE_FEE ? bill_in_units(v, f->graph) : 0;
+    return view_format(v, "%s of %s%s%s%s%s", figure_share(total, flame_whole(f, at)).text,
+                       is_gas ? "execution and IO" : "the ", is_gas ? "" : side->name->name,
+                       bill ? ", " : "", bill ? figure_share(total, bill).text : "",
+                       bill ? " of the bill" : "");
+}
+
 const char *frame_figures(const flame *f, uint32_t at) {
     view *v = f->view;
     const frame *one = &f->frames[at];
@@ -83,7 +113,7 @@ const char *frame_figures(const flame *f, uint32_t at) {
         return view_keep(v);
     }
     buffer_format(out, "%s%s%s %s, %s", gas, *gas ? ", " : "", figure_count(one->total).text, unit,
-                  figure_share(one->total, flame_whole(f, at)).text);
+                  frame_shares(f, at));
     if (one->count > 1)
         buffer_format(out, ", %s times", figure_count(one->count).text);
     if (*place)

@@ -7,8 +7,8 @@
 const tone_style TONES[TONE_COUNT] = {
     [TONE_INTRINSIC] = {0xC9CED6, "Intrinsic"},
     [TONE_DEPENDENCY] = {0xC7B4EE, "Dependencies"},
-    [TONE_FUNCTION] = {0xF79B55, "Execution"},
-    [TONE_FRAMEWORK] = {0xFBC56F, "Execution: framework"},
+    [TONE_FUNCTION] = {0xF79B55, "Functions"},
+    [TONE_FRAMEWORK] = {0xFBC56F, "Framework functions"},
     [TONE_NATIVE] = {0xEBA99A, "Natives"},
     [TONE_INSTRUCTION] = {0xFCE5B8, "Instructions"},
     [TONE_READ] = {0x8FC4F5, "IO reads"},

@@ -15,7 +15,7 @@ const font FONTS[LETTERING_COUNT] = {
     [LETTERING_NOTE] = {"note", 12, false, false, 0x59616E},
     [LETTERING_ALARM] = {"alarm", 12, false, true, COLOR_ALARM},
     [LETTERING_LABEL] = {"label", 11, true, false, 0x1B1F27},
-    [LETTERING_AMOUNT] = {"amount", 11, true, false, 0x454B57},
+    [LETTERING_AMOUNT] = {"amount", 11, true, false, 0x30353F},
 };
 
 static void add(picture *p, shape next) {

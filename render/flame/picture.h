@@ -70,6 +70,9 @@ typedef struct caption {
 
 caption caption_of(const flame *f);
 
+/* The whole bill in a graph's unit, with gas at its mean price; 0 if that is not known. */
+uint64_t bill_in_units(const view *v, mg_graph graph);
+
 /* The frame's cost, or its change, as briefly as may be. */
 figure frame_amount(const flame *f, uint32_t at);
 /* The frame's figures in words: its cost, share, count and place. */

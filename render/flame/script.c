@@ -14,6 +14,7 @@ void script_open(script_data *data, view *v) {
         json_push(v, tones,
                   json_pack("[os]", json_sprintf("#%06x", TONES[i].color), TONES[i].legend));
     json_put(v, data->root, "tones", tones);
+    json_put(v, data->root, "feeTone", json_integer(TONE_FEE));
     json_put(v, data->root, "scalingFactor", json_amount(v->log->gas_scaling_factor));
     json_put(v, data->root, "metrics",
              json_pack("{si si si si si si si}", "pixel", PIXEL, "row", ROW_HEIGHT, "gap",
@@ -129,10 +130,10 @@ json_t *script_graph(script_data *data, const flame *f, size_t budget) {
         count++;
     }
     free(is_chosen);
-    return json_pack("{sb sb so sI sI so}", "isGas", f->graph == MG_GRAPH_EXEC_IO, "isDiff",
-                     f->is_diff, "total", json_amount(f->frames[FLAME_ROOT].total), "stop",
-                     stop_index, "omitted", f->count - 1 - count, "frames",
-                     script_numbers(data, &numbers));
+    return json_pack("{sb sb so so sI sI so}", "isGas", f->graph == MG_GRAPH_EXEC_IO, "isDiff",
+                     f->is_diff, "total", json_amount(f->frames[FLAME_ROOT].total), "bill",
+                     json_amount(bill_in_units(f->view, f->graph)), "stop", stop_index, "omitted",
+                     f->count - 1 - count, "frames", script_numbers(data, &numbers));
 }
 
 void script_close(script_data *data) {

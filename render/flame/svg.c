@@ -48,11 +48,30 @@ static void write_shape(const picture *p, const shape *one) {
 
 void write_font_styles(buffer *out) {
     for (const font *one = FONTS; one < FONTS + LETTERING_COUNT; one++)
-        buffer_format(out, "text.%s { font: %s%dpx %s; fill: #%06x; }\n", one->name,
-                      one->is_bold ? "bold " : "", one->size,
+        buffer_format(out, "text.%s, .sheet .%s { font: %s%dpx %s; fill: #%06x; color: #%06x; }\n",
+                      one->name, one->name, one->is_bold ? "bold " : "", one->size,
                       one->is_monospace ? "Menlo, Consolas, 'DejaVu Sans Mono', monospace"
                                         : "system-ui, sans-serif",
-                      one->color);
+                      one->color, one->color);
+}
+
+static void push_line(view *v, json_t *lines, lettering style, const char *text) {
+    if (*text)
+        json_push(v, lines, json_pack("[ss]", FONTS[style].name, text));
+}
+
+/* The caption's lines, uncut, for the script to fit to a window. */
+static json_t *heading_json(const picture *p) {
+    view *v = p->flame->view;
+    const caption *words = &p->caption;
+    json_t *lines = json_array();
+    push_line(v, lines, LETTERING_TITLE, view_format(v, "%s: %s", words->title, words->amount));
+    push_line(v, lines, LETTERING_SUBJECT, words->subject);
+    for (size_t i = 0; i < COUNT_OF(words->notes); i++)
+        push_line(v, lines, LETTERING_NOTE, words->notes[i]);
+    push_line(v, lines, LETTERING_ALARM, words->failure);
+    push_line(v, lines, LETTERING_SUBJECT, words->empty);
+    return lines;
 }
 
 static void write_script(const picture *p) {
@@ -60,10 +79,10 @@ static void write_script(const picture *p) {
     script_data data;
     script_open(&data, v);
     json_put(v, data.root, "graph", script_graph(&data, p->flame, SCRIPT_BUDGET));
-    json_put(v, data.root, "top", json_integer(p->top / PIXEL));
+    json_put(v, data.root, "heading", heading_json(p));
     json_put(v, data.root, "margin", json_integer(PICTURE_MARGIN / PIXEL));
     script_close(&data);
-    buffer_text(v->out, "<script><![CDATA[\n" FLAME_JS SVG_JS "]]></script>\n");
+    buffer_text(v->out, "<script><![CDATA[\n" COMMON_JS FLAME_JS SVG_JS "]]></script>\n");
 }
 
 void write_svg(const picture *p) {
@@ -81,13 +100,13 @@ void write_svg(const picture *p) {
     write_font_styles(out);
     buffer_text(out, FLAME_CSS "]]></style>\n");
     buffer_format(out, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n", COLOR_PAPER);
+    buffer_text(out, "<g id=\"heading\">\n");
     for (size_t i = 0; i < p->heading_count; i++)
         write_shape(p, &p->shapes[i]);
-    buffer_text(out, "<g id=\"frames\">\n");
+    buffer_text(out, "</g>\n<g id=\"frames\">\n");
     for (size_t i = p->heading_count; i < p->count && view_drain(v); i++)
         write_shape(p, &p->shapes[i]);
     buffer_text(out, "</g>\n");
-    if (p->flame->count > 1)
-        write_script(p);
+    write_script(p);
     buffer_text(out, "</svg>\n");
 }

@@ -1,7 +1,6 @@
 #include "render/html/page.h"
 
 #include "render/assets.h"
-#include "render/core/advice.h"
 #include "render/core/batch.h"
 #include "render/core/formats.h"
 #include "render/core/tables.h"
@@ -11,7 +10,6 @@
 
 #define TABLE_ROWS 1000
 #define TABLE_BUDGET 100000
-#define ADVICE_ITEMS 20
 #define ASSUMPTION_ITEMS 100
 /* For the head, the scripts, and the last item that overruns each budget. */
 #define RESERVE 300000
@@ -41,32 +39,40 @@ void page_table(page *p, const char *anchor, const char *title, grid table) {
     grid_write_html(&table, title, TABLE_BUDGET);
 }
 
-static void write_card(page *p, const char *name, int128 amount, const char *unit) {
-    buffer_format(p->out, "<div><dt>%s</dt><dd><b>%s</b> %s</dd></div>\n", name,
-                  figure_count(amount).text, unit);
+static void write_card(page *p, const char *name, figure amount, const char *unit) {
+    buffer_format(p->out, "<div><dt>%s</dt><dd><b>%s</b> %s</dd></div>\n", name, amount.text, unit);
+}
+
+static const char *octas_unit(view *v, int128 money) {
+    return view_format(v, "octas<small>%s APT%s%s</small>", figure_apt(money).text,
+                       v->apt.is_set ? ", " : "",
+                       v->apt.is_set ? figure_fiat(money, &v->apt).text : "");
 }
 
 static void write_cards(page *p) {
     view *v = p->view;
     const mg_gaslog *log = v->log;
-    int128 net = octas_millionths(net_charge(log));
+    int128 needed = money_millionths(log->total.net);
     buffer_text(p->out, "<dl class=\"cards\">\n");
-    write_card(p, "Net charge", net_charge(log),
-               view_format(v, "octas<small>%s APT%s%s</small>", figure_apt(net).text,
-                           v->apt.is_set ? ", " : "",
-                           v->apt.is_set ? figure_fiat(net, &v->apt).text : ""));
-    write_card(p, "Gas used", log->gas_used,
+    write_card(p, unpaid_of(log) ? "Paid" : "Net charge", figure_count(net_charge(log)),
+               octas_unit(v, octas_millionths(net_charge(log))));
+    if (unpaid_of(log))
+        write_card(p, "Needed", figure_octas(needed), octas_unit(v, needed));
+    write_card(p, "Gas used", figure_count(log->gas_used),
                log->gas_unit_price ? view_format(v, "gas<small>at %s octas each</small>",
                                                  figure_count(log->gas_unit_price).text)
                                    : "gas");
-    write_card(p, "Execution", log->execution_gas_units, "gas");
-    write_card(p, "IO", log->io_gas_units, "gas");
-    write_card(p, "Storage fee", log->total.amount[MG_CATEGORY_STORAGE_FEE], "octas");
-    write_card(p, "Storage refund", log->total.amount[MG_CATEGORY_STORAGE_REFUND], "octas");
+    uint64_t factor = log->gas_scaling_factor;
+    write_card(p, "Execution and IO",
+               factor ? figure_brief(log->total.gas, factor) : figure_count(log->total.gas),
+               factor ? "gas" : "internal units");
+    write_card(p, "Storage fee", figure_count(log->total.amount[MG_CATEGORY_STORAGE_FEE]), "octas");
+    write_card(p, "Storage refund", figure_count(log->total.amount[MG_CATEGORY_STORAGE_REFUND]),
+               "octas");
     buffer_text(p->out, "</dl>\n");
 }
 
-/* One bar of all that was paid, in the graphs' colours, and its legend. */
+/* One bar of the whole bill, in the graphs' colours, and its legend. */
 static void write_category_bar(page *p) {
     totals sum = totals_of(p->view);
     buffer *out = p->out;
@@ -97,39 +103,15 @@ static void write_assumptions(page *p) {
 }
 
 static void write_summary(page *p) {
-    const char *filter = view_filter_note(p->view);
     grid categories = categories_grid(p->view);
-    page_section(p, "summary", "Summary");
+    page_section(p, "summary", p->is_what_if ? "Summary with the what-if" : "Summary");
     write_cards(p);
-    if (*filter)
-        page_element(p, "p", " class=\"notice\"", filter);
     write_category_bar(p);
     buffer_text(p->out, "<div class=\"beside\">");
     grid_write_html(&categories, "Totals by category", TABLE_BUDGET);
     write_assumptions(p);
-    buffer_text(p->out, "</div>\n<p class=\"hint\">Shares are of all that was paid before refunds. "
+    buffer_text(p->out, "</div>\n<p class=\"hint\">The bill is all costs before refunds. "
                         "Unlike this table, the chain rounds up to whole gas units.</p>\n");
-}
-
-static void write_advice(page *p) {
-    advice_list advice = advice_of(p->view, ADVICE_ITEMS);
-    if (advice.count == 0)
-        return;
-    page_section(p, "advice", "What to change");
-    buffer_text(p->out, "<ol class=\"advice\">\n");
-    for (const advice_item *item = advice.items; item < advice.items + advice.count; item++) {
-        buffer_format(p->out, "<li><h3>Save %s</h3>%s", item->saving, *item->place ? " at " : "");
-        write_html_link(p->out, item->place, item->link);
-        page_element(p, "p", "", item->finding);
-        page_element(p, "p", " class=\"hint\"", item->remedy);
-        buffer_text(p->out, "</li>\n");
-    }
-    buffer_text(p->out, "</ol>\n");
-    if (advice.omitted)
-        buffer_format(
-            p->out,
-            "<p class=\"hint\">… and %zu more. <code>movegas advice</code> lists all.</p>\n",
-            advice.omitted);
 }
 
 static void write_pairs(page *p, const char *title, grid pairs) {
@@ -154,7 +136,29 @@ static void write_transaction(page *p) {
     buffer_text(p->out, "</details>\n");
 }
 
-static void write_head(page *p) {
+static void write_notice(page *p, const char *attributes, const char *text) {
+    if (*text)
+        page_element(p, "p", attributes, text);
+}
+
+/* What a reader must know before any figure below. */
+static void write_outcome(page *p) {
+    view *v = p->view;
+    const char *failure = view_failure(v);
+    write_notice(p, *failure ? " class=\"status failed\"" : " class=\"status\"",
+                 *failure ? failure : view_short(v, v->log->vm_status));
+    write_notice(p, " class=\"charge\"",
+                 view_format(v, "%s gas, %s%s", figure_count(v->log->gas_used).text,
+                             view_money(v, octas_millionths(net_charge(v->log))),
+                             p->is_what_if ? ", with the what-if" : ""));
+    write_notice(p, " class=\"notice warning\"", remedy_note(v));
+    write_notice(p, " class=\"notice\"", unpaid_note(v));
+    for (const char *const *warning = limit_warnings(v); *warning; warning++)
+        write_notice(p, " class=\"notice warning\"", view_format(v, "Warning: %s", *warning));
+    write_notice(p, " class=\"notice\"", view_filter_note(v));
+}
+
+static void write_head(page *p, const batch_view *batch) {
     view *v = p->view;
     buffer_text(p->out,
                 "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -165,55 +169,76 @@ static void write_head(page *p) {
     page_element(p, "title", "", view_format(v, "Gas of %s", view_subject(v)));
     buffer_text(p->out, "<style>\n");
     write_font_styles(p->out);
-    buffer_text(p->out, FLAME_CSS PAGE_CSS "</style></head>\n<body><header>\n"
-                                           "<p class=\"brand\">movegas report</p>\n");
+    buffer_text(p->out, FLAME_CSS PAGE_CSS TABLE_CSS CODE_CSS BATCH_CSS
+                "</style></head>\n<body><header>\n<p class=\"brand\">movegas report");
+    if (v->links.batch)
+        buffer_format(p->out, " · <a href=\"%s\">Back to the batch</a>", v->links.batch);
+    buffer_text(p->out, "</p>\n");
     page_element(p, "h1", "", view_subject(v));
-    const char *failure = view_failure(v);
-    const char *status = *failure ? failure : view_short(v, v->log->vm_status);
-    if (*status)
-        page_element(p, "p", *failure ? " class=\"status failed\"" : " class=\"status\"", status);
+    write_outcome(p);
+    for (size_t i = 0; batch && i < batch->notice_count; i++)
+        write_notice(p, " class=\"notice\"", batch->notices[i]);
     buffer_text(p->out, "<button id=\"theme\" type=\"button\">Dark or light</button></header>\n");
 }
 
-static void write_sections(page *p, void (*add_sections)(page *, void *), void *user) {
+static void write_tables(page *p) {
     view *v = p->view;
-    page_growth(p);
-    write_summary(p);
-    if (add_sections)
-        add_sections(p, user);
-    write_advice(p);
-    page_graphs(p);
-    for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++)
+    for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++) {
+        if (kind->grouping == MG_BY_READ && explained_reads(v)) {
+            page_table(p, "reads-explained", READS_TITLE, reads_grid(v));
+            page_element(p, "p", " class=\"hint\"", reads_note(v));
+        }
         if (kind->grouping != MG_BY_KEY && kind->grouping != MG_BY_MODULE) /* sums of the others */
             page_table(p, kind->key, kind->title, top_grid(v, kind, false, TABLE_ROWS));
+    }
+}
+
+static void write_sections(page *p, const batch_view *batch) {
+    view *v = p->view;
+    page_growth(p);
+    page_failure(p);
+    if (batch)
+        page_savings(p, batch);
+    page_answer(p);
+    write_summary(p);
+    if (batch)
+        page_batch(p, batch);
+    page_graphs(p);
+    write_tables(p);
     page_table(p, "limits", "Limits", headroom_grid(v));
     write_transaction(p);
     page_source(p);
     page_trace(p);
 }
 
-void page_write(view *v, void (*add_sections)(page *, void *user), void *user) {
+/* `batch` is NULL for any other log. */
+static void write_whole(view *v, const batch_view *batch) {
     /* The list of contents comes before the sections, so they are held back until it is known. */
     buffer *output = v->out;
     buffer sections = {0};
-    page p = {.view = v, .out = &sections};
+    page p = {.view = v, .out = &sections, .is_what_if = batch && batch->diff};
     script_open(&p.data, v);
     v->out = &sections;
-    write_sections(&p, add_sections, user);
+    write_sections(&p, batch);
     p.out = v->out = output;
 
-    write_head(&p);
+    write_head(&p, batch);
     buffer_format(output, "<nav aria-label=\"Sections\">%s</nav>\n<main>\n",
                   buffer_string(&p.contents));
     buffer_add(output, sections.data, sections.size);
     buffer_text(output, "</section>\n</main>\n");
     script_close(&p.data);
-    buffer_text(output, "<script>\n" FLAME_JS PAGE_JS "</script>\n</body></html>\n");
+    buffer_text(output, "<script>\n" COMMON_JS FLAME_JS GRAPHS_JS SOURCE_JS TRACE_JS PAGE_JS
+                        "</script>\n</body></html>\n");
     view_need(v, !sections.failed && !p.contents.failed);
     buffer_free(&sections);
     buffer_free(&p.contents);
 }
 
 void write_page(view *v) {
-    page_write(v, page_batch, NULL);
+    batch_view batch;
+    bool is_batch = batch_open(&batch, v);
+    write_whole(v, is_batch ? &batch : NULL);
+    if (is_batch)
+        batch_close(&batch);
 }

@@ -1,4 +1,4 @@
-/* The report as one HTML file. A report of another kind adds sections of its own with page_write.
+/* The report as one HTML file. A batch or a scenario adds sections of its own.
  *
  * Each part of the page has a budget in bytes, and past it keeps what costs most, so the page stays
  * under PAGE_SIZE_LIMIT whatever the log. */
@@ -15,6 +15,8 @@ typedef struct page {
     buffer *out;
     buffer contents; /* links to the sections so far */
     script_data data;
+    json_t *old_listings; /* see page_old_source; or NULL */
+    bool is_what_if;      /* its figures are those with a what-if */
     bool in_section;
 } page;
 
@@ -25,13 +27,18 @@ void page_element(page *p, const char *tag, const char *attributes, const char *
 /* A section that holds one sortable table; none if the table has no rows. */
 void page_table(page *p, const char *anchor, const char *title, grid table);
 
-/* Writes the whole page. `add_sections`, unless NULL, is called after the summary. */
-void page_write(view *v, void (*add_sections)(page *, void *user), void *user);
+/* The sections that a page opens with. */
+void page_failure(page *p);
+void page_answer(page *p);
 
 /* The sections that the page's script draws. */
 void page_graphs(page *p);
 void page_source(page *p);
 void page_trace(page *p);
+
+/* Adds the marked functions of another log to the source panel, before page_source. A link numbers
+ * them after the page's own functions. */
+void page_old_source(page *p, const mg_gaslog *old, const bool *is_wanted);
 
 /* The bytes that sections may still take. */
 size_t page_room(const page *p);

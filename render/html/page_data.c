@@ -1,14 +1,10 @@
-/* The sections of the page that its script draws: graphs, source and trace. */
+/* The sections of the page that its script draws: the graphs and the source. */
 #include "render/html/page.h"
 
-#include "render/core/steps.h"
 #include "render/core/tables.h"
 #include "render/flame/picture.h"
 
-#include <inttypes.h>
-
-/* A longer trace is summed by call path, since only its start would fit. */
-#define TRACE_ROW_LIMIT 100000
+#define OLD_SOURCE_BUDGET 200000
 
 /* --- Graphs --- */
 
@@ -67,21 +63,27 @@ static json_t *graph_json(page *p, mg_graph graph) {
     }
     buffer_text(p->out, "<noscript><p class=\"notice\">Graphs on this page need JavaScript. "
                         "The SVG files do not.</p></noscript>\n");
-    int first = v->options.invert ? 2 : v->options.by_path;
+    /* Storage opens under the lines that caused it. */
+    bool by_path = v->options.by_path || graph == MG_GRAPH_STORAGE;
+    int first = v->options.invert ? 2 : by_path;
     return json_pack("{ss si so}", "section", section->anchor, "first", first, "tabs", tabs);
 }
 
+/* The graph with the greater part of the bill comes first. */
 void page_graphs(page *p) {
     json_t *graphs = json_array();
-    json_push(p->view, graphs, graph_json(p, MG_GRAPH_EXEC_IO));
-    json_push(p->view, graphs, graph_json(p, MG_GRAPH_STORAGE));
+    uint64_t fee = mg_query_total(p->view->query)->amount[MG_CATEGORY_STORAGE_FEE];
+    bool is_storage_first = fee > bill_in_units(p->view, MG_GRAPH_STORAGE) / 2;
+    json_push(p->view, graphs,
+              graph_json(p, is_storage_first ? MG_GRAPH_STORAGE : MG_GRAPH_EXEC_IO));
+    json_push(p->view, graphs,
+              graph_json(p, is_storage_first ? MG_GRAPH_EXEC_IO : MG_GRAPH_STORAGE));
     json_put(p->view, p->data.root, "graphs", graphs);
 }
 
 /* --- Source --- */
 
-static json_t *line_json(page *p, const mg_listing *listing, const mg_listing_line *line) {
-    view *v = p->view;
+static json_t *line_json(page *p, view *v, const mg_listing *listing, const mg_listing_line *line) {
     const char *text = listing_text(v, listing, line);
     int128 net = money_millionths(line->total.net);
     p->data.size += script_text_size(text) + 8;
@@ -105,13 +107,17 @@ static const char *unmapped_source(view *v, uint32_t function) {
                  : "";
 }
 
-static json_t *listing_json(page *p, const mg_listing *listing, size_t end) {
-    view *v = p->view;
+/* `v` is the page's view, or that of the log from before a what-if. */
+static json_t *listing_json(page *p, view *v, const mg_listing *listing, size_t end) {
     json_t *lines = json_array();
     size_t count = 0;
     for (; count < listing->line_count && p->data.size < end; count++)
-        json_push(v, lines, line_json(p, listing, &listing->lines[count]));
-    const char *name = view_short(v, v->log->functions[listing->function].name);
+        json_push(v, lines, line_json(p, v, listing, &listing->lines[count]));
+    bool is_old = v != p->view;
+    size_t index = listing->function + (is_old ? p->view->log->function_count : 0);
+    const char *name =
+        view_format(v, "%s%s", view_short(v, v->log->functions[listing->function].name),
+                    is_old ? " (before the what-if)" : "");
     const char *note = listing->is_source ? view_escape(v, listing->file, ESCAPE_PLAIN)
                        : *listing->no_source
                            ? view_format(v, "Disassembly: %s", view_short(v, listing->no_source))
@@ -120,9 +126,8 @@ static json_t *listing_json(page *p, const mg_listing *listing, size_t end) {
         note = view_format(v, "%s (only the first %zu lines fit here)", note, count);
     const char *source = unmapped_source(v, listing->function);
     p->data.size += script_text_size(name) + script_text_size(note) + script_text_size(source) + 80;
-    return json_pack("{sI ss ss ss sb so}", "index", (json_int_t)listing->function, "name", name,
-                     "note", note, "unmappedSource", source, "isSource", listing->is_source,
-                     "lines", lines);
+    return json_pack("{sI ss ss ss sb so}", "index", (json_int_t)index, "name", name, "note", note,
+                     "unmappedSource", source, "isSource", listing->is_source, "lines", lines);
 }
 
 /* Adds the functions with source, or those without, costliest first. */
@@ -136,8 +141,29 @@ static void add_listings(page *p, const mg_table *functions, bool has_source, si
             continue;
         const mg_listing *listing = mg_query_list(v->query, index, false, view_error(v));
         if (listing)
-            json_push(v, listings, listing_json(p, listing, end));
+            json_push(v, listings, listing_json(p, v, listing, end));
     }
+}
+
+void page_old_source(page *p, const mg_gaslog *old, const bool *is_wanted) {
+    view *own = p->view;
+    view v;
+    char *unused = NULL;
+    const mg_render_options options = {.labels = own->options.labels,
+                                       .label_count = own->options.label_count};
+    if (!view_open(&v, old, &options, &(mg_output){.data = &unused}, view_error(own)))
+        return;
+    p->old_listings = json_array();
+    view_need(&v, p->old_listings != NULL);
+    size_t end = p->data.size + OLD_SOURCE_BUDGET;
+    for (uint32_t i = 0; i < old->function_count && p->data.size < end && view_ok(&v); i++) {
+        const mg_listing *listing =
+            is_wanted[i] ? mg_query_list(v.query, i, false, &v.error) : NULL;
+        if (listing)
+            json_push(&v, p->old_listings, listing_json(p, &v, listing, end));
+    }
+    (void)view_close(&v, view_error(own));
+    mg_free(unused);
 }
 
 void page_source(page *p) {
@@ -147,55 +173,10 @@ void page_source(page *p) {
     size_t end = p->data.size + page_room(p) / 2;
     add_listings(p, functions, true, end, listings);
     add_listings(p, functions, false, end, listings);
+    if (p->old_listings)
+        view_need(v, json_array_extend(listings, p->old_listings) == 0);
+    json_decref(p->old_listings);
     if (json_array_size(listings) > 0)
         page_section(p, "source", "Source");
     json_put(v, p->data.root, "listings", listings);
-}
-
-/* --- Trace --- */
-
-typedef struct trace_writer {
-    script_data *data;
-    buffer numbers;
-    size_t end; /* past this size of the data, only the top rows are kept */
-    uint64_t omitted;
-} trace_writer;
-
-static void add_row(void *user, const step_row *row) {
-    trace_writer *w = user;
-    if (w->data->size >= w->end + (row->depth <= 1 ? 20000 : 0)) {
-        w->omitted++;
-        return;
-    }
-    size_t before = w->numbers.size;
-    buffer_format(&w->numbers, "%u,%u,%" PRIu64 ",%" PRIu64 ",", row->depth,
-                  script_name(w->data, row->name), row->cost, row->count);
-    w->data->size += w->numbers.size - before;
-}
-
-static bool trace_fits(view *v) {
-    mg_trace *trace = v->log->has_trace ? mg_trace_open(v->log, view_error(v)) : NULL;
-    bool fits = trace && mg_trace_size(trace) <= TRACE_ROW_LIMIT;
-    mg_trace_close(trace);
-    return fits;
-}
-
-void page_trace(page *p) {
-    view *v = p->view;
-    trace_writer w = {&p->data, .end = p->data.size + page_room(p)};
-    bool in_order = trace_fits(v);
-    (in_order ? walk_trace : walk_summary)(v, add_row, &w);
-    json_put(v, p->data.root, "trace", script_numbers(&p->data, &w.numbers));
-
-    page_section(p, "trace", "Trace");
-    buffer_format(p->out, "<p class=\"hint\">%s",
-                  in_order ? "Every step in order, in internal gas units."
-                  : v->log->has_trace
-                      ? "The trace is too long for a page, so equal steps are summed here. "
-                        "<code>movegas trace</code> prints each in order."
-                      : "Equal steps are summed, in internal gas units. Profile with "
-                        "<code>--trace</code> for each step in order.");
-    if (w.omitted)
-        buffer_format(p->out, " The last %s rows did not fit.", figure_count(w.omitted).text);
-    buffer_text(p->out, "</p>\n");
 }

@@ -47,8 +47,8 @@ static void write_unmapped_source(view *v, const mg_listing *listing) {
 
 static void write_lines(view *v, const mg_listing *listing) {
     const column columns[] = {{"count", COLUMN_NUMBER},
-                              {"self gas", COLUMN_NUMBER},
-                              {"total gas", COLUMN_NUMBER},
+                              {"self internal gas", COLUMN_NUMBER},
+                              {"total internal gas", COLUMN_NUMBER},
                               {"total octas", COLUMN_NUMBER},
                               {listing->is_source ? "line" : "offset", COLUMN_NUMBER},
                               {"", COLUMN_CODE},

@@ -15,8 +15,10 @@ static void write_code(view *v, const char *lead, const char *text) {
 
 static void write_advice(view *v) {
     advice_list advice = advice_of(v, view_limit(v, USUAL_ROWS));
-    if (advice.count > 0)
+    if (advice.count > 0 || *advice.none)
         buffer_text(v->out, "\n#### What to change\n\n");
+    if (advice.count == 0 && *advice.none)
+        write_code(v, "", advice.none);
     for (size_t i = 0; i < advice.count; i++) {
         buffer_format(v->out, "- Save %s\n", advice.items[i].saving);
         write_code(v, "  at ", advice.items[i].place);
@@ -32,6 +34,11 @@ void write_markdown_report(view *v) {
     buffer_format(v->out, "\n**%s gas**, %s\n", figure_count(v->log->gas_used).text,
                   view_money(v, octas_millionths(net_charge(v->log))));
     write_code(v, "\n", view_failure(v));
+    if (*unpaid_note(v))
+        document_paragraph(&doc, unpaid_note(v));
+    write_code(v, "\n", remedy_note(v));
+    for (const char *const *warning = limit_warnings(v); *warning; warning++)
+        write_code(v, "\nWarning: ", *warning);
     write_code(v, "\n", view_filter_note(v));
     document_growth(&doc);
     document_batch(&doc, false);

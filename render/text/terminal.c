@@ -4,9 +4,11 @@
 #include "render/core/document.h"
 #include "render/core/formats.h"
 #include "render/core/tables.h"
+#include "render/core/values.h"
 #include "render/growth/growth.h"
 
 #define SUMMARY_ROWS 5
+#define SUMMARY_FRAMES 8
 #define TOP_ROWS 20
 #define PARAGRAPH_WIDTH 100
 
@@ -18,16 +20,6 @@ static void write_filter_note(view *v) {
     const char *note = view_filter_note(v);
     if (*note)
         buffer_format(v->out, "%s\n", note);
-}
-
-static void write_outcome(view *v) {
-    const char *failure = view_failure(v);
-    write_heading(v, view_format(v, "%s: %s gas, %s", view_subject(v),
-                                 figure_count(v->log->gas_used).text,
-                                 view_money(v, octas_millionths(net_charge(v->log)))));
-    if (*failure)
-        buffer_format(v->out, v->options.color ? "\x1b[31m%s\x1b[0m\n" : "%s\n", failure);
-    write_filter_note(v);
 }
 
 /* Breaks plain text between words, with every line after the first indented. */
@@ -49,6 +41,19 @@ static void write_paragraph(view *v, const char *lead, const char *text) {
     buffer_format(v->out, "%s\n", text);
 }
 
+static void write_outcome(view *v) {
+    const char *failure = view_failure(v);
+    write_heading(v, view_format(v, "%s: %s gas, %s", view_subject(v),
+                                 figure_count(v->log->gas_used).text,
+                                 view_money(v, octas_millionths(net_charge(v->log)))));
+    if (*failure)
+        buffer_format(v->out, v->options.color ? "\x1b[31m%s\x1b[0m\n" : "%s\n", failure);
+    write_stack_text(v, SUMMARY_FRAMES);
+    if (*unpaid_note(v))
+        write_paragraph(v, "", unpaid_note(v));
+    write_filter_note(v);
+}
+
 static void write_advice_items(view *v, advice_list advice) {
     for (size_t i = 0; i < advice.count; i++) {
         const advice_item *item = &advice.items[i];
@@ -57,13 +62,15 @@ static void write_advice_items(view *v, advice_list advice) {
         write_paragraph(v, "     ", item->finding);
         write_paragraph(v, "     ", item->remedy);
     }
+    if (advice.count == 0 && *advice.none)
+        write_paragraph(v, "", advice.none);
     if (advice.omitted)
         buffer_format(v->out, "     ... and %zu more: see `movegas advice`\n", advice.omitted);
 }
 
 static void write_advice_section(view *v, size_t limit) {
     advice_list advice = advice_of(v, limit);
-    if (advice.count == 0)
+    if (advice.count == 0 && !*advice.none)
         return;
     buffer_byte(v->out, '\n');
     write_heading(v, "What to change");
@@ -96,9 +103,6 @@ static void write_advice(view *v) {
     advice_list advice = advice_of(v, view_limit(v, SIZE_MAX));
     write_filter_note(v);
     write_advice_items(v, advice);
-    if (advice.count == 0)
-        buffer_text(v->out, "No advice: none of the known patterns of waste is in this log.\n"
-                            "`movegas top --by cause` ranks all costs, whatever their pattern.\n");
 }
 
 bool mg_render_advice(const mg_gaslog *log, const mg_render_options *options,
@@ -106,8 +110,18 @@ bool mg_render_advice(const mg_gaslog *log, const mg_render_options *options,
     return view_render(log, write_advice, options, output, error);
 }
 
+static void write_reads(view *v) {
+    write_section(v, READS_TITLE, reads_grid(v));
+    if (*reads_note(v))
+        write_paragraph(v, "  ", reads_note(v));
+}
+
 void write_text_report(view *v) {
     write_outcome(v);
+    if (*remedy_note(v))
+        write_paragraph(v, "", remedy_note(v));
+    for (const char *const *warning = limit_warnings(v); *warning; warning++)
+        write_paragraph(v, "Warning: ", *warning);
     document_growth(&(document){v, false});
     document_batch(&(document){v, false}, false);
     write_section(v, "Transaction", facts_grid(v));
@@ -116,8 +130,11 @@ void write_text_report(view *v) {
                    v->log->assumption_count);
     write_section(v, "Categories", categories_grid(v));
     write_advice_section(v, view_limit(v, TOP_ROWS));
-    for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++)
+    for (const table_kind *kind = TABLE_KINDS; kind < TABLE_KINDS + TABLE_KIND_COUNT; kind++) {
+        if (kind->grouping == MG_BY_READ)
+            write_reads(v);
         write_section(v, kind->title, top_grid(v, kind, false, view_limit(v, TOP_ROWS)));
+    }
     write_section(v, "Limits", headroom_grid(v));
 }
 
@@ -154,6 +171,8 @@ bool mg_render_top(const mg_gaslog *log, const char *by, bool total,
     grid table = (v.options.graph == MG_GRAPH_STORAGE ? storage_grid : top_grid)(
         &v, kind, total, view_limit(&v, TOP_ROWS));
     grid_write_text(&table);
+    if (kind->grouping == MG_BY_READ)
+        write_reads(&v);
     return view_close(&v, error);
 }
 

@@ -36,7 +36,10 @@ async function zoomAndSearch(scope) {
   await scope.locator("input").fill("withdraw|deposit");
   assert.equal(await scope.locator(".match").count(), 2);
   const share = (100 * 2 * (1838 + 920881 + 220)) / totalGas;
-  assert.equal(await scope.locator("output").textContent(), `${share.toFixed(1)}% matched`);
+  assert.equal(
+    await scope.locator("output").textContent(),
+    `${share.toFixed(1)}% of execution and IO matched`,
+  );
   await scope.locator("input").fill("nothing(");
   assert.equal(await scope.locator("output").textContent(), "No match");
   await scope.locator("input").fill("");
@@ -55,7 +58,7 @@ const cases = {
     assert.equal(await frame(page, "create<").count(), 0);
     assert.match(
       await frame(page, "delete<").textContent(),
-      /21,000 octas, 100.0%, at shop.move:11/,
+      /21,000 octas, 100.0% of the refund, at shop.move:11/,
     );
   },
 

@@ -308,7 +308,7 @@ static void rankings_show_the_figure_that_orders_them(void **state) {
     test_run set = run_movegas(folder, GREET, "string:hi", "--profile-gas");
     const char *log = report_file(folder, set, "gaslog");
     const char *by_total = run_movegas(folder, "top", log, "--total").out;
-    assert_contains(by_total, "total octas  share  self octas");
+    assert_contains(by_total, "total octas  share of bill  self octas");
     const char *storage = run_movegas(folder, "top", log, "--graph", "storage").out;
     assert_contains(storage, "storage fees of 434,800 octas, refunds of 0");
     assert_contains(storage, "434,800  0xa11ce::greeting::set");

@@ -137,7 +137,7 @@ static void graphs_have_legends_and_whole_addresses(void **state) {
     const char *svg = rendered_text(log, MG_FORMAT_SVG, NULL);
     assert_contains(svg, "<title>" SHOP "::shop::sum\n4.69804 gas, 4,698,040 internal units, ");
     assert_contains(svg, ">0xc94e3a1..::shop::buy</text>");
-    static const char *const LEGEND[] = {"Intrinsic", "Dependencies", "Execution", "IO reads",
+    static const char *const LEGEND[] = {"Intrinsic", "Dependencies", "Functions", "IO reads",
                                          "IO writes"};
     for (size_t i = 0; i < COUNT_OF(LEGEND); i++)
         assert_contains(svg, test_format(">%s</text>", LEGEND[i]));

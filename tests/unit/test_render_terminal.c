@@ -91,7 +91,9 @@ static void a_trace_has_each_step_or_else_their_sums(void **state) {
 static void advice_has_a_place_and_a_figure(void **state) {
     (void)state;
     mg_gaslog *log = scene_shop((shop_options){0});
-    const char *text = text_of(mg_render_advice(log, NULL, TO_MEMORY));
+    assert_contains(text_of(mg_render_advice(log, NULL, TO_MEMORY)), "No advice saves 1% or more");
+    const mg_render_options all = {.limit = UINT32_MAX};
+    const char *text = text_of(mg_render_advice(log, &all, TO_MEMORY));
     assert_contains(text, ". Save about ");
     assert_contains(text, " at shop.move:34 [copy-in-loop]\n");
     mg_gaslog_free(log);
