@@ -7,6 +7,7 @@
 #include "base/hex.h"
 #include "profiler/log/log.h"
 
+#include <movegas/inspect.h>
 #include <movegas/merge.h>
 #include <movegas/profiler.h>
 #include <movegas/render.h>
@@ -330,12 +331,40 @@ static void like_reads_of_one_line_are_one_cause(void **state) {
     mg_chain_close(chain);
 }
 
+/* Its layout's code for a vector is 5 on the chain, and was 6 in the sessions of movegas 0.1. */
+static void a_closure_is_measured_with_what_it_captured(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain(NULL, NULL);
+    mg_inspector *inspector = mg_chain_inspector(chain, NULL);
+    const mg_type *function =
+        mg_inspect_tag(inspector, (mg_bytes){(const uint8_t[]){11, 0, 0, 0}, 4}, NULL);
+    require(function);
+    for (unsigned code = 5; code <= 6; code++) {
+        buffer value = {0};
+        require(
+            hex_read(test_format("070100%064x016d0166000100000000000000%02x0201%016x", 1, code, 0),
+                     &value, NULL));
+        size_t size = 0;
+        mg_error error;
+        assert_ok(mg_inspect_size(inspector, function, buffer_bytes(&value), &size, &error), error);
+        assert_int_equal(size, value.size);
+        char *json = mg_inspect_value(inspector, function, buffer_bytes(&value), &error);
+        assert_ok(json, error);
+        assert_contains(json, "[\"0\"]");
+        mg_free(json);
+        buffer_free(&value);
+    }
+    mg_inspector_close(inspector);
+    mg_chain_close(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_field_pays_for_its_own_bytes),
         cmocka_unit_test(stores_are_named_by_owner_and_plain_exports_stay),
         cmocka_unit_test(keys_are_decoded_and_reads_explained),
         cmocka_unit_test(like_reads_of_one_line_are_one_cause),
+        cmocka_unit_test(a_closure_is_measured_with_what_it_captured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,8 @@ enum {
 typedef struct decoder {
     bcs_reader in;
     unsigned depth;
-    arena layouts; /* of the values that closures have captured */
+    bool is_legacy; /* closures are as movegas 0.1 stored them: see closure_layout.h */
+    arena layouts;  /* of the values that closures have captured */
 } decoder;
 
 static json_t *decode(decoder *d, const mg_type *type);
@@ -46,8 +47,16 @@ static bool read_variant_layout(decoder *d, mg_type_variant *variant, unsigned d
     return fields != NULL;
 }
 
-static const mg_type *read_layout(decoder *d, unsigned depth) {
+/* The chain's layouts have vector, struct and signer in another order than type tags do. */
+static uint8_t read_layout_code(decoder *d) {
+    static const uint8_t AS_TAGS[] = {TAG_VECTOR, TAG_STRUCT, TAG_SIGNER};
     uint8_t code = bcs_read_u8(&d->in);
+    return d->is_legacy || code < TAG_SIGNER || code > TAG_STRUCT ? code
+                                                                  : AS_TAGS[code - TAG_SIGNER];
+}
+
+static const mg_type *read_layout(decoder *d, unsigned depth) {
+    uint8_t code = read_layout_code(d);
     if (depth > TAG_MAX_NESTING || code > TAG_I256 + 1 || code == TAG_FUNCTION)
         bcs_fail(&d->in, "a closure's layout is damaged");
     mg_type *type = d->in.problem ? NULL : arena_new(&d->layouts, mg_type, 1);
@@ -187,9 +196,22 @@ static json_t *decode(decoder *d, const mg_type *type) {
     return value;
 }
 
+/* After a closure that could not be read, starts again with the codes of movegas 0.1. */
+static bool needs_legacy_pass(decoder *d, bool has_bytes_left) {
+    if (d->layouts.total == 0 || (!d->in.problem && !has_bytes_left))
+        return false;
+    d->in = bcs_open(d->in.input);
+    d->is_legacy = true;
+    return true;
+}
+
 json_t *ap_decode_value(const mg_type *type, mg_bytes value, mg_error *error) {
     decoder d = {.in = bcs_open(value)};
     json_t *json = decode(&d, type);
+    if (needs_legacy_pass(&d, bcs_left(&d.in) > 0)) {
+        json_decref(json);
+        json = decode(&d, type);
+    }
     arena_free(&d.layouts);
     if (!json && !d.in.problem)
         return ap_built(NULL, error);
@@ -238,6 +260,8 @@ bool mg_inspect_size(mg_inspector *inspector, const mg_type *type, mg_bytes byte
     (void)inspector;
     decoder d = {.in = bcs_open(bytes)};
     bool skipped = skip(&d, type);
+    if (needs_legacy_pass(&d, false))
+        skipped = skip(&d, type);
     arena_free(&d.layouts);
     *size = d.in.offset;
     if (!bcs_check(&d.in, error))
