@@ -63,7 +63,7 @@ static uint32_t child_of(splitter *work, uint32_t parent, log_field_kind kind, c
 
 static uint64_t differing_bytes(mg_bytes before, mg_bytes after) {
     size_t shared = smaller(before.size, after.size);
-    if (shared == 0 || memcmp(before.data, after.data, shared) == 0)
+    if (!before.data || !after.data || memcmp(before.data, after.data, shared) == 0)
         return 0;
     uint64_t count = 0;
     for (size_t i = 0; i < shared; i++)
