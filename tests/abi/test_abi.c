@@ -52,11 +52,11 @@ static void every_released_name_is_still_declared(void **state) {
 /* Builds client.c against the headers below `include`, runs it on today's shared library, and
  * returns what it printed. */
 static const char *run_client(const char *folder, const char *include) {
-    assert_status(
-        run_tool(folder, "sh", "-c",
-                 CLIENT_COMPILER " -Wall -Wextra -Werror -I\"$0\" \"$1\" \"$2\" -o client", include,
-                 test_source_path("tests/abi/client.c"), test_build_path("libmovegas.so.0")),
-        0);
+    const char *compile = CLIENT_COMPILER " -Wall -Wextra -Werror -I\"$0\" \"$1\" \"$2\" -o client";
+    assert_status(run_tool(folder, "sh", "-c", compile, include,
+                           test_source_path("tests/abi/client.c"),
+                           test_build_path("libmovegas.so.0")),
+                  0);
     test_run run = run_command(&(test_command){
         .arguments = WORDS("./client", test_source_path("examples/move")),
         .folder = folder,
