@@ -159,9 +159,9 @@ static bool search_rounds(design *d, uint64_t rounds, uint64_t *done, mg_error *
 /* Brings the working state to the end of the shared repeat, at the present size. */
 static bool reach_size(design *d, mg_error *error) {
     uint64_t rounds = 0;
-    const size_checkpoint *nearest = NULL;
-    for (const size_checkpoint *each = d->checkpoints; each; each = each->next)
-        nearest = each; /* the oldest, which has the values that the count may use */
+    const size_checkpoint *nearest = d->checkpoints;
+    while (nearest->next)
+        nearest = nearest->next; /* to the oldest, which has the values that the count may use */
     d->scope.saved = nearest->progress.saved;
     bool is_counted = !d->loop || step_number(d, d->loop, KEY_REPEAT, &rounds, error);
     d->scope.saved = d->progress.saved;
