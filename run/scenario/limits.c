@@ -38,6 +38,20 @@ static const mg_headroom *headroom_of(const mg_gaslog *log, size_t limit) {
     return NULL;
 }
 
+/* The IO gas for the unused ends of large slots' last pages. With it, a slot that has just begun a
+ * page would seem to grow several times as fast as it does. */
+static uint64_t padding_gas(const mg_gaslog *log) {
+    uint64_t per_byte = 0;
+    uint64_t bytes = 0;
+    mg_gaslog_parameter(log, "txn.storage_io_per_state_byte_read", &per_byte);
+    for (size_t i = 0; i < log->charge_count; i++) {
+        const mg_log_charge *load = &log->charges[i];
+        if (load->kind == MG_CHARGE_LOAD && load->gas.units > 0 && load->size > PAGE_SIZE_BYTES)
+            bytes += divide_up(load->size, PAGE_SIZE_BYTES) * PAGE_SIZE_BYTES - load->size;
+    }
+    return bytes * per_byte;
+}
+
 /* At small sizes, the largest write is often another slot than the one that grows. */
 static bool note_writes(step_record *record) {
     if (!record->written && !(record->written = json_object()))
@@ -70,7 +84,9 @@ bool limits_note_use(design *d, uint64_t size, mg_error *error) {
             return error_memory(error);
         for (size_t limit = 0; limit < MAX_USES; limit++) {
             const mg_headroom *headroom = headroom_of(record->log, limit);
-            record->used[limit][record->size_count] = headroom ? headroom->used : 0;
+            bool is_io = LIMITS[limit].status == MG_STATUS_IO_LIMIT_REACHED;
+            record->used[limit][record->size_count] =
+                excess(headroom ? headroom->used : 0, is_io ? padding_gas(record->log) : 0);
         }
         if (!note_writes(record))
             return error_memory(error);
@@ -98,7 +114,11 @@ static void predict_use(const design *d, const plan_step *step, size_t limit, co
         return;
     size_series use = {record->sizes, used, record->size_count};
     mg_growth_class shape = fit_exact(use);
-    shape = shape ? shape : fit_loose(use);
+    /* IO is level until a slot outgrows its first page, and that bend is no curve. */
+    if (!shape && (shape = fit_loose(use)) > MG_GROWTH_LINEAR &&
+        LIMITS[limit].status == MG_STATUS_IO_LIMIT_REACHED && whole <= MG_GROWTH_LINEAR)
+        shape = MG_GROWTH_LINEAR;
+    shape = whole && shape > whole ? whole : shape;
     bool is_firm = shape || whole;
     if (!shape && fit_keeps_rising(use))
         shape = MG_GROWTH_LINEAR;

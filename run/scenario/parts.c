@@ -5,7 +5,6 @@
 #include "run/scenario/fit.h"
 
 enum {
-    PAGE_SIZE_BYTES = 4096, /* reads are billed in whole pages */
     /* About the internal gas of a slot and of a byte. They only weigh slots against code. */
     SLOT_WEIGHT = 2000000,
     BYTE_WEIGHT = 1000,

@@ -12,6 +12,10 @@
 
 #include <movegas/scenario.h>
 
+enum {
+    PAGE_SIZE_BYTES = 4096 /* reads are billed in whole pages */
+};
+
 /* Start from `{0}`. */
 typedef struct cost_parts {
     arena pool;

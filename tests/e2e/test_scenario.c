@@ -38,6 +38,15 @@ static void the_measured_steps_are_a_batch_that_reports_redraw(void **state) {
                  "did you mean 'Allowlist'?");
 }
 
+static void a_new_page_does_not_bring_the_estimate_nearer(void **state) {
+    (void)state;
+    static const char *const SIZES[] = {"n=10,30,100,300", "n=30,120,130", "n=60,250,260"};
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        test_run run = run_movegas(test_folder(), ALLOWLIST, QUICK, "--size", SIZES[i]);
+        assert_in_range(json_number_at(run.json, "Result.growth.0.limit.size"), 32000, 33000);
+    }
+}
+
 static uint64_t gas_of_check(test_run run, const char *design, size_t size_index) {
     return json_number_at(
         run.json, test_format("Result.%smeasures.%zu.internal_gas", design, 2 * size_index + 1));
@@ -153,6 +162,7 @@ static void the_first_stored_growth_still_reads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_measured_steps_are_a_batch_that_reports_redraw),
+        cmocka_unit_test(a_new_page_does_not_bring_the_estimate_nearer),
         cmocka_unit_test(a_crossing_is_where_running_both_designs_puts_it),
         cmocka_unit_test(the_gate_fails_on_a_worse_class_or_an_early_limit),
         cmocka_unit_test(a_label_stays_text),
