@@ -51,12 +51,12 @@ mg_bytes place_source(const mg_gaslog *log, code_place place) {
 
 /* --- Samples --- */
 
-static bool visit_gas(mg_sample *sample, mg_gas gas, uint64_t count, sample_visitor *visit,
-                      void *user) {
+static inline bool visit_gas(mg_sample *sample, mg_gas gas, uint64_t count, sample_visitor *visit,
+                             void *user) {
     sample->amount = gas.units;
     sample->net = gas.worth;
     sample->count = count;
-    return (!count && !gas.units && !mg_money_compare(gas.worth, (mg_money){0})) ||
+    return (!count && !gas.units && !gas.worth.octas && !gas.worth.millionths) ||
            visit(user, sample);
 }
 

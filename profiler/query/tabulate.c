@@ -25,7 +25,7 @@ static void key_place(dictionary *keys, code_place place) {
 }
 
 /* NULL if memory runs out. */
-static open_row *find_row(tabulator *table, const row_id *id) {
+static open_row *look_up_row(tabulator *table, const row_id *id) {
     dictionary *keys = &table->rows.keys;
     key_text(keys, id->kind);
     key_text(keys, id->name);
@@ -41,6 +41,21 @@ static open_row *find_row(tabulator *table, const row_id *id) {
     }
     table->failed |= !open || !open->row.name || table->name.failed;
     return table->failed ? NULL : open;
+}
+
+/* A large call tree asks for the same few rows again and again. */
+static open_row *find_row(tabulator *table, const row_id *id) {
+    const code_place place = id->place;
+    size_t hash = (uintptr_t)id->name / 8 + (size_t)place.function * 31 + place.line + place.offset;
+    struct recent_row *recent = &table->recent[hash % RECENT_ROWS];
+    open_row *open = recent->row ? row_at(table, recent->row - 1) : NULL;
+    if (open && !table->name.failed && memcmp(&recent->place, &place, sizeof place) == 0 &&
+        open->row.kind == id->kind && strcmp(open->row.name, id->name) == 0)
+        return open;
+    open = look_up_row(table, id);
+    if (open)
+        *recent = (struct recent_row){place, (uint32_t)(open - row_at(table, 0)) + 1};
+    return open;
 }
 
 static void count_runs(tabulator *table, open_row *open, const mg_sample *sample) {
@@ -131,7 +146,8 @@ static void add_samples(tabulator *table, uint32_t path) {
     const mg_query *query = table->query;
     if (!table->grouping->sample || !query_keeps(query, path))
         return;
-    if (path != MG_NONE && !visit_code(query->log, path, add_sample, table))
+    bool has_code = path != MG_NONE && !table->grouping->is_of_charges;
+    if (has_code && !visit_code(query->log, path, add_sample, table))
         return;
     uint32_t next = path == MG_NONE ? query->first_outside_charge : query->links[path].first_charge;
     while (next != MG_NONE && add_charge(table, &query->log->charges[next]))

@@ -19,6 +19,7 @@ typedef struct row_id {
 typedef struct row_rules {
     bool (*sample)(tabulator *table, const mg_sample *sample, row_id *id);
     bool (*call)(tabulator *table, uint32_t path, row_id *id);
+    bool is_of_charges;       /* no sample of code has a row */
     bool is_by_field;         /* a charge that has fields gets a row for each */
     bool counts_calls;        /* a row's count is of its calls */
     bool counts_instructions; /* a row's count is the most that one instruction ran */
@@ -27,12 +28,21 @@ typedef struct row_rules {
     bool is_placeless;      /* a row does not take the place of its costliest charge */
 } row_rules;
 
+enum {
+    RECENT_ROWS = 256
+};
+
 struct tabulator {
     mg_query *query;
     const row_rules *grouping;
     uint32_t function; /* what the grouping is about, if it is about one */
     bool by_offset;    /* likewise: whether it ignores source lines */
     keyed_list rows;
+    /* Rows lately found, by a hash of their place and of their name's address. */
+    struct recent_row {
+        code_place place;
+        uint32_t row; /* 1 + its index; 0 for none */
+    } recent[RECENT_ROWS];
     keyed_list runs;  /* by row, function and offset */
     keyed_list alike; /* how many charges could share a row of causes */
     buffer name;      /* for a grouping to spell a name in */

@@ -29,8 +29,9 @@ typedef struct builder {
     view *view;
     graph_shape shape;
     bool with_fields;
-    uint32_t *path_frames; /* by side and path; FLAME_ROOT until made */
-    uint32_t *unmade;      /* room for a call stack */
+    uint32_t *path_frames;    /* by side and path; FLAME_ROOT until made */
+    uint32_t *unmade;         /* room for a call stack */
+    display_name **functions; /* of those that are not generic; NULL until met */
     display_name *opcodes[MG_OPCODE_LIMIT];
     uint32_t last_charge;
 } builder;
@@ -67,6 +68,17 @@ static uint32_t line_frame(builder *b, uint32_t function_frame, mg_log_site site
                        ROLE_DETAIL);
 }
 
+static display_name *call_name(builder *b, const mg_log_path *call) {
+    bool is_native = b->view->log->functions[call->function].is_native;
+    source_link link = {is_native ? MG_NONE : call->function, MG_NONE};
+    if (call->type_arguments[0])
+        return display_name_of(b->view, call->name, link);
+    display_name **known = &b->functions[call->function];
+    if (!*known)
+        *known = display_name_of(b->view, call->name, link);
+    return *known;
+}
+
 /* A storage graph is shallow enough to show the line of every call, too. */
 static uint32_t path_frame(builder *b, side bill, uint32_t path) {
     const mg_gaslog *log = b->view->log;
@@ -79,11 +91,9 @@ static uint32_t path_frame(builder *b, side bill, uint32_t path) {
         path = b->unmade[--unmade];
         const mg_log_path *call = &log->paths[path];
         const mg_log_function *function = &log->functions[call->function];
-        source_link link = {function->is_native ? MG_NONE : call->function, MG_NONE};
         if (b->shape.graph == MG_GRAPH_STORAGE && call->parent != MG_NONE)
             at = line_frame(b, at, (mg_log_site){call->parent, call->call_offset});
-        at = flame_child(b->flame, at, display_name_of(b->view, call->name, link),
-                         function_tone(b, function), ROLE_CAUSE);
+        at = flame_child(b->flame, at, call_name(b, call), function_tone(b, function), ROLE_CAUSE);
         if (b->shape.graph == MG_GRAPH_EXEC_IO)
             b->flame->frames[at].count += call->calls;
         frames[path] = at;
@@ -248,9 +258,16 @@ graph_shape graph_shape_of(const view *v, mg_graph graph) {
 bool graph_build_with(flame *f, view *v, graph_shape shape, bool with_fields) {
     size_t paths = v->log->path_count;
     uint32_t *room = calloc(paths * (SIDE_COUNT + 1) + 1, sizeof *room);
-    bool ok = flame_init(f, v, shape.graph) && view_need(v, room != NULL);
+    display_name **functions = view_new(v, display_name *, v->log->function_count);
+    bool ok = flame_init(f, v, shape.graph) && view_need(v, room && functions);
     if (ok) {
-        builder b = {f, v, shape, with_fields, .path_frames = room + paths, .unmade = room};
+        builder b = {f,
+                     v,
+                     shape,
+                     with_fields,
+                     .path_frames = room + paths,
+                     .unmade = room,
+                     .functions = functions};
         mg_query_samples(v->query, add_sample, &b);
         f->stop = stop_frame(&b);
         ok = flame_layout(f);

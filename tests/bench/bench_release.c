@@ -16,8 +16,9 @@ enum {
 
 #define FUNCTIONS(X)                                                                               \
     X(mg_state_open_genesis)                                                                       \
-    X(mg_chain_open) X(mg_chain_close) X(mg_chain_attach) X(mg_chain_run) X(mg_result_free)        \
-        X(mg_profiler_new) X(mg_profiler_hooks) X(mg_profiler_take) X(mg_gaslog_free)
+    X(mg_state_close) X(mg_chain_open) X(mg_chain_close) X(mg_chain_attach) X(mg_chain_run)        \
+        X(mg_result_free) X(mg_profiler_new) X(mg_profiler_hooks) X(mg_profiler_take)              \
+            X(mg_gaslog_free)
 
 /* One build of the library, with its own state and chains. */
 typedef struct build {
@@ -66,7 +67,7 @@ static void run_profiled(const build *it, const mg_transaction *transaction) {
     it->mg_gaslog_free(log);
 }
 
-/* A new chain and one transaction, with the state in memory. */
+/* A new chain and one transaction, with the state in memory and used by an earlier chain. */
 static void run_cold(const build *it, const mg_transaction *transaction) {
     mg_error error;
     mg_chain *chain = it->mg_chain_open(it->state, NULL, &error);
@@ -84,6 +85,39 @@ static double microseconds(way *once, const build *it, const mg_transaction *tra
     for (int i = 0; i < repeats; i++)
         once(it, transaction);
     return (processor_seconds() - start) / repeats * 1e6;
+}
+
+/* The very first chain over a state, which finds no module that another chain has decoded. */
+static double first_microseconds(const build *it, const char *genesis,
+                                 const mg_transaction *transaction) {
+    build fresh = *it;
+    double seconds = 0;
+    for (int i = 0; i < COLD_REPEATS; i++) {
+        mg_error error;
+        assert_ok((fresh.state = it->mg_state_open_genesis(genesis, &error)), error);
+        double start = processor_seconds();
+        run_cold(&fresh, transaction);
+        seconds += processor_seconds() - start;
+        it->mg_state_close(fresh.state);
+    }
+    return seconds / COLD_REPEATS * 1e6;
+}
+
+static void print_first_chains(const build *old, const build *now, const char *genesis) {
+    puts("\n| the first chain over a state | µs | release / today |\n|---|---|---|");
+    series gains[ORDINARY_COUNT];
+    for (size_t i = 0; i < ORDINARY_COUNT; i++) {
+        ordinary one = ordinary_transaction(i);
+        series times[2];
+        for (int round = 0; round < ROUNDS; round++) {
+            times[0].rounds[round] = first_microseconds(now, genesis, one.transaction);
+            times[1].rounds[round] = first_microseconds(old, genesis, one.transaction);
+        }
+        gains[i] = ratio(times[1], times[0]);
+        printf("| %s | %s | %s |\n", one.name, with_spread(times[0]), with_spread(gains[i]));
+        mg_transaction_free(one.transaction);
+    }
+    printf("| geometric mean | | %s |\n", with_spread(geometric_mean(gains, ORDINARY_COUNT)));
 }
 
 int main(void) {
@@ -125,4 +159,5 @@ int main(void) {
     printf("| geometric mean | | %s | | | %s |\n",
            with_spread(geometric_mean(warm_gains, ORDINARY_COUNT)),
            with_spread(geometric_mean(cold_gains, ORDINARY_COUNT)));
+    print_first_chains(&old, &now, genesis);
 }

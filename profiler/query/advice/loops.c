@@ -229,8 +229,15 @@ static bool witness_path(adviser *work, uint32_t path, const effects *by_path, a
     return true;
 }
 
-/* Without a call or a repeat there is nothing to find. */
+/* Without a call or a repeat there is nothing to find. In a log of more than MANY_PATHS paths,
+ * those that cost less than one part in MANY_PATHS are passed over too, since a scan is slow. */
 static bool is_worth_scanning(const mg_query *query, uint32_t index) {
+    enum {
+        MANY_PATHS = 10000
+    };
+    if (query->log->path_count > MANY_PATHS &&
+        query->paths[index].total.gas < query->total.gas / MANY_PATHS)
+        return false;
     const mg_log_path *path = &query->log->paths[index];
     for (size_t i = 0; i < path->instruction_count; i++)
         if (path->instructions[i].count > path->calls)
