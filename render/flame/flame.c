@@ -3,6 +3,15 @@
 #include <stdlib.h>
 
 #define FRAME_LIMIT (1U << 24)
+/* Up to this many, a frame's children are searched one by one: they lie close by in memory. */
+#define FEW_CHILDREN 16
+
+/* A frame's children, newest first. The list ends with FLAME_ROOT. */
+typedef struct family {
+    uint32_t first_child;
+    uint32_t next_sibling;
+    uint32_t child_count;
+} family;
 
 const tone_style TONES[TONE_COUNT] = {
     [TONE_INTRINSIC] = {0xC9CED6, "Intrinsic"},
@@ -24,16 +33,27 @@ const tone_style TONES[TONE_COUNT] = {
     [TONE_GREW_MUCH] = {0xF58B78, "Dearer by 10% or more"},
 };
 
+static bool make_room(flame *f) {
+    if (f->count >= FRAME_LIMIT)
+        return error_because(view_error(f->view), MG_CAUSE_TOO_MANY_FRAMES, MG_ERROR_LIMIT,
+                             "the graph has more than %u frames", FRAME_LIMIT);
+    size_t needed = (size_t)f->count + 1;
+    return view_need(f->view, ARRAY_RESERVE(f->frames, f->capacity, needed) &&
+                                  ARRAY_RESERVE(f->families, f->family_capacity, needed));
+}
+
 bool flame_init(flame *f, view *v, mg_graph graph) {
     *f = (flame){.view = v, .graph = graph};
-    if (!view_need(v, ARRAY_RESERVE(f->frames, f->capacity, 1)))
+    if (!make_room(f))
         return false;
+    f->families[FLAME_ROOT] = (family){0};
     f->frames[f->count++] = (frame){.role = ROLE_HEADING};
     return true;
 }
 
 void flame_free(flame *f) {
     free(f->frames);
+    free(f->families);
     free(f->index);
     *f = (flame){0};
 }
@@ -48,55 +68,79 @@ static uint32_t *find_slot(const flame *f, uint32_t parent, const display_name *
     }
 }
 
-static bool make_room(flame *f) {
-    if (f->count >= FRAME_LIMIT)
-        return error_because(view_error(f->view), MG_CAUSE_TOO_MANY_FRAMES, MG_ERROR_LIMIT,
-                             "the graph has more than %u frames", FRAME_LIMIT);
-    if (!view_need(f->view, ARRAY_RESERVE(f->frames, f->capacity, (size_t)f->count + 1)))
-        return false;
-    if ((size_t)f->count * 2 < f->index_size)
+static void put_in_index(flame *f, uint32_t at) {
+    *find_slot(f, f->frames[at].parent, f->frames[at].name) = at;
+}
+
+/* Makes room for a whole family of few children, and one more. */
+static bool grow_index(flame *f) {
+    if ((f->indexed + FEW_CHILDREN) * 2 < f->index_size)
         return true;
-    size_t size = f->index_size ? f->index_size * 4 : 1024;
+    uint32_t *old = f->index;
+    size_t old_size = f->index_size;
+    size_t size = old_size ? old_size * 4 : 1024;
     uint32_t *index = calloc(size, sizeof *index);
     if (!view_need(f->view, index != NULL))
         return false;
-    free(f->index);
     f->index = index;
     f->index_size = size;
-    for (uint32_t i = 1; i < f->count; i++)
-        *find_slot(f, f->frames[i].parent, f->frames[i].name) = i;
+    for (size_t i = 0; i < old_size; i++)
+        if (old[i])
+            put_in_index(f, old[i]);
+    free(old);
     return true;
 }
 
+/* FLAME_ROOT if there is none. */
+static uint32_t find_child(const flame *f, uint32_t parent, const display_name *name) {
+    if (f->families[parent].child_count > FEW_CHILDREN)
+        return *find_slot(f, parent, name);
+    uint32_t child = f->families[parent].first_child;
+    while (child != FLAME_ROOT && f->frames[child].name != name)
+        child = f->families[child].next_sibling;
+    return child;
+}
+
+static void adopt(flame *f, family *home, uint32_t child) {
+    f->families[child] = (family){.next_sibling = home->first_child};
+    home->first_child = child;
+    if (++home->child_count <= FEW_CHILDREN)
+        return;
+    bool were_few = home->child_count == FEW_CHILDREN + 1;
+    do {
+        put_in_index(f, child);
+        f->indexed++;
+        child = f->families[child].next_sibling;
+    } while (were_few && child != FLAME_ROOT);
+}
+
 uint32_t flame_child(flame *f, uint32_t parent, display_name *name, tone color, frame_role role) {
-    if (!name || !view_ok(f->view) || !make_room(f))
+    if (!name || !view_ok(f->view))
         return FLAME_ROOT;
-    uint32_t *slot = find_slot(f, parent, name);
-    if (!*slot) {
-        *slot = f->count++;
-        f->frames[*slot] = (frame){.name = name,
-                                   .parent = parent,
-                                   .depth = f->frames[parent].depth + 1,
-                                   .tone = (uint8_t)color,
-                                   .role = (uint8_t)role};
-    }
-    return *slot;
+    uint32_t child = find_child(f, parent, name);
+    if (child != FLAME_ROOT || !make_room(f) || !grow_index(f))
+        return child;
+    child = f->count++;
+    f->frames[child] = (frame){.name = name,
+                               .parent = parent,
+                               .depth = f->frames[parent].depth + 1,
+                               .tone = (uint8_t)color,
+                               .role = (uint8_t)role};
+    adopt(f, &f->families[parent], child);
+    return child;
 }
 
 /* --- Layout --- */
 
 typedef struct sibling {
-    uint32_t parent;
-    uint32_t rank;
     uint64_t total;
+    uint32_t rank;
     uint32_t frame;
 } sibling;
 
 static int compare_siblings(const void *left, const void *right) {
     const sibling *a = left;
     const sibling *b = right;
-    if (a->parent != b->parent)
-        return a->parent < b->parent ? -1 : 1;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
     if (a->total != b->total)
@@ -110,9 +154,8 @@ static uint32_t rank_of(const flame *f, const frame *one) {
     return one->parent == FLAME_ROOT && !by_cost ? one->tone : 0;
 }
 
-/* Sums the totals, counts the frames in each subtree, and lists those that cost something. */
-static size_t list_siblings(flame *f, sibling *siblings, uint32_t *sizes) {
-    size_t count = 0;
+/* Sums the totals, and counts the frames that cost something under each. */
+static void add_up(flame *f, uint32_t *sizes) {
     for (uint32_t i = 0; i < f->count; i++)
         f->frames[i].total = f->frames[i].self;
     for (uint32_t i = f->count - 1; i > 0; i--) {
@@ -123,55 +166,71 @@ static size_t list_siblings(flame *f, sibling *siblings, uint32_t *sizes) {
         parent->total += one->total;
         parent->before += one->before;
         parent->after += one->after;
-        sizes[one->parent] += ++sizes[i];
-        siblings[count++] = (sibling){one->parent, rank_of(f, one), one->total, i};
+        sizes[one->parent] += sizes[i] + 1;
     }
-    qsort(siblings, count, sizeof *siblings, compare_siblings);
-    return count;
 }
 
-/* A parent is made before its children, so it has its place by the time they get theirs. */
-static void place_siblings(const flame *f, const sibling *siblings, size_t count,
-                           const uint32_t *sizes, uint32_t *places, frame *placed) {
-    uint32_t place = 0;
-    uint64_t start = 0;
-    placed[FLAME_ROOT] = f->frames[FLAME_ROOT];
-    for (size_t i = 0; i < count; i++) {
-        uint32_t parent = places[siblings[i].parent];
-        if (i == 0 || siblings[i].parent != siblings[i - 1].parent) {
-            place = parent + 1;
-            start = placed[parent].start;
+/* Gives the children that cost something their places, after that of their parent. */
+static void place_children(flame *f, uint32_t parent, const uint32_t *sizes, sibling *siblings,
+                           uint32_t *places) {
+    size_t count = 0;
+    for (uint32_t i = f->families[parent].first_child; i; i = f->families[i].next_sibling)
+        if (f->frames[i].total > 0)
+            siblings[count++] = (sibling){f->frames[i].total, rank_of(f, &f->frames[i]), i};
+    if (count > 1)
+        qsort(siblings, count, sizeof *siblings, compare_siblings);
+    uint32_t place = places[parent] + 1;
+    uint64_t start = f->frames[parent].start;
+    for (const sibling *one = siblings; one < siblings + count; one++) {
+        places[one->frame] = place;
+        f->frames[one->frame].start = start;
+        place += sizes[one->frame] + 1;
+        start += one->total;
+    }
+}
+
+/* In place, since the frames are most of what a large graph takes. */
+static void move_frames(flame *f, uint32_t *places) {
+    for (uint32_t i = 1; i < f->count; i++)
+        f->frames[i].parent = places[f->frames[i].parent];
+    for (uint32_t i = 1; i < f->count; i++) {
+        for (uint32_t to = places[i]; to != i; to = places[i]) {
+            frame displaced = f->frames[to];
+            f->frames[to] = f->frames[i];
+            f->frames[i] = displaced;
+            places[i] = places[to];
+            places[to] = to;
         }
-        places[siblings[i].frame] = place;
-        placed[place] = f->frames[siblings[i].frame];
-        placed[place].parent = parent;
-        placed[place].start = start;
-        place += sizes[siblings[i].frame];
-        start += siblings[i].total;
     }
 }
 
 bool flame_layout(flame *f) {
-    sibling *siblings = calloc(f->count, sizeof *siblings);
+    sibling *siblings = malloc(f->count * sizeof *siblings);
     uint32_t *sizes = calloc(f->count, sizeof *sizes);
     uint32_t *places = calloc(f->count, sizeof *places);
-    frame *placed = calloc(f->count, sizeof *placed);
-    bool ok = view_need(f->view, siblings && sizes && places && placed) && view_ok(f->view);
+    bool ok = view_need(f->view, siblings && sizes && places) && view_ok(f->view);
     if (ok) {
-        size_t count = list_siblings(f, siblings, sizes);
-        place_siblings(f, siblings, count, sizes, places, placed);
+        add_up(f, sizes);
+        uint32_t kept = sizes[FLAME_ROOT] + 1;
+        uint32_t dropped = kept;
+        /* A parent is made before its children, so it has its place before they get theirs. */
+        for (uint32_t i = 0; i < f->count; i++) {
+            if (i != FLAME_ROOT && f->frames[i].total == 0)
+                places[i] = dropped++;
+            else
+                place_children(f, i, sizes, siblings, places);
+        }
         while (f->stop != FLAME_ROOT && f->frames[f->stop].total == 0)
             f->stop = f->frames[f->stop].parent;
         f->stop = places[f->stop];
-        frame *unplaced = f->frames;
-        f->frames = placed;
-        placed = unplaced;
-        f->count = (uint32_t)count + 1;
+        move_frames(f, places);
+        f->count = kept;
     }
     free(siblings);
     free(sizes);
     free(places);
-    free(placed);
+    free(f->families);
+    f->families = NULL;
     return ok;
 }
 

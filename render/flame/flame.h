@@ -71,8 +71,12 @@ typedef struct flame {
     uint32_t stop; /* where a failed run stopped, or FLAME_ROOT */
 
     size_t capacity;
-    uint32_t *index; /* finds a frame by its parent and name, until the layout */
+    /* Until the layout, these find a frame by its parent and name. */
+    struct family *families; /* by frame */
+    size_t family_capacity;
+    uint32_t *index; /* a hash table of the frames that have many siblings */
     size_t index_size;
+    size_t indexed;
 } flame;
 
 /* False if memory runs out; as any failure here, that is noted in the view. */

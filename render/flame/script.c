@@ -1,11 +1,9 @@
 #include "render/flame/script.h"
 
+#include "base/decimal.h"
 #include "render/flame/picture.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-
-#define FRAME_TEXT_SIZE 128
 
 void script_open(script_data *data, view *v) {
     *data = (script_data){v, json_object(), json_array(), 0};
@@ -67,15 +65,14 @@ json_t *script_numbers(script_data *data, buffer *numbers) {
     return text;
 }
 
-static size_t format_frame(script_data *data, const flame *f, uint32_t at,
-                           char text[FRAME_TEXT_SIZE]) {
+static void write_frame(script_data *data, const flame *f, uint32_t at, buffer *out) {
     const frame *one = &f->frames[at];
-    int size = snprintf(text, FRAME_TEXT_SIZE, "%u,%u,%u,%" PRIu64 ",%" PRIu64 ",", one->depth,
-                        script_name(data, one->name), one->tone, one->total,
-                        f->is_diff ? one->before : one->count);
-    if (f->is_diff)
-        size += snprintf(text + size, FRAME_TEXT_SIZE - (size_t)size, "%" PRIu64 ",", one->after);
-    return (size_t)size;
+    const uint64_t numbers[] = {one->depth, script_name(data, one->name),          one->tone,
+                                one->total, f->is_diff ? one->before : one->count, one->after};
+    for (size_t i = 0; i < COUNT_OF(numbers) - !f->is_diff; i++) {
+        decimal_write_u64(out, numbers[i]);
+        buffer_byte(out, ',');
+    }
 }
 
 typedef struct candidate {
@@ -84,29 +81,42 @@ typedef struct candidate {
 } candidate;
 
 /* Costliest first; a parent comes before a child that costs the same. */
-static int compare_candidates(const void *left, const void *right) {
-    const candidate *a = left;
-    const candidate *b = right;
-    if (a->total != b->total)
-        return a->total > b->total ? -1 : 1;
-    return a->frame < b->frame ? -1 : 1;
+static bool precedes(candidate a, candidate b) {
+    return a.total != b.total ? a.total > b.total : a.frame < b.frame;
 }
 
-static void choose_frames(script_data *data, const flame *f, size_t budget, bool *is_chosen) {
-    candidate *order = calloc(f->count, sizeof *order);
-    if (!view_need(data->view, order != NULL))
-        return;
-    for (uint32_t i = 1; i < f->count; i++)
-        order[i] = (candidate){f->frames[i].total, i};
-    qsort(order + 1, f->count - 1, sizeof *order, compare_candidates);
-    size_t end = data->size + budget;
-    for (uint32_t i = 1; i < f->count && data->size < end && view_ok(data->view); i++) {
-        char text[FRAME_TEXT_SIZE];
-        size_t size = format_frame(data, f, order[i].frame, text);
-        data->size += size;
-        is_chosen[order[i].frame] = true;
+/* Puts a candidate into a heap, at `at` or below. */
+static void sift_down(candidate *heap, size_t count, size_t at, candidate one) {
+    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && precedes(heap[child + 1], heap[child]);
+        if (!precedes(heap[child], one))
+            break;
+        heap[at] = heap[child];
     }
-    free(order);
+    heap[at] = one;
+}
+
+/* A heap, since only a small part of a large graph fits the budget. */
+static void choose_frames(script_data *data, const flame *f, size_t budget, bool *is_chosen) {
+    candidate *heap = calloc(f->count, sizeof *heap);
+    if (!view_need(data->view, heap != NULL))
+        return;
+    size_t count = f->count - 1;
+    for (uint32_t i = f->count - 1; i > 0; i--)
+        sift_down(heap, count, i - 1, (candidate){f->frames[i].total, i});
+    buffer text = {0};
+    size_t end = data->size + budget;
+    while (count > 0 && data->size < end && view_need(data->view, !text.failed) &&
+           view_ok(data->view)) {
+        buffer_clear(&text);
+        write_frame(data, f, heap[0].frame, &text);
+        data->size += text.size;
+        is_chosen[heap[0].frame] = true;
+        count--;
+        sift_down(heap, count, 0, heap[count]);
+    }
+    buffer_free(&text);
+    free(heap);
 }
 
 json_t *script_graph(script_data *data, const flame *f, size_t budget) {
@@ -122,10 +132,9 @@ json_t *script_graph(script_data *data, const flame *f, size_t budget) {
     json_int_t count = 0;
     json_int_t stop_index = -1;
     for (uint32_t i = 1; i < f->count; i++) {
-        char text[FRAME_TEXT_SIZE];
         if (!is_chosen[i])
             continue;
-        buffer_add(&numbers, text, format_frame(data, f, i, text));
+        write_frame(data, f, i, &numbers);
         stop_index = i == stop ? count : stop_index;
         count++;
     }
