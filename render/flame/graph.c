@@ -199,12 +199,13 @@ static uint64_t add_fields(builder *b, const mg_log_charge *charge, side bill, t
 
 /* --- Charges --- */
 
+/* Without fields a slot keeps its plain name, which programs that read the exports rely on. */
 static display_name *charge_title(builder *b, const mg_log_charge *charge) {
     view *v = b->view;
-    if (!b->with_fields || (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE))
+    if (b->with_fields || (charge->kind != MG_CHARGE_LOAD && charge->kind != MG_CHARGE_WRITE))
         return display_name_of_charge(v, charge);
-    const char *label = mg_query_charge_label(v->query, charge);
-    return display_name_of(v, view_format(v, "%s<%s>", mg_charge_verb(charge), label),
+    const char *name = mg_query_charge_name(v->query, charge);
+    return display_name_of(v, view_format(v, "%s<%s>", mg_charge_verb(charge), name),
                            link_of_site(v, charge->site));
 }
 

@@ -17,8 +17,10 @@ enum {
 #define FUNCTIONS(X)                                                                               \
     X(mg_state_open_genesis)                                                                       \
     X(mg_state_close)                                                                              \
-    X(mg_chain_open) X(mg_chain_close) X(mg_chain_attach) X(mg_chain_run) X(mg_result_free)        \
-        X(mg_profiler_new) X(mg_profiler_hooks) X(mg_profiler_take) X(mg_gaslog_free)
+    X(mg_chain_open)                                                                               \
+    X(mg_chain_close)                                                                              \
+    X(mg_chain_attach) X(mg_chain_run) X(mg_result_free) X(mg_profiler_new) X(mg_profiler_hooks)   \
+        X(mg_profiler_take) X(mg_gaslog_free)
 
 /* One build of the library, with its own state and chains. */
 typedef struct build {
