@@ -14,13 +14,12 @@ enum {
     COLD_REPEATS = 10,
 };
 
-#define FUNCTIONS(X)                                                                               \
-    X(mg_state_open_genesis)                                                                       \
-    X(mg_state_close)                                                                              \
-    X(mg_chain_open)                                                                               \
-    X(mg_chain_close)                                                                              \
-    X(mg_chain_attach) X(mg_chain_run) X(mg_result_free) X(mg_profiler_new) X(mg_profiler_hooks)   \
-        X(mg_profiler_take) X(mg_gaslog_free)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(mg_state_open_genesis) X(mg_state_close) X(mg_chain_open) X(mg_chain_close) \
+    X(mg_chain_attach) X(mg_chain_run) X(mg_result_free) X(mg_profiler_new) \
+    X(mg_profiler_hooks) X(mg_profiler_take) X(mg_gaslog_free)
+/* clang-format on */
 
 /* One build of the library, with its own state and chains. */
 typedef struct build {
