@@ -14,10 +14,9 @@ static const char *name_top_cause(view *v) {
         return lead;
     const mg_row *top = &causes->rows[0];
     const char *place = top->line ? view_escape(v, top->place, ESCAPE_PLAIN) : "";
-    bool is_named_twice = strcmp(top->kind, top->name) == 0;
-    return view_format(v, "%s The top cause is %s%s%s%s%s: %s, or %s of the bill.", lead,
-                       is_named_twice ? "" : top->kind, is_named_twice ? "" : " ",
-                       view_fold(v, top->name, 0), place[0] ? ", at " : "", place,
+    const char *kind = strcmp(top->kind, top->name) ? view_format(v, " (%s)", top->kind) : "";
+    return view_format(v, "%s The top cause is %s%s%s%s: %s, or %s of the bill.", lead,
+                       view_fold(v, top->name, 0), kind, place[0] ? ", at " : "", place,
                        view_money(v, money_millionths(top->self.net)),
                        share_of(v, &top->self).text);
 }
