@@ -10,6 +10,7 @@ module.exports = [
     files: ["render/assets/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
+  { files: ["serve/node/assets/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["eslint.config.js", "editors/**/*.js", "tests/**/*.js"],
     languageOptions: { sourceType: "commonjs", globals: { ...globals.node, ...globals.browser } },

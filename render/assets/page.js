@@ -4,7 +4,7 @@
 /**
  * @typedef {object} PageParts
  * @property {GraphSection[]} graphs
- * @property {Listing[]} listings
+ * @property {FunctionListing[]} listings
  * @property {string} trace
  * @property {string[]} traceValues
  */

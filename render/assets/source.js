@@ -6,7 +6,7 @@
  * @typedef {[number, string, number?, number?, number?, string?, boolean?]} ListingLine Its number
  *     and text; if it ran, also count, self gas, total gas, total octas and whether the run stopped.
  *
- * @typedef {object} Listing
+ * @typedef {object} FunctionListing
  * @property {number} index
  * @property {string} name
  * @property {string} note
@@ -38,7 +38,7 @@ function numberIn(text) {
 }
 
 /**
- * @param {Listing} listing
+ * @param {FunctionListing} listing
  * @param {ListingLine} line
  * @param {number} costliest In octas.
  */
@@ -56,7 +56,7 @@ function listingRow(listing, [number, text, count, self, total, octas, isStop], 
   );
 }
 
-/** @param {Listing} listing */
+/** @param {FunctionListing} listing */
 function listingTable(listing) {
   const titles = [
     "count",
@@ -76,7 +76,7 @@ function listingTable(listing) {
   return element("table", { class: "listing" }, element("thead", {}, head), body);
 }
 
-/** @param {Listing[]} listings */
+/** @param {FunctionListing[]} listings */
 function addSource(listings) {
   const section = document.getElementById("source");
   if (!section) return;

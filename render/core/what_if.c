@@ -92,7 +92,7 @@ grid line_savings_grid(const batch_view *b, size_t limit) {
         SAVING_COLUMNS, {"old line", COLUMN_CODE}, {"new line", COLUMN_CODE}, {0}};
     size_t count = b->diff ? b->diff->lines.row_count : 0;
     grid g = batch_grid(b, COLUMNS, &count, limit);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; b->diff && i < count; i++) {
         add_saving(&g, &b->diff->lines.rows[i], NO_LINK);
         add_lines(&g, b, i);
     }

@@ -106,8 +106,8 @@ static bool costs_anything(view *v, const mg_row *row) {
 }
 
 static void write_causes(page *p, const mg_table *causes) {
-    buffer_format(p->out, "<div><h3>Top causes, each with its %s</h3><ol class=\"causes\">\n",
-                  share_title(p->view));
+    buffer_format(p->out, "<div><h3>Top causes, as shares of %s</h3><ol class=\"causes\">\n",
+                  is_free(p->view) ? "execution and IO" : "the bill");
     for (size_t i = 0; i < causes->row_count && i < TOP_CAUSES; i++)
         if (costs_anything(p->view, &causes->rows[i]))
             write_cause(p, &causes->rows[i]);

@@ -22,11 +22,15 @@ const PAGES = {
   "empty graph": "failure.storage.svg",
 };
 
-/* axe-core is slow, so it gets the first rows of each table, which are like the rest. */
+/* axe-core is slow, so it gets only the first rows of each table, which are like the rest. */
+function prune() {
+  const later = ".sortable tbody tr:nth-child(n+4), .listing tr:nth-child(n+12), .chart *";
+  for (const part of document.querySelectorAll(later)) part.remove();
+}
+
 async function findViolations(rules) {
-  const later = ".sortable tbody tr:nth-child(n+4), .listing tr:nth-child(n+30), .frame, .chart *";
   const options = { resultTypes: ["violations"], ...(rules && { runOnly: rules }) };
-  const { violations } = await window.axe.run({ exclude: [later] }, options);
+  const { violations } = await window.axe.run(options);
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
@@ -40,25 +44,45 @@ async function findDeadLinks(page) {
   return dead;
 }
 
-async function walk({ page, program, nodeUrl, open }, kind, file) {
-  const isSvg = file?.endsWith(".svg");
+/* Collects what `check` finds at each width and in each theme. */
+async function inEachLook(page, themes, check) {
   const found = [];
   for (const width of [375, 1280]) {
-    await open(file ?? `${nodeUrl}/`, width);
-    if (!file) await page.waitForSelector("#transactions li");
-    if (!isSvg) await page.evaluate(`${axe.source};0`);
-    const faults = [...(await page.evaluate(findUnreadableText)), ...(await findDeadLinks(page))];
-    for (const theme of isSvg ? ["light"] : ["light", "dark"]) {
-      await page.evaluate((theme) => (document.documentElement.dataset.theme = theme), theme);
-      faults.push(...(await page.evaluate(findFaintFrames)));
-      // A theme changes colours alone.
-      const rules = theme === "dark" ? ["color-contrast", "link-in-text-block"] : null;
-      if (!isSvg) faults.push(...(await page.evaluate(findViolations, rules)));
-      const folder = process.env.MOVEGAS_SCREENSHOTS;
-      const name = `${program}-${kind.replaceAll(" ", "-")}-${width}-${theme}.png`;
-      if (folder) await page.screenshot({ path: path.join(folder, name) });
+    await page.setViewport({ width, height: 800 });
+    for (const theme of themes) {
+      await page.evaluate(async (theme) => {
+        document.documentElement.dataset.theme = theme;
+        // The graphs follow a new width one frame later.
+        for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+      }, theme);
+      const faults = [...new Set(await check(width, theme))];
+      found.push(...faults.slice(0, 8).map((fault) => `${width} px, ${theme}: ${fault}`));
     }
-    found.push(...[...new Set(faults)].slice(0, 8).map((fault) => `${width} px: ${fault}`));
+  }
+  return found;
+}
+
+async function walk({ page, program, nodeUrl, open }, kind, file) {
+  const isSvg = file?.endsWith(".svg");
+  const themes = isSvg ? ["light"] : ["light", "dark"];
+  await open(file ?? `${nodeUrl}/`, 375);
+  if (!file) await page.waitForSelector("#transactions li");
+  const found = await findDeadLinks(page);
+  const read = async (width, theme) => {
+    const folder = process.env.MOVEGAS_SCREENSHOTS;
+    const name = `${program}-${kind.replaceAll(" ", "-")}-${width}-${theme}.png`;
+    if (folder) await page.screenshot({ path: path.join(folder, name) });
+    // A theme changes colours alone.
+    const unreadable = theme === "light" ? await page.evaluate(findUnreadableText) : [];
+    return [...unreadable, ...(await page.evaluate(findFaintFrames))];
+  };
+  found.push(...(await inEachLook(page, themes, read)));
+  if (!isSvg) {
+    await page.evaluate(prune);
+    await page.evaluate(`${axe.source};0`);
+    const audit = (_, theme) =>
+      page.evaluate(findViolations, theme === "dark" && ["color-contrast", "link-in-text-block"]);
+    found.push(...(await inEachLook(page, themes, audit)));
   }
   assert.deepEqual(found, []);
 }
