@@ -37,8 +37,8 @@ static void add_line(grid *g, const char *place, const char *text, source_link l
     grid_add_cut(g, view_escape(v, both, ESCAPE_PLAIN), LINE_WIDTH, link);
 }
 
-static void add_lines(grid *g, const batch_view *b, size_t index) {
-    const mg_change *row = &b->diff->lines.rows[index];
+/* The old line is that of the row with this index, and the new one that of `row`. */
+static void add_lines(grid *g, const batch_view *b, size_t index, const mg_change *row) {
     const char *old_place;
     const char *old_text = mg_diff_old_line(b->diff, index, &old_place);
     source_link old = old_line_link(b, index);
@@ -87,14 +87,37 @@ grid function_savings_grid(const batch_view *b, size_t limit) {
     return g;
 }
 
+/* A diff pairs only lines that are alike. A line that was removed and one that was added in its
+ * place make one row here too. Gives the other of such a pair, or else `index`. */
+static size_t partner_of(const mg_changes *lines, size_t index) {
+    const mg_change *row = &lines->rows[index];
+    for (size_t i = 0; *row->place && row->is_added != row->is_removed && i < lines->row_count;
+         i++) {
+        const mg_change *other = &lines->rows[i];
+        if (other->is_added == row->is_removed && other->is_removed == row->is_added &&
+            strcmp(other->place, row->place) == 0 && strcmp(other->name, row->name) == 0)
+            return i;
+    }
+    return index;
+}
+
 grid line_savings_grid(const batch_view *b, size_t limit) {
     static const column COLUMNS[] = {
         SAVING_COLUMNS, {"old line", COLUMN_CODE}, {"new line", COLUMN_CODE}, {0}};
-    size_t count = b->diff ? b->diff->lines.row_count : 0;
+    const mg_changes lines = b->diff ? b->diff->lines : (mg_changes){0};
+    size_t count = lines.row_count;
     grid g = batch_grid(b, COLUMNS, &count, limit);
-    for (size_t i = 0; b->diff && i < count; i++) {
-        add_saving(&g, &b->diff->lines.rows[i], NO_LINK);
-        add_lines(&g, b, i);
+    for (size_t i = 0; i < count && i < lines.row_count; i++) {
+        size_t partner = partner_of(&lines, i);
+        if (partner < i)
+            continue;
+        size_t old = lines.rows[i].is_removed ? i : partner;
+        mg_change row = lines.rows[old == i ? partner : i];
+        row.before = lines.rows[old].before;
+        row.is_added = lines.rows[old].is_added;
+        g.omitted -= partner >= count && g.omitted > 0;
+        add_saving(&g, &row, NO_LINK);
+        add_lines(&g, b, old, &row);
     }
     return g;
 }

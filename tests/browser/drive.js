@@ -101,7 +101,7 @@ const cases = {
   },
 
   async keyboard(page) {
-    const isOnGraph = () => page.evaluate(() => document.activeElement.matches(".flame"));
+    const isOnGraph = () => page.evaluate(() => document.activeElement.matches("#exec_io .flame"));
     for (let presses = 0; !(await isOnGraph()); presses++) {
       assert.ok(presses < 100, "Tab never reaches the graph");
       await page.keyboard.press("Tab");

@@ -180,6 +180,7 @@ module.exports = {
   async "a what-if links each old line and each new one"({ page, open, text, shows }) {
     await open("what-if/batch.html");
     assert.equal(await text("#summary h2"), "Summary with the what-if");
+    assert.match(await text("#saving-lines tbody tr"), /move:81 {2}score = .*move:81 {2}sum = /);
     await page.click("#saving-lines td:nth-last-child(2) a");
     await shows("#source option:checked", "(before the what-if)");
     await page.click("#saving-lines td:last-child a");
