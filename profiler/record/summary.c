@@ -58,12 +58,31 @@ static bool add_function(log_store *store, const mg_function *function, uint32_t
     return added->name != NULL;
 }
 
+static bool has_tallies(const mg_log_path *path, const mg_tally *tallies, size_t count) {
+    if (!path || path->instruction_count != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const mg_log_instruction *row = &path->instructions[i];
+        if (row->offset != tallies[i].offset || row->count != tallies[i].count ||
+            row->cost.units != tallies[i].cost || row->type_count != tallies[i].type_count ||
+            row->type_cost.units != tallies[i].type_cost)
+            return false;
+    }
+    return true;
+}
+
+/* A path shares the rows of `like`, the last path of its function, if they would be the same. */
 static bool add_instructions(mg_profiler *profiler, log_store *store, const mg_path *from,
-                             mg_log_path *path) {
+                             const mg_log_path *like, mg_log_path *path) {
     if (!ARRAY_RESERVE(profiler->tallies, profiler->tally_capacity,
                        (size_t)from->function->instruction_count + 1))
         return false;
     size_t count = profiler->counters.tally(from, profiler->tallies);
+    path->instruction_count = count;
+    if (has_tallies(like, profiler->tallies, count)) {
+        path->instructions = like->instructions;
+        return true;
+    }
     mg_log_instruction *instructions = arena_take(&store->pool, count * sizeof *instructions);
     if (!instructions)
         return false;
@@ -82,7 +101,6 @@ static bool add_instructions(mg_profiler *profiler, log_store *store, const mg_p
             tally->type_cost ? gas_at_price(tally->type_cost, price, scale) : (mg_gas){0};
     }
     path->instructions = instructions;
-    path->instruction_count = count;
     return true;
 }
 
@@ -115,7 +133,7 @@ static bool number_code(mg_profiler *profiler, mg_log_path *paths) {
 }
 
 static bool add_path(mg_profiler *profiler, log_store *store, const mg_path *from,
-                     mg_log_path *path) {
+                     const mg_log_path *like, mg_log_path *path) {
     uint32_t module = path->call_offset;
     if (module == store->log.module_count && !add_module(profiler, store, from->function))
         return false;
@@ -126,7 +144,8 @@ static bool add_path(mg_profiler *profiler, log_store *store, const mg_path *fro
     path->calls = profiler->counters.calls(from);
     path->native_cost = gas_at_price(profiler->counters.native_cost(from),
                                      store->log.gas_unit_price, store->log.gas_scaling_factor);
-    return name_path(store, from->function, path) && add_instructions(profiler, store, from, path);
+    return name_path(store, from->function, path) &&
+           add_instructions(profiler, store, from, like, path);
 }
 
 /* Gives `log`, which has its price, its modules, functions and paths, and their sum as its total.
@@ -142,9 +161,14 @@ static bool add_code(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
     store->holds = arena_new(pool, shared *, profiler->module_keys.count + 1); /* and a schedule */
     if (!log->modules || !log->functions || !store->holds)
         return error_memory(error);
-    for (size_t i = 0; i < profiler->path_count; i++)
-        if (!add_path(profiler, store, profiler->paths[i], &paths[i]))
+    const mg_log_path **last = arena_new(pool, const mg_log_path *, profiler->function_keys.count);
+    if (!last)
+        return error_memory(error);
+    for (size_t i = 0; i < profiler->path_count; i++) {
+        if (!add_path(profiler, store, profiler->paths[i], last[paths[i].function], &paths[i]))
             return error_memory(error);
+        last[paths[i].function] = &paths[i];
+    }
     log->paths = paths;
     log->path_count = profiler->path_count;
     return log_add_up(log, &log->total, error);
