@@ -28,7 +28,7 @@ static inline uint8_t *buffer_extend(buffer *out, size_t size) {
 
 static inline void buffer_add(buffer *out, const void *data, size_t size) {
     uint8_t *room = buffer_extend(out, size);
-    if (room && size)
+    if (room && data)
         memcpy(room, data, size);
 }
 

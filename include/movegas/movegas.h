@@ -34,6 +34,7 @@
 #include <movegas/replay.h>
 #include <movegas/test.h>
 #include <movegas/testing.h>
+#include <movegas/values.h>
 
 /* Where the gas went. */
 #include <movegas/gaslog.h>
@@ -41,6 +42,7 @@
 #include <movegas/profiler.h>
 #include <movegas/query.h>
 #include <movegas/sources.h>
+#include <movegas/trace_values.h>
 
 /* Adding up and comparing. */
 #include <movegas/baseline.h>
