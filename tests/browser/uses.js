@@ -84,17 +84,24 @@ module.exports = {
   async "a batch's pages link both ways wherever they are, and keep the theme"(reader) {
     const { page, open, shows, hasFocus } = reader;
     const theme = () => page.evaluate(() => document.documentElement.dataset.theme);
-    await open("other/a #1.html");
+    const arrive = async (selector, text) => {
+      await shows(selector, text);
+      await page.waitForSelector(".trace"); // its script has run
+    };
+    // The driver cannot open a file with such a name in Firefox, so a page goes there.
+    await open("play.html");
+    await page.evaluate(() => setTimeout(() => location.assign("other/a%20%231.html")));
+    await arrive("h1", "301 transactions");
     await page.click("#theme");
     const chosen = await theme();
-    await Promise.all([page.waitForNavigation(), page.click(".spreads a")]);
-    await shows("h1", "::");
+    await page.click(".spreads a");
+    await arrive(".brand", "Back to the batch");
+    assert.equal(await theme(), chosen);
+    await page.click(".brand a");
+    await arrive("h1", "301 transactions");
     assert.equal(await theme(), chosen);
     await page.evaluate(() => setTimeout(() => history.back()));
-    await hasFocus(".spreads a");
-    await open("other/a #1.html.worst/1.html");
-    await Promise.all([page.waitForNavigation(), page.click(".brand a")]);
-    await shows("h1", "301 transactions");
+    await hasFocus(".brand a");
     await page.evaluate(() => localStorage.clear());
   },
 
