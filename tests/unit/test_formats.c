@@ -1,6 +1,7 @@
 /* Every release must open the files in tests/formats, which earlier ones wrote. Never write them
  * anew: a new version of a format adds a file. test_session.c opens the case and the session. */
 #include "tests/support/scenes.h"
+#include "tests/support/slots.h"
 
 #include <movegas/baseline.h>
 
@@ -53,11 +54,33 @@ static void the_first_baseline_still_describes_that_log(void **state) {
     mg_gaslog_free(log);
 }
 
+static void the_first_node_cache_answers_offline(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    test_write(test_path(folder, "nodes.db"),
+               test_read(test_source_path("tests/formats/node-cache-1.db")));
+    for (uint64_t version = 1; version <= 3; version += 2) {
+        const mg_node_options options = {.url = "http://127.0.0.1:57479",
+                                         .has_ledger_version = true,
+                                         .ledger_version = version,
+                                         .offline = true,
+                                         .cache_folder = folder};
+        mg_state *cached = mg_state_open_node(&options, &error);
+        assert_ok(cached, error);
+        assert_string_equal(test_get(cached, test_key("A")), version == 1 ? "old" : "new");
+        assert_string_equal(test_get(cached, test_key("B")), "absent");
+        assert_string_equal(test_get(cached, test_module_key("m")),
+                            version == 1 ? "absent" : "code");
+        mg_state_close(cached);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_log_opens_with_its_source_and_trace),
         cmocka_unit_test(the_first_log_with_fields_keeps_them),
         cmocka_unit_test(the_first_baseline_still_describes_that_log),
+        cmocka_unit_test(the_first_node_cache_answers_offline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
