@@ -35,7 +35,8 @@ static bool count_touch(mg_query *query, uint64_t count) {
 /* `operand` is "Struct<T0>.field". Only a struct's own module can name its fields. */
 static bool touch_struct(mg_query *query, char kind, const char *module, const char *operand) {
     buffer *key = start_key(query, kind);
-    buffer_format(key, "%s::%.*s", module, (int)strcspn(operand, "<."), operand);
+    buffer_format(key, "%s::", module);
+    buffer_add(key, operand, strcspn(operand, "<."));
     const char *field = strrchr(operand, '.');
     if (field && (kind == TOUCH_FIELD || kind == TOUCH_COPIED))
         buffer_text(key, field);

@@ -25,9 +25,9 @@ const char *rooted_path(view *v, const mg_findings_options *options, mg_source_p
         else if (given + size == equals && strncmp(given, place.package, size) == 0)
             root = equals + 1;
     }
-    while (root[0] == '.' && (root[1] == '/' || root[1] == '\0'))
-        root += 1 + strspn(root + 1, "/");
-    if (!root[0])
+    while (strncmp(root, "./", 2) == 0)
+        root = strchr(root, '/') + strspn(strchr(root, '/'), "/");
+    if (!root[0] || strcmp(root, ".") == 0)
         return place.path;
     return view_format(v, "%s%s%s", root, root[strlen(root) - 1] == '/' ? "" : "/", place.path);
 }

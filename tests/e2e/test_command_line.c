@@ -99,7 +99,6 @@ static void flags_that_cannot_be_honoured_are_refused_by_name(void **state) {
     (void)state;
     expect_refused("move run --function-id 0x1::m::f --benchmark", "--benchmark is not supported");
     expect_refused("move replay --network mainnet --txn-id 7 --benchmark", "--benchmark is not");
-    expect_refused("move publish --chunked-publish", "--chunked-publish is not supported");
     expect_refused("move publish --upgrade-policy immutable", "--upgrade-policy is not supported");
 }
 

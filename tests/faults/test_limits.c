@@ -127,7 +127,7 @@ static void long_lists_are_refused(void **state) {
     assert_refused(read_genesis, file_of(&file), "500000");
 
     buffer_text(&file, "movegas baseline 1\n");
-    for (unsigned i = 0; i <= 20000; i++)
+    for (unsigned i = 0; i <= 100000; i++)
         buffer_format(&file, "case \"%u\" schedule=0000000000000001 transactions=1\n", i);
     assert_int_equal(run_capped(read_baseline, file_of(&file)).code, MG_ERROR_LIMIT);
 
