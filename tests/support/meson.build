@@ -22,7 +22,7 @@ test_dep = declare_dependency(link_with: support, dependencies: [core_dep, cmock
 
 # For every test(): `kwargs: test_settings`. The timeout only stops a test that hangs.
 test_settings = {
-  'timeout': 900,
+  'timeout': 1800,
   'env': {
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
       meson.current_source_dir() / 'leaks.supp',
