@@ -5,7 +5,7 @@
 #define PIECE_SIZE 65536
 
 bool sink_open(sink *out, const mg_output *output, mg_error *error) {
-    *out = (sink){.output = output};
+    *out = (sink){.output = output ? *output : (mg_output){0}};
     if (!output || !!output->path + !!output->write + !!output->data != 1)
         return error_set(error, MG_ERROR_ARGUMENT,
                          "an output needs exactly one of a path, a writer and a place in memory");
@@ -14,14 +14,14 @@ bool sink_open(sink *out, const mg_output *output, mg_error *error) {
 
 static void hand_to_caller(sink *out) {
     errno = 0;
-    out->is_refused = !out->output->write(out->output->user, out->text.data, out->text.size);
+    out->is_refused = !out->output.write(out->output.user, out->text.data, out->text.size);
     out->cause = errno;
 }
 
 static void pass_on(sink *out) {
-    if (out->output->data || out->text.failed || out->text.size == 0)
+    if (out->output.data || out->text.failed || out->text.size == 0)
         return;
-    if (out->output->path)
+    if (out->output.path)
         file_add(&out->file, out->text.data, out->text.size);
     else if (!out->is_refused)
         hand_to_caller(out);
@@ -35,7 +35,7 @@ bool sink_drain(sink *out) {
 }
 
 static bool finish(sink *out, mg_error *error) {
-    const mg_output *output = out->output;
+    const mg_output *output = &out->output;
     pass_on(out);
     if (output->data)
         buffer_byte(&out->text, 0);

@@ -8,7 +8,7 @@
 
 typedef struct sink {
     buffer text; /* write here */
-    const mg_output *output;
+    mg_output output;
     file_writer file;
     bool is_refused; /* the caller's `write` returned false */
     int cause;       /* and left this in errno */

@@ -20,8 +20,7 @@ typedef struct annotated {
 
 struct mg_annotations {
     view view;
-    mg_output output; /* a view needs one, but nothing is written to it */
-    char *unused_output;
+    char *unused_output; /* a view needs one, but nothing is written to it */
     const mg_diff *change;
     mg_batch_stats *stats; /* of a batch's log; otherwise NULL */
     mg_growth *growth;     /* of a scenario's; otherwise NULL */
@@ -38,8 +37,7 @@ mg_annotations *mg_annotations_open(const mg_gaslog *log, const mg_diff *change,
         (void)error_memory(error);
         return NULL;
     }
-    self->output.data = &self->unused_output;
-    if (!view_open(&self->view, log, NULL, &self->output, error)) {
+    if (!view_open(&self->view, log, NULL, &(mg_output){.data = &self->unused_output}, error)) {
         free(self);
         return NULL;
     }
