@@ -94,7 +94,7 @@ static test_run run_with_installed(const char *folder, const char *script) {
         .environment =
             WORDS(test_format("PKG_CONFIG_PATH=%s/pkgconfig:" OUTSIDE_PKG_CONFIG_PATH, lib),
                   test_format("LD_LIBRARY_PATH=%s:" OUTSIDE_LIBRARY_PATH, lib),
-                  "LIBRARY_PATH=" OUTSIDE_LIBRARY_PATH,
+                  test_format("LIBRARY_PATH=%s", OUTSIDE_LIBRARY_PATH),
                   test_format("MOVEGAS_FRAMEWORK=%s/share/movegas/framework", prefix)),
     });
 }

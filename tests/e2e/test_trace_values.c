@@ -8,8 +8,8 @@ static const char *folder;
 #define movegas(...) run_movegas(folder, __VA_ARGS__)
 #define PROFILED(function) "run", "--session", "chain", "--profile-gas", "--function-id", function
 #define TRACED(function, ...)                                                                      \
-    movegas(PROFILED("0xa11ce::values::" function), "--trace", "--package-dir", values_package(),  \
-            __VA_ARGS__)
+    movegas(PROFILED(test_format("0xa11ce::values::%s", function)), "--trace", "--package-dir",    \
+            values_package(), __VA_ARGS__)
 
 static const char *values_package(void) {
     return test_source_path("tests/packages/values");

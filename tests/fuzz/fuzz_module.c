@@ -58,7 +58,7 @@ static uint64_t describe_run(mg_vm_request request, const mg_hooks *hooks, buffe
 static void expect_run(mg_vm_request request, const mg_hooks *hooks, buffer *expected) {
     buffer seen = {0};
     describe_run(request, hooks, &seen);
-    if (!bytes_equal(buffer_bytes(&seen), buffer_bytes(expected)))
+    if (bytes_compare(buffer_bytes(&seen), buffer_bytes(expected)) != 0)
         FAIL("%s: %s\nwith hooks: %s", request.function, buffer_string(expected),
              buffer_string(&seen));
     buffer_free(&seen);

@@ -172,7 +172,7 @@ size_t asm_append(assembly *a, asm_table_tag tag, buffer *row) {
 
 size_t asm_intern(assembly *a, asm_table_tag tag, buffer *row) {
     for (size_t i = 0; i < a->tables[tag].count; i++) {
-        if (bytes_equal(a->tables[tag].rows[i], buffer_bytes(row))) {
+        if (bytes_compare(a->tables[tag].rows[i], buffer_bytes(row)) == 0) {
             buffer_free(row);
             return i;
         }

@@ -151,6 +151,8 @@ static bool find_callee(resolver *r) {
 static bool write_tag(resolver *r, size_t index, mg_argument *argument, buffer *tag) {
     if (argument->type)
         return tag_parse(argument->type, tag, r->error);
+    if (!r->callee.parameters)
+        return error_set(r->error, MG_ERROR_INTERNAL, "an untyped argument has no parameter");
     if (!ap_write_token_tag(tag, r->callee.module, ap_referent(&r->callee.parameters[index]),
                             buffer_bytes(&r->callee.type_arguments), r->error))
         return false;
