@@ -111,8 +111,3 @@ json_t *with_what_if(invocation *cli, json_t *out, const mg_transaction *transac
     mg_what_if_free(what_if);
     return with_member(cli, out, "before_and_after", both);
 }
-
-json_t *with_before_and_after(invocation *cli, json_t *out, const mg_transaction *transaction,
-                              const mg_result *before, const mg_result *after) {
-    return with_what_if(cli, out, transaction, before, after, NULL, NULL);
-}

@@ -28,8 +28,5 @@ json_t *with_differences(invocation *cli, json_t *out, const mg_comparison *comp
 json_t *with_what_if(invocation *cli, json_t *out, const mg_transaction *transaction,
                      const mg_result *before, const mg_result *after, mg_state *state,
                      const mg_chain_options *changed);
-/* The same with no layouts compared. */
-json_t *with_before_and_after(invocation *cli, json_t *out, const mg_transaction *transaction,
-                              const mg_result *before, const mg_result *after);
 
 #endif

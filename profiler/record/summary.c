@@ -174,8 +174,7 @@ static bool add_code(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
     return log_add_up(log, &log->total, error);
 }
 
-/* --- Calls of one function mostly run the same instructions, so their logs share one set of rows.
- * --- */
+/* --- Sharing rows between the logs of equal call trees --- */
 
 /* The words that tell this call tree from any other; empty if there are too many to keep. */
 static mg_bytes sign_tree(mg_profiler *profiler, const mg_gaslog *log) {

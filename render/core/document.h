@@ -12,6 +12,7 @@ typedef struct document {
 
 /* Titles and paragraphs are our own words. An item is plain text that may hold a user's. */
 void document_title(const document *doc, const char *title);
+void document_subtitle(const document *doc, const char *title);
 void document_paragraph(const document *doc, const char *text);
 /* These two write nothing if they have no rows. */
 void document_table(const document *doc, const char *title, grid table);

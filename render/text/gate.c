@@ -72,14 +72,6 @@ static void write_item(const document *doc, const char *lead, const char *text) 
     buffer_format(doc->view->out, "%s- %s%s\n", doc->is_markdown ? "" : "  ", lead, shown);
 }
 
-static void write_subtitle(const document *doc, const char *title) {
-    buffer_byte(doc->view->out, '\n');
-    if (doc->is_markdown)
-        buffer_format(doc->view->out, "#### %s\n\n", title);
-    else
-        write_heading(doc->view, title);
-}
-
 static void write_table(const document *doc, const mg_gate_case *const *cases, size_t count,
                         size_t limit) {
     static const column COLUMNS[] = {
@@ -101,9 +93,9 @@ static void write_cause(const document *doc, const mg_gate_cause *cause, size_t 
                         const mg_findings_options *options) {
     view *v = doc->view;
     const mg_gate_case *worst = cause->cases[0];
-    write_subtitle(doc, view_format(v, "%zu. %s: %s", number,
-                                    quoted(doc, cause->title, LONGEST_SENTENCE),
-                                    cause_extent(v, cause)));
+    document_subtitle(doc, view_format(v, "%zu. %s: %s", number,
+                                       quoted(doc, cause->title, LONGEST_SENTENCE),
+                                       cause_extent(v, cause)));
     if (has_place(cause->place))
         write_item(doc, "at ",
                    view_format(v, "%s:%" PRIu32 "%s%s", rooted_path(v, options, cause->place),
@@ -143,7 +135,7 @@ static void write_others(const document *doc, const mg_gate *gate) {
     if (count == 0)
         return;
     sort_items((const void *)others, count, sizeof *others, compare_others);
-    write_subtitle(doc, "Changes that pass");
+    document_subtitle(doc, "Changes that pass");
     write_table(doc, others, count, limit_of(doc, MOST_OTHER_ROWS));
 }
 

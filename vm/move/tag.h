@@ -31,6 +31,9 @@ typedef enum tag_kind {
     TAG_KIND_COUNT,
 } tag_kind;
 
+/* The tag_kind for each kind of type in bytecode, other than a reference or a type parameter. */
+extern const uint8_t TAG_OF_KIND[];
+
 /* How a function type takes a parameter or gives a result. */
 typedef enum tag_passing {
     TAG_BY_REFERENCE,

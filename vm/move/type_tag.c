@@ -8,7 +8,7 @@ enum {
     MAX_TAG_WEIGHT = 5000,
 };
 
-static const uint8_t TAG_OF_KIND[MV_KIND_LIMIT] = {
+const uint8_t TAG_OF_KIND[MV_KIND_LIMIT] = {
     [MV_BOOL] = TAG_BOOL,     [MV_U8] = TAG_U8,           [MV_U16] = TAG_U16,
     [MV_U32] = TAG_U32,       [MV_U64] = TAG_U64,         [MV_U128] = TAG_U128,
     [MV_U256] = TAG_U256,     [MV_I8] = TAG_I8,           [MV_I16] = TAG_I16,

@@ -40,19 +40,11 @@ static bool write_function_part(const tag_writer *to, const mv_token *owner, siz
 }
 
 static bool write_token(const tag_writer *to, const mv_token *token) {
-    static const uint8_t tag_kinds[] = {
-        [MV_BOOL] = TAG_BOOL,     [MV_U8] = TAG_U8,           [MV_U16] = TAG_U16,
-        [MV_U32] = TAG_U32,       [MV_U64] = TAG_U64,         [MV_U128] = TAG_U128,
-        [MV_U256] = TAG_U256,     [MV_I8] = TAG_I8,           [MV_I16] = TAG_I16,
-        [MV_I32] = TAG_I32,       [MV_I64] = TAG_I64,         [MV_I128] = TAG_I128,
-        [MV_I256] = TAG_I256,     [MV_ADDRESS] = TAG_ADDRESS, [MV_SIGNER] = TAG_SIGNER,
-        [MV_VECTOR] = TAG_VECTOR, [MV_STRUCT] = TAG_STRUCT,   [MV_FUNCTION] = TAG_FUNCTION,
-    };
     if (mv_is_reference(token->kind) || to->out->size > MAX_TAG_SIZE)
         return false;
     if (token->kind == MV_PARAMETER)
         return write_type_argument(to, token->index);
-    buffer_byte(to->out, tag_kinds[token->kind]);
+    buffer_byte(to->out, TAG_OF_KIND[token->kind]);
     if (token->kind == MV_FUNCTION) {
         bool ok = write_function_part(to, token, 0, token->count) &&
                   write_function_part(to, token, token->count, token->result_count);
