@@ -6,7 +6,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     MAX_REMEMBERED_STEPS = 1 << 21, /* later steps count with their second time */
@@ -35,12 +34,6 @@ struct timer {
     uint64_t rates[MG_OPCODE_LIMIT];
     mg_timing opcodes[MG_OPCODE_LIMIT]; /* of the running transaction */
 };
-
-uint64_t clock_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static int order_times(const void *a, const void *b) {
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);

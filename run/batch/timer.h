@@ -5,6 +5,8 @@
 #ifndef MOVEGAS_RUN_BATCH_TIMER_H
 #define MOVEGAS_RUN_BATCH_TIMER_H
 
+#include "base/clock.h"
+
 #include <movegas/batch_stats.h>
 
 typedef struct timer timer;
@@ -18,8 +20,5 @@ mg_hooks timer_hooks(timer *self);
 void timer_start(timer *self, uint64_t entry, bool is_second_run);
 /* After the second. */
 bool timer_finish(timer *self, mg_error *error);
-
-/* Nanoseconds on a clock that never jumps. */
-uint64_t clock_now(void);
 
 #endif

@@ -1,17 +1,15 @@
 #include "run/scenario/watch.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <math.h>
-#include <time.h>
 
 #define SECONDS_BETWEEN_REPORTS 0.1
 #define DEFAULT_BUDGET_MS 60000
 
 static double clock_seconds(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return (double)clock_now() / 1e9;
 }
 
 void watch_start(run_watch *watch, const mg_scenario_options *options) {

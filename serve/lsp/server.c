@@ -1,4 +1,5 @@
 /* The server's life: it waits for a message, a new log or the end of a command, and answers. */
+#include "base/clock.h"
 #include "base/options.h"
 #include "serve/lsp/commands.h"
 #include "serve/lsp/features.h"
@@ -6,7 +7,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <time.h>
 
 enum {
     RESCAN_MS = 300,
@@ -23,7 +23,7 @@ typedef struct server {
     json_t *client; /* its capabilities; NULL before `initialize` */
     bool is_shut_down;
     bool has_exited;
-    int64_t last_scan_ms;
+    uint64_t last_scan_ms;
     mg_error error; /* of the message that is being handled */
 } server;
 
@@ -246,9 +246,7 @@ static void ask_for_refresh(server *self, const char *feature, const char *metho
 }
 
 static void look_for_new_logs(server *self) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t now_ms = now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+    uint64_t now_ms = clock_now_ms();
     if (now_ms - self->last_scan_ms < RESCAN_MS || self->is_shut_down)
         return;
     self->last_scan_ms = now_ms;

@@ -1,5 +1,6 @@
 #include "tests/faults/child.h"
 
+#include "base/clock.h"
 #include "base/sanitizer.h"
 
 #include <pthread.h>
@@ -122,15 +123,9 @@ uint64_t child_kill_during(child_work *work, const char *path, uint64_t rounds,
     return begun - 1;
 }
 
-static uint64_t microseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
-}
-
 uint64_t microseconds_of(child_work *work, const char *path) {
     mg_error error;
-    uint64_t start = microseconds_now();
+    uint64_t start = clock_now();
     assert_ok(work(path, &error), error);
-    return microseconds_now() - start;
+    return (clock_now() - start) / 1000;
 }

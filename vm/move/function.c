@@ -1,10 +1,9 @@
 #include "vm/move/function.h"
 
+#include "base/clock.h"
 #include "base/hex.h"
 #include "vm/move/runtime.h"
 #include "vm/move/type_checks.h"
-
-#include <time.h>
 
 static mv_record record_of(mv_vm *vm, const mv_function *function, uint16_t signature_index) {
     const mv_signature *signature = &function->module->signatures[signature_index];
@@ -89,9 +88,7 @@ const mg_function *mv_function_info(mv_vm *vm, mv_function *function) {
     mg_function *info = &function->info;
     if (info->full_name)
         return info;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    function->shown_at = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+    function->shown_at = clock_now();
     for (uint32_t i = 0; i < function->type_argument_count; i++)
         mv_type_text(vm, function->type_arguments[i]); /* first, since it uses `vm->key` too */
     buffer *out = &vm->key;

@@ -1,5 +1,6 @@
 #include "serve/node/http/server.h"
 
+#include "base/clock.h"
 #include "base/decimal.h"
 #include "serve/node/http/guard.h"
 #include "serve/node/http/listener.h"
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -37,12 +37,6 @@ typedef struct exchange {
     bool is_too_large;
     buffer body;
 } exchange;
-
-static uint64_t milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
 
 static const char *header(const http_server *self, struct MHD_Connection *connection,
                           const char *name) {
@@ -141,7 +135,7 @@ static void *begin_exchange(void *server, const char *uri, struct MHD_Connection
     const http_server *self = server;
     exchange *current = calloc(1, sizeof *current);
     if (current)
-        current->deadline_ms = milliseconds() + self->options.request_timeout_ms;
+        current->deadline_ms = clock_now_ms() + self->options.request_timeout_ms;
     set_timeout(self, connection, (self->options.request_timeout_ms + 999) / 1000);
     return current;
 }
@@ -231,7 +225,7 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
         answer(self, connection, current, &(http_request){.method = method, .path = path}, &reply);
         return send_reply(self, connection, current, &reply);
     }
-    if (milliseconds() > current->deadline_ms) {
+    if (clock_now_ms() > current->deadline_ms) {
         send_timeout(self, connection);
         current->is_answered = true;
         return MHD_NO;
