@@ -31,30 +31,21 @@ static json_t *succeed(test_run run) {
 #define replay(...) movegas("replay", "--url", url, "--txn-id", __VA_ARGS__)
 #define batch(...) movegas("batch", "--url", url, "--jobs", "1", __VA_ARGS__)
 
-static int serve_chain(void **unused) {
-    (void)unused;
+static int serve_chain(void **fixture) {
     session = test_folder();
     succeed(run_movegas(NULL, "session", "init", session));
     for (int i = 1; i <= TRANSFERS; i++)
         succeed(run_movegas(NULL, "run", "--session", session, "--function-id",
                             "0x1::aptos_account::transfer", "--args", "address:0xb0b",
                             test_format("u64:%d", i)));
-    node = test_node_start(session);
+    node = test_node_setup(fixture, session);
     url = test_node_url(node);
-    return 0;
-}
-
-static int stop_serving(void **unused) {
-    (void)unused;
-    if (node)
-        test_node_stop(node);
     return 0;
 }
 
 static void start_with(test_node_settings settings) {
     folder = test_folder();
-    test_node_set(node, settings);
-    test_node_take_counts(node);
+    test_node_reset(node, settings);
 }
 
 static void check_batch(test_run run, uint64_t transactions, uint64_t errors) {
@@ -294,5 +285,5 @@ int main(void) {
         cmocka_unit_test(a_path_is_the_root_of_the_api_or_lies_before_v1),
         cmocka_unit_test(a_replay_goes_through_tls),
     };
-    return cmocka_run_group_tests(tests, serve_chain, stop_serving);
+    return cmocka_run_group_tests(tests, serve_chain, test_node_teardown);
 }

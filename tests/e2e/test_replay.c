@@ -59,8 +59,7 @@ static void transfer_as_multisig(void) {
     commit("run", TRANSFER, "--multisig-address", account);
 }
 
-static int serve_chain(void **unused) {
-    (void)unused;
+static int serve_chain(void **fixture) {
     session = test_folder();
     succeed(run_movegas(NULL, "session", "init", session));
     commit("run", TRANSFER);
@@ -84,23 +83,15 @@ static int serve_chain(void **unused) {
     commit("run", "--function-id", "0xa11ce::gallery::sell", "--args", "address:0x5",
            "--secondary-signers", "0xd0d0");
     transfer_as_multisig();
-    node = test_node_start(session);
+    node = test_node_setup(fixture, session);
     url = test_node_url(node);
-    return 0;
-}
-
-static int stop_serving(void **unused) {
-    (void)unused;
-    if (node)
-        test_node_stop(node);
     return 0;
 }
 
 static int start_afresh(void **unused) {
     (void)unused;
     folder = test_folder();
-    test_node_set(node, (test_node_settings){0});
-    test_node_take_counts(node);
+    test_node_reset(node, (test_node_settings){0});
     return 0;
 }
 
@@ -312,5 +303,5 @@ int main(void) {
         fresh_test(a_fork_keeps_its_changes_and_its_time),
         fresh_test(the_api_key_reaches_no_output),
     };
-    return cmocka_run_group_tests(tests, serve_chain, stop_serving);
+    return cmocka_run_group_tests(tests, serve_chain, test_node_teardown);
 }

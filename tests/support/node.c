@@ -2,6 +2,8 @@
  * server library would send the broken replies that the tests need. */
 #include "tests/support/node.h"
 
+#include "base/clock.h"
+
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <movegas/state.h>
@@ -9,7 +11,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -39,12 +40,6 @@ struct test_node {
     unsigned fault_count;
     test_node_counts counts;
 };
-
-static uint64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
 
 static const test_fault *take_fault(test_node *node, const node_call *call) {
     static const test_fault none;
@@ -88,7 +83,7 @@ static void respond(test_node *node, peer *client, node_call *call, const char *
                   call->status, buffer_string(&call->headers), body->size);
     buffer_add(&client->output, body->data, fault->cut ? body->size / 2 : body->size);
     client->hangs_up = fault->cut;
-    client->due_ms = now_ms() + fault->delay_ms;
+    client->due_ms = clock_now_ms() + fault->delay_ms;
 }
 
 /* Answers once a whole request has come. libcurl sends the next only after the reply. */
@@ -125,7 +120,7 @@ static bool serve_peer(test_node *node, peer *client, bool readable) {
         buffer_add(&client->input, data, (size_t)got);
         take_request(node, client);
     }
-    if (client->output.size == 0 || now_ms() < client->due_ms)
+    if (client->output.size == 0 || clock_now_ms() < client->due_ms)
         return true;
     ssize_t sent = send(client->socket, client->output.data, client->output.size, MSG_NOSIGNAL);
     bool whole = sent == (ssize_t)client->output.size;
@@ -212,6 +207,17 @@ void test_node_stop(test_node *node) {
     free(node);
 }
 
+test_node *test_node_setup(void **state, const char *session_folder) {
+    *state = test_node_start(session_folder);
+    return *state;
+}
+
+int test_node_teardown(void **state) {
+    if (*state)
+        test_node_stop(*state);
+    return 0;
+}
+
 const char *test_node_url(const test_node *node) {
     return node->url;
 }
@@ -221,6 +227,11 @@ void test_node_set(test_node *node, test_node_settings settings) {
     node->settings = settings;
     node->fault_count = 0;
     pthread_mutex_unlock(&node->lock);
+}
+
+void test_node_reset(test_node *node, test_node_settings settings) {
+    test_node_set(node, settings);
+    test_node_take_counts(node);
 }
 
 test_node_counts test_node_take_counts(test_node *node) {

@@ -13,6 +13,9 @@ test_node *test_node_start(const char *session_folder);
 /* Serves another session, or a later state of the same, at the same URL. */
 void test_node_serve(test_node *node, const char *session_folder);
 void test_node_stop(test_node *node);
+/* For cmocka: a set-up starts the node as its state, and the teardown stops it. */
+test_node *test_node_setup(void **state, const char *session_folder);
+int test_node_teardown(void **state);
 /* "http://127.0.0.1:PORT"; it lasts until the program ends. */
 const char *test_node_url(const test_node *node);
 
@@ -54,6 +57,8 @@ typedef struct test_node_counts {
 
 /* What has come since the last call. */
 test_node_counts test_node_take_counts(test_node *node);
+/* Replaces all settings, and starts the counts at zero. */
+void test_node_reset(test_node *node, test_node_settings settings);
 
 /* --- For the two files that make it up --- */
 

@@ -62,8 +62,7 @@ static void fill_chain(mg_chain *chain) {
     }
 }
 
-static int serve_chain(void **unused) {
-    (void)unused;
+static int serve_chain(void **fixture) {
     session = test_folder();
     mg_state *state = mg_state_open_builtin(&error);
     assert_ok(state && mg_session_create(session, state, &error), error);
@@ -74,14 +73,7 @@ static int serve_chain(void **unused) {
     fill_chain(chain);
     mg_chain_close(chain);
     mg_state_close(state);
-    node = test_node_start(session);
-    return 0;
-}
-
-static int stop_serving(void **unused) {
-    (void)unused;
-    if (node)
-        test_node_stop(node);
+    node = test_node_setup(fixture, session);
     return 0;
 }
 
@@ -92,8 +84,7 @@ static int start_afresh(void **unused) {
                                 .cache_folder = test_folder(),
                                 .backoff_ms = 1,
                                 .traffic = &traffic};
-    test_node_set(node, (test_node_settings){0});
-    test_node_take_counts(node);
+    test_node_reset(node, (test_node_settings){0});
     return 0;
 }
 
@@ -426,5 +417,5 @@ int main(void) {
         fresh_test(a_mangled_record_is_harmless),
         fresh_test(a_case_file_holds_just_what_was_read),
     };
-    return cmocka_run_group_tests(tests, serve_chain, stop_serving);
+    return cmocka_run_group_tests(tests, serve_chain, test_node_teardown);
 }

@@ -21,8 +21,7 @@ static mg_node_options options;
 static mg_node_traffic traffic;
 
 /* Versions 1 to 4 write A, the module, the registry and A again. */
-static int start_node(void **unused) {
-    (void)unused;
+static int start_node(void **fixture) {
     session = test_session(LOCAL_CHAIN);
     mg_state *state = mg_state_open_session(session, NULL, &error);
     test_put(state, test_key("A"), "old");
@@ -30,19 +29,13 @@ static int start_node(void **unused) {
     test_put(state, test_registry_key(), "upgrade 0");
     test_put(state, test_key("A"), "new");
     mg_state_close(state);
-    node = test_node_start(session);
+    node = test_node_setup(fixture, session);
     traffic = (mg_node_traffic){0};
     options = (mg_node_options){.url = test_node_url(node),
                                 .cache_folder = test_folder(),
                                 .max_attempts = ATTEMPTS,
                                 .backoff_ms = 1,
                                 .traffic = &traffic};
-    return 0;
-}
-
-static int stop_node(void **unused) {
-    (void)unused;
-    test_node_stop(node);
     return 0;
 }
 
@@ -441,7 +434,7 @@ static void several_clients_share_a_new_cache(void **unused) {
     assert_int_equal(info.values, READS);
 }
 
-#define node_test(name) cmocka_unit_test_setup_teardown(name, start_node, stop_node)
+#define node_test(name) cmocka_unit_test_setup_teardown(name, start_node, test_node_teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
