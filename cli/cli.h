@@ -52,6 +52,7 @@ typedef struct command {
     const char *summary;  /* one line, with no full stop */
     const char *details;  /* paragraphs, parted by '\n' */
     const char *operands; /* such as "OLD NEW", "[DIR]" or "LOG...": this sets their count */
+    bool runs_operands;   /* they are another program's command line, which goes after "--" */
     const char *one_of;   /* options of which one must be given: "--a --b" */
     const option *options;
     const option_group *const *groups; /* shared options; its own of the same name win */

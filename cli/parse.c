@@ -141,7 +141,10 @@ static const option *find_option(invocation *cli, const char *word, size_t size)
             return each;
         consider(&best, word, size, each->name);
     }
-    unknown(cli, "option", word, size, best);
+    bool follows_command = cli->command->runs_operands && cli->operand_count > 0;
+    unknown(cli, "option", word, size, follows_command ? (suggestion){0} : best);
+    if (follows_command)
+        add_remedy(&cli->error, "Put -- before a command that has options of its own");
     return NULL;
 }
 
@@ -253,6 +256,26 @@ static bool check_options(invocation *cli) {
     return check_one_of(cli, cli->command->name, cli->command->one_of);
 }
 
+/* Says what the command takes in the place of the operand at `index`. */
+static bool refuse_operand(invocation *cli, size_t index) {
+    const command *self = cli->command;
+    const char *word = quotable(cli->operands[index]);
+    const option *first = self->options;
+    if (!self->operands && first && first->value && !option_given(cli, first->name))
+        return usage_error(cli, "unexpected argument '%s': %s takes only options, such as %s %s",
+                           word, self->name, first->name, first->value);
+    if (!self->operands)
+        return usage_error(cli, "unexpected argument '%s'", word);
+    (void)usage_error(cli, "unexpected argument '%s': %s takes %s", word, self->name,
+                      self->operands);
+    /* Each run leaves a log of another name, so *.gaslog soon matches several. */
+    if (has_ending(word, ".gaslog") ||
+        (starts_with(self->operands, "LOG") && has_ending(cli->operands[1], ".gaslog")))
+        add_remedy(&cli->error, "If a pattern matched several logs, name one, or add them up with "
+                                "`movegas merge`");
+    return false;
+}
+
 static bool check_operands(invocation *cli) {
     const char *pattern = cli->command->operands;
     size_t count = 0;
@@ -262,8 +285,7 @@ static bool check_operands(invocation *cli) {
         if (strstr(operand, "..."))
             return true;
     }
-    return cli->operand_count <= count ||
-           usage_error(cli, "unexpected argument '%s'", quotable(cli->operands[count]));
+    return cli->operand_count <= count || refuse_operand(cli, count);
 }
 
 static bool asks_for_help(cursor in) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     WORD_SIZE = 64
@@ -23,6 +24,12 @@ static inline bool next_word(const char **list, const char *separators, char wor
 
 static inline bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* For the names of files, so in either case. */
+static inline bool has_ending(const char *path, const char *ending) {
+    size_t size = strlen(ending);
+    return strlen(path) >= size && strcasecmp(path + strlen(path) - size, ending) == 0;
 }
 
 #endif

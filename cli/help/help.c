@@ -37,9 +37,12 @@ const help_topic help_topics[] = {
 };
 
 const char *command_usage(const command *self, char text[HELP_LINE_SIZE]) {
-    snprintf(text, HELP_LINE_SIZE, "movegas %s%s%s%s", self->name, self->operands ? " " : "",
-             self->operands ? self->operands : "",
-             command_option(self, 0, NULL) ? " [OPTIONS]" : "");
+    if (self->runs_operands)
+        snprintf(text, HELP_LINE_SIZE, "movegas %s [OPTIONS] [-- COMMAND...]", self->name);
+    else
+        snprintf(text, HELP_LINE_SIZE, "movegas %s%s%s%s", self->name, self->operands ? " " : "",
+                 self->operands ? self->operands : "",
+                 command_option(self, 0, NULL) ? " [OPTIONS]" : "");
     return text;
 }
 

@@ -183,6 +183,10 @@ static bool finish(node_job *job) {
                                                      .outcome_count = has_command ? 2 : 1});
     if (!out)
         return false;
+    if (has_command && !failure && !shortfall &&
+        json_integer_value(json_object_get(out, "transactions")) == 0)
+        print_note(cli, "Warning: the command sent no transaction here. Its SDK must use the local "
+                        "network, or the URL in APTOS_NODE_URL.");
     return print_result(
         cli, has_command ? json_with(out, "command_status", json_amount(cli->exit_status)) : out);
 }
@@ -223,6 +227,7 @@ const command command_node = {
         "Without one it prints a line for each transaction, serves a live page, and writes the "
         "report on Ctrl-C.",
     .operands = "[COMMAND...]",
+    .runs_operands = true,
     .options = OPTIONS(
         {"--port", "PORT", "Of the REST API and the page (8080); 0 takes any free port",
          .traits = OPTION_NUMBER, .max = UINT16_MAX},

@@ -17,9 +17,11 @@
 static mg_package *open_test_build(invocation *cli) {
     const char *folder = package_folder(cli);
     const char *manifest = arena_format(&cli->pool, "%s/Move.toml", folder);
-    if (manifest && file_exists(manifest) && find_compiler(cli) &&
-        !run_compiler(cli, MG_LIST("test", "--package-dir", folder, "--filter", "@none"), NULL))
-        return NULL;
+    if (manifest && file_exists(manifest) && find_compiler(cli)) {
+        print_note(cli, "The Aptos CLI only builds the tests, so it will report none as run.");
+        if (!run_compiler(cli, MG_LIST("test", "--package-dir", folder, "--filter", "@none"), NULL))
+            return NULL;
+    }
     mg_package *package = open_built_package(cli, folder);
     if (!package && cli->error.code == MG_ERROR_NOT_FOUND && manifest && file_exists(manifest))
         error_fill(&cli->error, MG_ERROR_NOT_FOUND,

@@ -6,7 +6,6 @@
 #include "cli/words.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -97,11 +96,6 @@ static bool write_to_stream(void *stream, const void *data, size_t size) {
 
 mg_output output_to_stream(FILE *stream) {
     return (mg_output){.write = write_to_stream, .user = stream};
-}
-
-static bool has_ending(const char *path, const char *ending) {
-    size_t size = strlen(ending);
-    return strlen(path) >= size && strcasecmp(path + strlen(path) - size, ending) == 0;
 }
 
 static mg_format format_of_path(const char *path) {

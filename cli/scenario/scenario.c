@@ -219,6 +219,8 @@ static bool finish(scenario_job *job) {
         out = with_other_files(job, design, out);
     if (!out)
         return false;
+    if (is_complete && json_array_size(json_object_get(out, "measures")) == 0)
+        print_note(cli, "No step was measured. To profile one, give it `measure: LABEL`.");
     cli->failed |=
         option_given(cli, "--strict") && json_array_size(json_object_get(out, "failed_steps")) > 0;
     if (session)

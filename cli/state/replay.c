@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/package/compile.h"
+#include "cli/words.h"
 
 #include <inttypes.h>
 
@@ -14,10 +15,16 @@ typedef struct replay {
     mg_result *replayed; /* as recorded */
 } replay;
 
+static bool looks_like_id(const char *word) {
+    return starts_with(word, "0x") || word[strspn(word, "0123456789")] == '\0';
+}
+
 static bool find_case(invocation *cli, replay *job) {
     const char *id = option_text(cli, "--txn-id");
     if ((id != NULL) == (cli->operand_count > 0))
         return usage_error(cli, "give either --txn-id or the file of a saved case");
+    if (!id && looks_like_id(cli->operands[0]) && !file_exists(cli->operands[0]))
+        return usage_error(cli, "a version or a hash goes after --txn-id");
     if (!id) {
         job->found = mg_case_open(cli->operands[0], &cli->error);
     } else {

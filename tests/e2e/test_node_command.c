@@ -36,6 +36,19 @@ static void the_exit_status_is_the_commands(void **state) {
     assert_error(run, 1, "cannot run no-such-command");
 }
 
+static void a_command_that_sends_nothing_gets_a_warning(void **state) {
+    (void)state;
+    test_run run = run_movegas(NULL, "node", FREE_PORTS, "--", "true");
+    assert_status(run, 0);
+    assert_contains(run.err, "sent no transaction");
+    assert_lacks(run_movegas(NULL, "node", FREE_PORTS, "--", "false").err, "sent no transaction");
+
+    const char *folder = folder_with_pipe("done");
+    test_net net = test_net_spawn(folder, WORDS(WAITING_COMMAND));
+    net_publish_guestbook(&net);
+    assert_lacks(end_command(&net, folder, "0\n").err, "sent no transaction");
+}
+
 static void a_taken_port_stops_it_before_the_command(void **state) {
     const test_net *other = *state;
     const char *folder = test_folder();
@@ -173,6 +186,7 @@ static void movegas_replays_from_a_node_and_forks_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_exit_status_is_the_commands),
+        cmocka_unit_test(a_command_that_sends_nothing_gets_a_warning),
         net_test(a_taken_port_stops_it_before_the_command),
         cmocka_unit_test(ctrl_c_writes_the_report_with_lines_from_below),
         cmocka_unit_test(the_gate_decides_when_the_command_succeeds),

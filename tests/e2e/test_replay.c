@@ -200,6 +200,18 @@ static void what_cannot_be_replayed_is_named(void **unused) {
     assert_status(movegas("replay"), 2);
 }
 
+static void an_id_in_the_place_of_a_case_is_explained(void **unused) {
+    (void)unused;
+    const char *const ids[] = {"1", json_text_at(originals[1], "transaction_hash")};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        test_run run = run_movegas(folder, "replay", ids[i]);
+        assert_status(run, 2);
+        assert_contains(run.err, "goes after --txn-id");
+    }
+    test_write_text(test_path(folder, "1"), "a file of that name");
+    assert_contains(run_movegas(folder, "replay", "1").err, "is not a movegas case");
+}
+
 static void a_second_replay_makes_no_request(void **unused) {
     (void)unused;
     check_replay(movegas("replay", "--url", url, "--txn-id", GAME), originals[3]);
@@ -297,6 +309,7 @@ int main(void) {
         fresh_test(a_changed_figure_is_a_mismatch),
         fresh_test(a_mismatch_names_what_was_assumed),
         fresh_test(what_cannot_be_replayed_is_named),
+        fresh_test(an_id_in_the_place_of_a_case_is_explained),
         fresh_test(a_second_replay_makes_no_request),
         fresh_test(a_new_build_is_compared_with_the_code_on_chain),
         fresh_test(a_case_replays_with_no_network),

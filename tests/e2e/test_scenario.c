@@ -38,6 +38,20 @@ static void the_measured_steps_are_a_batch_that_reports_redraw(void **state) {
                  "did you mean 'Allowlist'?");
 }
 
+static void a_scenario_that_measures_nothing_says_so(void **state) {
+    (void)state;
+    const char *folder = test_folder();
+    const char *step = "steps:\n  - run: 0x1::aptos_account::transfer\n    args: [0xb0b, 1]\n";
+    test_write_text(test_path(folder, "plain.yaml"), step);
+    test_write_text(test_path(folder, "measured.yaml"), test_format("%s    measure: pay\n", step));
+    test_run run = run_movegas(folder, "scenario", "plain.yaml", QUICK);
+    assert_status(run, 0);
+    assert_contains(run.err, "No step was measured");
+    run = run_movegas(folder, "scenario", "measured.yaml", QUICK);
+    assert_status(run, 0);
+    assert_lacks(run.err, "No step was measured");
+}
+
 static void a_new_page_does_not_bring_the_estimate_nearer(void **state) {
     (void)state;
     static const char *const SIZES[] = {"n=10,30,100,300", "n=30,120,130", "n=60,250,260"};
@@ -162,6 +176,7 @@ static void the_first_stored_growth_still_reads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_measured_steps_are_a_batch_that_reports_redraw),
+        cmocka_unit_test(a_scenario_that_measures_nothing_says_so),
         cmocka_unit_test(a_new_page_does_not_bring_the_estimate_nearer),
         cmocka_unit_test(a_crossing_is_where_running_both_designs_puts_it),
         cmocka_unit_test(the_gate_fails_on_a_worse_class_or_an_early_limit),

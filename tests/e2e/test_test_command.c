@@ -97,6 +97,7 @@ static void a_missing_test_build_is_made_or_named(void **state) {
     assert_status(run, 0);
     assert_string_equal(test_read_text(test_path(folder, "called")),
                         "move test --package-dir . --filter @none --skip-fetch-latest-git-deps\n");
+    assert_contains(run.err, "it will report none as run");
 }
 
 static void the_package_is_found_from_a_folder_inside_it(void **state) {
