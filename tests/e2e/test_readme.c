@@ -2,6 +2,7 @@
 #include "tests/e2e/commands.h"
 
 #include <glob.h>
+#include <sys/stat.h>
 
 /* A text block right after a command quotes its output: each line must be there, in order. */
 static void check_quotation(const char *after_command, const char *output) {
@@ -16,11 +17,10 @@ static void check_quotation(const char *after_command, const char *output) {
     }
 }
 
-/* Runs each shell block of the page that starts with the built program, in one scratch folder and
- * with no Aptos CLI in reach. Returns how many there were. */
-static size_t run_blocks(const char *page) {
+/* Runs each shell block of the page that starts with the built program, in `folder`, which is also
+ * the whole PATH. Returns how many there were. */
+static size_t run_blocks(const char *page, const char *folder) {
     static const char start[] = "```sh\nbuild/movegas ";
-    const char *folder = test_folder();
     assert_status(run_tool(folder, "ln", "-s", test_build_path("."), "build"), 0);
     assert_status(run_tool(folder, "ln", "-s", test_source_path("examples"), "examples"), 0);
     size_t count = 0;
@@ -40,14 +40,22 @@ static size_t run_blocks(const char *page) {
     return count;
 }
 
+/* An installed Aptos CLI would fetch the framework and overwrite the examples' builds. */
+static const char *folder_with_failing_compiler(void) {
+    const char *folder = test_folder();
+    require(chmod(test_write_text(test_path(folder, "aptos"), "#!/bin/sh\nexit 1\n"), 0700) == 0);
+    return folder;
+}
+
 static void the_readmes_commands_work(void **state) {
     (void)state;
-    assert_true(run_blocks(test_source_path("README.md")) >= 2);
+    assert_true(run_blocks(test_source_path("README.md"), test_folder()) >= 2);
 }
 
 static void the_tutorials_commands_print_what_it_quotes(void **state) {
     (void)state;
-    assert_true(run_blocks(test_source_path("docs/tutorial.md")) >= 7);
+    assert_true(run_blocks(test_source_path("docs/tutorial.md"), folder_with_failing_compiler()) >=
+                7);
 }
 
 static void check_links(const char *page) {
