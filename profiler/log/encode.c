@@ -7,40 +7,52 @@
 #include <cbor.h>
 
 enum {
-    HEAD_SIZE = 9, /* the most that an item's head takes */
+    HEAD_SIZE = 9,      /* the most that an item's head takes */
+    PIECE_SIZE = 65536, /* about how much is held back from a file */
 };
 
-/* Appends the head that a libcbor encoder makes of `value`. */
-#define PUT_HEAD(out, encoder, value)                                                              \
+typedef struct encoder {
+    buffer bytes;
+    file_writer *file; /* NULL if all stays in `bytes` */
+} encoder;
+
+static void pass_on(encoder *out) {
+    file_add(out->file, out->bytes.data, out->bytes.size);
+    out->bytes.size = 0; /* a failure stays */
+}
+
+/* Appends the head that a function of libcbor makes of `value`. */
+#define PUT_HEAD(out, encode, value)                                                               \
     do {                                                                                           \
-        unsigned char head[HEAD_SIZE];                                                             \
-        buffer_add(out, head, encoder(value, head, sizeof head));                                  \
+        uint8_t *head = buffer_extend(&(out)->bytes, HEAD_SIZE);                                   \
+        if (head)                                                                                  \
+            (out)->bytes.size -= HEAD_SIZE - encode(value, head, HEAD_SIZE);                       \
     } while (0)
 
-static void put_number(buffer *out, uint64_t number) {
+static void put_number(encoder *out, uint64_t number) {
     PUT_HEAD(out, cbor_encode_uint, number);
 }
 
-static void put_bytes(buffer *out, mg_bytes bytes) {
+static void put_bytes(encoder *out, mg_bytes bytes) {
     PUT_HEAD(out, cbor_encode_bytestring_start, bytes.size);
-    buffer_add(out, bytes.data, bytes.size);
+    buffer_add(&out->bytes, bytes.data, bytes.size);
 }
 
 /* CBOR's text must be UTF-8, so any other goes as bytes. */
-static void put_text(buffer *out, const char *text) {
+static void put_text(encoder *out, const char *text) {
     mg_bytes bytes = text_bytes(text);
     if (!utf8_is_valid(bytes)) {
         put_bytes(out, bytes);
         return;
     }
     PUT_HEAD(out, cbor_encode_string_start, bytes.size);
-    buffer_add(out, bytes.data, bytes.size);
+    buffer_add(&out->bytes, bytes.data, bytes.size);
 }
 
-static void put_index(buffer *out, uint32_t index) {
+static void put_index(encoder *out, uint32_t index) {
     unsigned char head[HEAD_SIZE];
     if (index == MG_NONE)
-        buffer_add(out, head, cbor_encode_null(head, sizeof head));
+        buffer_add(&out->bytes, head, cbor_encode_null(head, sizeof head));
     else
         put_number(out, index);
 }
@@ -92,15 +104,18 @@ static size_t fields_needed(const record *layout, const uint8_t *item) {
     return count;
 }
 
-static void put_record(buffer *out, const record *layout, const uint8_t *item);
+static void put_record(encoder *out, const record *layout, const uint8_t *item);
 
-static void put_list(buffer *out, const record *layout, const uint8_t *items, size_t count) {
+static void put_list(encoder *out, const record *layout, const uint8_t *items, size_t count) {
     PUT_HEAD(out, cbor_encode_array_start, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         put_record(out, layout, items + i * layout->size);
+        if (out->file && out->bytes.size >= PIECE_SIZE)
+            pass_on(out);
+    }
 }
 
-static void put_field(buffer *out, const field *member, const uint8_t *item) {
+static void put_field(encoder *out, const field *member, const uint8_t *item) {
     const void *place = item + member->offset;
     switch (member->type) {
     case FIELD_NUMBER:
@@ -128,14 +143,14 @@ static void put_field(buffer *out, const field *member, const uint8_t *item) {
 }
 
 /* The head of a map for the item's fields and `extra` more. */
-static void put_map_head(buffer *out, const record *layout, const uint8_t *item, size_t extra) {
+static void put_map_head(encoder *out, const record *layout, const uint8_t *item, size_t extra) {
     size_t pairs = extra;
     for (size_t i = 0; i < layout->field_count; i++)
         pairs += !has_default(&layout->fields[i], item);
     PUT_HEAD(out, cbor_encode_map_start, pairs);
 }
 
-static void put_pairs(buffer *out, const record *layout, const uint8_t *item) {
+static void put_pairs(encoder *out, const record *layout, const uint8_t *item) {
     for (size_t i = 0; i < layout->field_count; i++) {
         if (has_default(&layout->fields[i], item))
             continue;
@@ -144,7 +159,7 @@ static void put_pairs(buffer *out, const record *layout, const uint8_t *item) {
     }
 }
 
-static void put_record(buffer *out, const record *layout, const uint8_t *item) {
+static void put_record(encoder *out, const record *layout, const uint8_t *item) {
     if (layout->form == RECORD_MAP) {
         put_map_head(out, layout, item, 0);
         put_pairs(out, layout, item);
@@ -160,7 +175,7 @@ static void put_record(buffer *out, const record *layout, const uint8_t *item) {
 }
 
 /* All of the file but the bytes of the trace, which come last. */
-static void put_summary(buffer *out, const mg_gaslog *log) {
+static void put_summary(encoder *out, const mg_gaslog *log) {
     PUT_HEAD(out, cbor_encode_tag, CBOR_SELF_DESCRIBED);
     put_map_head(out, &LOG_RECORD, (const uint8_t *)log, LOG_PREAMBLE_PAIRS + log->has_trace);
     put_text(out, LOG_KEY_FORMAT);
@@ -182,33 +197,34 @@ static bool put_trace(buffer *out, const mg_gaslog *log, uint64_t offset, size_t
 }
 
 bool mg_gaslog_encode(const mg_gaslog *log, uint8_t **data, size_t *size, mg_error *error) {
-    buffer out = {0};
+    encoder out = {0};
     put_summary(&out, log);
-    if (!put_trace(&out, log, 0, spool_size(&store_of(log)->trace), error)) {
-        buffer_free(&out);
+    if (!put_trace(&out.bytes, log, 0, spool_size(&store_of(log)->trace), error)) {
+        buffer_free(&out.bytes);
         return false;
     }
-    *data = out.data;
-    *size = out.size;
+    *data = out.bytes.data;
+    *size = out.bytes.size;
     return true;
 }
 
 bool mg_gaslog_write(const mg_gaslog *log, const char *path, mg_error *error) {
-    buffer out = {0};
     file_writer file = {0};
-    put_summary(&out, log);
-    bool ok = buffer_check(&out, error) && file_begin(&file, path, error);
-    if (ok)
-        file_add(&file, out.data, out.size);
+    encoder out = {.file = &file};
+    bool ok = file_begin(&file, path, error);
+    if (ok) {
+        put_summary(&out, log);
+        pass_on(&out);
+        ok = buffer_check(&out.bytes, error);
+    }
     uint64_t size = spool_size(&store_of(log)->trace);
     for (uint64_t at = 0; ok && at < size; at += TRACE_CHUNK_SIZE) {
-        buffer_clear(&out);
-        ok = put_trace(&out, log, at, size - at < TRACE_CHUNK_SIZE ? size - at : TRACE_CHUNK_SIZE,
-                       error);
+        ok = put_trace(&out.bytes, log, at,
+                       size - at < TRACE_CHUNK_SIZE ? size - at : TRACE_CHUNK_SIZE, error);
         if (ok)
-            file_add(&file, out.data, out.size);
+            pass_on(&out);
     }
-    buffer_free(&out);
+    buffer_free(&out.bytes);
     if (ok)
         return file_commit(&file, error);
     file_abandon(&file);

@@ -109,11 +109,12 @@ static void add_totals(const mg_query *query, mg_listing *listing) {
     for (uint32_t i = query->first_of_function[listing->function]; i != MG_NONE;
          i = query->links[i].next_of_function) {
         const path_links *links = &query->links[i];
-        if (query->paths[i].is_kept)
+        if (query_keeps(query, i))
             listing->calls += query->log->paths[i].calls;
         if (links->position < counted_to)
             continue;
-        mg_cost_add(&listing->total, &query->paths[i].total);
+        mg_cost total = path_total(query, i);
+        mg_cost_add(&listing->total, &total);
         counted_to = links->position + links->size;
     }
 }

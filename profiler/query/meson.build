@@ -5,8 +5,10 @@ sources += files(
   'names.c',
   'pattern.c',
   'query.c',
+  'samples.c',
   'tabulate.c',
   'top.c',
+  'tree.c',
   'usage.c',
 )
 libraries += dependency('libpcre2-8')

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#define WORD_CHARACTERS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$"
-
 enum {
     FEWEST_DIGITS = 4,
     SMALL_ADDRESS_DIGITS = 8, /* one with no more than these, less leading zeros, is shown whole */
@@ -22,22 +20,32 @@ typedef struct known_module {
     bool is_ambiguous;
 } known_module;
 
+static bool is_in_word(char letter) {
+    return (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z') ||
+           letter == '_' || letter == '$';
+}
+
+static size_t word_size(const char *text) {
+    size_t size = 0;
+    while (is_in_word(text[size]))
+        size++;
+    return size;
+}
+
 mg_bytes next_address(const char *text) {
-    while (*(text += strcspn(text, WORD_CHARACTERS))) {
-        size_t size = strspn(text, WORD_CHARACTERS);
-        if ((size == 3 || size == LONG_ADDRESS_SIZE) && strncmp(text, "0x", 2) == 0 &&
-            strspn(text + 2, "0123456789abcdef") == size - 2)
-            return (mg_bytes){(const uint8_t *)text, size};
-        text += size;
+    for (const char *at = text; (at = strstr(at, "0x")); at += 2) {
+        size_t size = at > text && is_in_word(at[-1]) ? 0 : 2 + strspn(at + 2, "0123456789abcdef");
+        if ((size == 3 || size == LONG_ADDRESS_SIZE) && !is_in_word(at[size]))
+            return (mg_bytes){(const uint8_t *)at, size};
     }
-    return (mg_bytes){(const uint8_t *)text, 0};
+    return (mg_bytes){(const uint8_t *)text + strlen(text), 0};
 }
 
 mg_bytes module_after(mg_bytes address) {
     const char *after = (const char *)address.data + address.size;
     if (strncmp(after, "::", 2) != 0 || after[2] == '0')
         return text_bytes("");
-    return (mg_bytes){(const uint8_t *)after + 2, strspn(after + 2, WORD_CHARACTERS)};
+    return (mg_bytes){(const uint8_t *)after + 2, word_size(after + 2)};
 }
 
 /* --- Learning the log's addresses --- */

@@ -1,4 +1,4 @@
-/* A query's filter, its samples and its totals by path. */
+/* A query's life, its filter, and places in its code. */
 #include "base/hex.h"
 #include "profiler/query/pattern.h"
 #include "profiler/query/query_state.h"
@@ -15,8 +15,10 @@ mg_log_site user_site(const mg_query *query, mg_log_site site) {
         return site;
     const mg_log_function *function = function_of(query->log, site.path);
     const mg_log_path *path = &query->log->paths[site.path];
-    if (mg_is_framework_name(function->name) && query->links[site.path].user_call.path != MG_NONE)
-        return query->links[site.path].user_call;
+    uint32_t entered = framework_entry(query, site.path);
+    if (entered != MG_NONE)
+        return (mg_log_site){query->log->paths[entered].parent,
+                             query->log->paths[entered].call_offset};
     return function->is_native ? (mg_log_site){path->parent, path->call_offset} : site;
 }
 
@@ -47,70 +49,6 @@ mg_bytes place_source(const mg_gaslog *log, code_place place) {
     while (text.size && (text.data[text.size - 1] == ' ' || text.data[text.size - 1] == '\t'))
         text.size--;
     return text;
-}
-
-/* --- Samples --- */
-
-static inline bool visit_gas(mg_sample *sample, mg_gas gas, uint64_t count, sample_visitor *visit,
-                             void *user) {
-    sample->amount = gas.units;
-    sample->net = gas.worth;
-    sample->count = count;
-    return (!count && !gas.units && !gas.worth.octas && !gas.worth.millionths) ||
-           visit(user, sample);
-}
-
-bool visit_code(const mg_gaslog *log, uint32_t path, sample_visitor *visit, void *user) {
-    const mg_log_path *node = &log->paths[path];
-    const mg_log_function *function = function_of(log, path);
-    mg_sample sample = {.category = MG_CATEGORY_EXECUTION,
-                        .site = {path, 0},
-                        .line = function->first_line,
-                        .is_native = true};
-    if (!visit_gas(&sample, node->native_cost, function->is_native ? node->calls : 0, visit, user))
-        return false;
-    sample.is_native = false;
-    for (size_t i = 0; i < node->instruction_count; i++) {
-        const mg_log_instruction *instruction = &node->instructions[i];
-        sample.site.offset = instruction->offset;
-        sample.line = mg_function_line(function, instruction->offset);
-        sample.opcode = MG_OP_CREATE_TY;
-        if (!visit_gas(&sample, instruction->type_cost, instruction->type_count, visit, user))
-            return false;
-        sample.opcode = instruction->opcode;
-        if (!visit_gas(&sample, instruction->cost, instruction->count, visit, user))
-            return false;
-    }
-    return true;
-}
-
-bool visit_charge(const mg_gaslog *log, const mg_log_charge *charge, sample_visitor *visit,
-                  void *user) {
-    mg_sample sample = {.category = mg_charge_category(charge->kind),
-                        .site = charge->site,
-                        .line = place_of(log, charge->site).line,
-                        .charge = charge};
-    if (!visit_gas(&sample, charge->gas, charge->count, visit, user))
-        return false;
-    sample.category = MG_CATEGORY_STORAGE_FEE;
-    if (!visit_gas(&sample, (mg_gas){charge->fee, money_of_octas(charge->fee)}, 0, visit, user))
-        return false;
-    sample.category = MG_CATEGORY_STORAGE_REFUND;
-    mg_money repaid = mg_money_subtract((mg_money){0}, money_of_octas(charge->refund));
-    return visit_gas(&sample, (mg_gas){charge->refund, repaid}, 0, visit, user);
-}
-
-bool mg_query_samples(const mg_query *query, bool (*visit)(void *user, const mg_sample *),
-                      void *user) {
-    const mg_gaslog *log = query->log;
-    for (uint32_t i = 0; i < log->path_count; i++)
-        if (query_keeps(query, i) && !visit_code(log, i, visit, user))
-            return false;
-    for (size_t i = 0; i < log->charge_count; i++)
-        if (query_keeps(query, log->charges[i].site.path) &&
-            !visit_charge(log, &log->charges[i], visit, user))
-            return false;
-    return true;
 }
 
 /* --- Patterns --- */
@@ -220,109 +158,21 @@ static bool apply_filter(mg_query *query, const mg_query_options *options, mg_er
         const mg_log_path *path = &log->paths[i];
         is_dropped[i] = (ignored && ignored[path->function]) ||
                         (path->parent != MG_NONE && is_dropped[path->parent]);
-        query->paths[i].is_kept = !is_dropped[i] && (query_keeps(query, path->parent) ||
-                                                     (focused && focused[path->function]));
+        query->is_kept[i] = !is_dropped[i] && (query_keeps(query, path->parent) ||
+                                               (focused && focused[path->function]));
     }
-    return true;
-}
-
-static void link_callers(mg_query *query) {
-    const mg_gaslog *log = query->log;
-    for (uint32_t i = 0; i < log->path_count; i++) {
-        const mg_log_path *path = &log->paths[i];
-        path_links *links = &query->links[i];
-        *links = (path_links){.first_child = MG_NONE,
-                              .first_charge = MG_NONE,
-                              .root = i,
-                              .size = 1,
-                              .user_call = {MG_NONE, 0},
-                              .framework_entry = MG_NONE};
-        if (path->parent == MG_NONE)
-            continue;
-        const path_links *above = &query->links[path->parent];
-        bool is_inner = mg_is_framework_name(function_of(log, path->parent)->name);
-        links->root = above->root;
-        links->user_call =
-            is_inner ? above->user_call : (mg_log_site){path->parent, path->call_offset};
-        if (mg_is_framework_name(function_of(log, i)->name))
-            links->framework_entry = is_inner ? above->framework_entry : i;
-    }
-}
-
-static void push(uint32_t *first, uint32_t *next, uint32_t item) {
-    *next = *first;
-    *first = item;
-}
-
-static void link_tree(mg_query *query) {
-    const mg_gaslog *log = query->log;
-    path_links *links = query->links;
-    for (uint32_t i = (uint32_t)log->path_count; i-- > 0;) {
-        uint32_t parent = log->paths[i].parent;
-        if (parent == MG_NONE)
-            continue;
-        push(&links[parent].first_child, &links[i].next_sibling, i);
-        links[parent].size += links[i].size;
-    }
-    for (uint32_t i = 0, next_root = 0; i < log->path_count; i++) {
-        if (log->paths[i].parent == MG_NONE) {
-            links[i].position = next_root;
-            next_root += links[i].size;
-        }
-        query->path_at[links[i].position] = i;
-        uint32_t next = links[i].position + 1;
-        for (uint32_t child = links[i].first_child; child != MG_NONE;
-             child = links[child].next_sibling) {
-            links[child].position = next;
-            next += links[child].size;
-        }
-    }
-    memset(query->first_of_function, 0xFF, log->function_count * sizeof(uint32_t));
-    for (size_t position = log->path_count; position-- > 0;) {
-        uint32_t i = query->path_at[position];
-        push(&query->first_of_function[log->paths[i].function], &links[i].next_of_function, i);
-    }
-    query->first_outside_charge = MG_NONE;
-    for (uint32_t i = (uint32_t)log->charge_count; i-- > 0;) {
-        uint32_t path = log->charges[i].site.path;
-        push(path == MG_NONE ? &query->first_outside_charge : &links[path].first_charge,
-             &query->next_charge[i], i);
-    }
-}
-
-static bool add_to_path(void *user, const mg_sample *sample) {
-    mg_query *query = user;
-    mg_cost_add_sample(&query->total, sample);
-    if (sample->site.path != MG_NONE)
-        mg_cost_add_sample(&query->paths[sample->site.path].self, sample);
     return true;
 }
 
 static bool prepare(mg_query *query, const mg_query_options *options, mg_error *error) {
     const mg_gaslog *log = query->log;
-    query->paths = arena_new(&query->pool, mg_path_cost, log->path_count);
-    query->links = arena_new(&query->pool, path_links, log->path_count);
-    query->next_charge = arena_new(&query->pool, uint32_t, log->charge_count);
-    query->path_at = arena_new(&query->pool, uint32_t, log->path_count);
-    query->first_of_function = arena_new(&query->pool, uint32_t, log->function_count);
+    query->is_kept = arena_new(&query->pool, bool, log->path_count);
     query->module_count = log->module_count;
     query->modules = arena_new(&query->pool, mg_bytecode *, log->module_count);
     query->is_unreadable = arena_new(&query->pool, bool, log->module_count);
-    if (!query->is_unreadable || !query->paths || !query->links || !query->next_charge ||
-        !query->path_at || !query->first_of_function || !query->modules)
+    if (!query->is_kept || !query->modules || !query->is_unreadable)
         return error_memory(error);
-    if (!apply_filter(query, options, error))
-        return false;
-    link_callers(query);
-    link_tree(query);
-    (void)mg_query_samples(query, add_to_path, query);
-    for (size_t i = log->path_count; i-- > 0;) {
-        mg_path_cost *cost = &query->paths[i];
-        mg_cost_add(&cost->total, &cost->self);
-        if (log->paths[i].parent != MG_NONE)
-            mg_cost_add(&query->paths[log->paths[i].parent].total, &cost->total);
-    }
-    return true;
+    return apply_filter(query, options, error) && (tree_make(query) || error_memory(error));
 }
 
 mg_query *mg_query_open(const mg_gaslog *log, const mg_query_options *options, mg_error *error) {
@@ -356,10 +206,6 @@ const mg_gaslog *mg_query_log(const mg_query *query) {
 
 const mg_cost *mg_query_total(const mg_query *query) {
     return &query->total;
-}
-
-const mg_path_cost *mg_query_paths(const mg_query *query) {
-    return query->paths;
 }
 
 const char *mg_query_shorten(mg_query *query, const char *text) {

@@ -9,24 +9,35 @@
 
 /* How a path hangs in the tree. Lists end with MG_NONE. */
 typedef struct path_links {
-    uint32_t first_child;
-    uint32_t next_sibling;
     uint32_t first_charge;
     uint32_t next_of_function;
     uint32_t root;
     uint32_t position; /* in a depth-first walk */
     uint32_t size;     /* of its subtree, which takes the positions from its own on */
-    /* The nearest call that leads here from code outside the framework; its path may be MG_NONE. */
-    mg_log_site user_call;
-    uint32_t framework_entry; /* in the framework, the path that `user_call` entered; or MG_NONE */
+    /* The nearest path, this or one above, that code outside the framework called; or MG_NONE. */
+    uint32_t user_callee;
+    uint32_t charge_total; /* an index in the query's `charge_totals`, or MG_NONE */
 } path_links;
+
+enum {
+    GROUPING_COUNT = MG_BY_NATIVE_TYPE + 1
+};
 
 struct mg_query {
     const mg_gaslog *log;
     arena pool;
     mg_cost total;
-    mg_path_cost *paths;
-    bool keeps_outside; /* costs that have no path pass the filter */
+    bool *is_kept; /* by path */
+    /* What each path costs with its callees: see path_total. Most paths have no charge under them,
+     * and so need no whole mg_cost. */
+    mg_gas *code_totals;
+    mg_cost *charge_totals;
+    struct path_costs *path_costs; /* for mg_query_paths */
+    struct ordered_table {
+        const mg_table *table; /* or NULL */
+        mg_order order;
+    } last_tables[GROUPING_COUNT]; /* since a report shows some more than once */
+    bool keeps_outside;            /* costs that have no path pass the filter */
     path_links *links;
     uint32_t *path_at; /* by position */
     uint32_t *first_of_function;
@@ -45,13 +56,32 @@ struct mg_query {
 
 typedef bool sample_visitor(void *user, const mg_sample *sample);
 
-/* The samples of one path's code, and of one charge, whatever the filter. */
+/* --- samples.c. These visit samples whatever the filter. --- */
+
 bool visit_code(const mg_gaslog *log, uint32_t path, sample_visitor *visit, void *user);
+/* The path's code as one sample, whose offset and opcode mean nothing. */
+bool visit_code_sum(const mg_gaslog *log, uint32_t path, sample_visitor *visit, void *user);
 bool visit_charge(const mg_gaslog *log, const mg_log_charge *charge, sample_visitor *visit,
                   void *user);
 
+/* --- The call tree: see tree.c --- */
+
+/* Links the paths and sums their costs, once `is_kept` is set. False if memory runs out. */
+bool tree_make(mg_query *query);
+
+/* What passes the filter of a path's own costs, and of those with its callees'. */
+mg_cost path_self(const mg_query *query, uint32_t path);
+mg_cost path_total(const mg_query *query, uint32_t path);
+
+/* A path's children, in the log's order. These give MG_NONE after the last. */
+uint32_t first_child(const mg_query *query, uint32_t path);
+uint32_t next_sibling(const mg_query *query, uint32_t path);
+
+/* For a path in the framework, the one by which other code entered it; otherwise MG_NONE. */
+uint32_t framework_entry(const mg_query *query, uint32_t path);
+
 static inline bool query_keeps(const mg_query *query, uint32_t path) {
-    return path == MG_NONE ? query->keeps_outside : query->paths[path].is_kept;
+    return path == MG_NONE ? query->keeps_outside : query->is_kept[path];
 }
 
 static inline const mg_log_function *function_of(const mg_gaslog *log, uint32_t path) {

@@ -50,12 +50,36 @@ static open_row *find_row(tabulator *table, const row_id *id) {
     struct recent_row *recent = &table->recent[hash % RECENT_ROWS];
     open_row *open = recent->row ? row_at(table, recent->row - 1) : NULL;
     if (open && !table->name.failed && memcmp(&recent->place, &place, sizeof place) == 0 &&
-        open->row.kind == id->kind && strcmp(open->row.name, id->name) == 0)
+        open->row.kind == id->kind &&
+        (recent->name == id->name || strcmp(open->row.name, id->name) == 0))
         return open;
     open = look_up_row(table, id);
     if (open)
-        *recent = (struct recent_row){place, (uint32_t)(open - row_at(table, 0)) + 1};
+        *recent = (struct recent_row){id->name == (const char *)table->name.data ? NULL : id->name,
+                                      place, (uint32_t)(open - row_at(table, 0)) + 1};
     return open;
+}
+
+/* How often one instruction ran, within one row. */
+typedef struct run_count {
+    uint32_t key[3]; /* the row, the function and the offset */
+    uint64_t count;
+} run_count;
+
+/* NULL if memory runs out. */
+static run_count *find_runs(tabulator *table, uint32_t row, uint32_t function, uint32_t offset) {
+    const uint32_t key[] = {row, function, offset};
+    uint32_t *recent = &table->recent_runs[(row * 7 + function * 31 + offset) % RECENT_RUNS];
+    run_count *runs = *recent ? (run_count *)table->runs.items + *recent - 1 : NULL;
+    if (runs && runs->key[0] == row && runs->key[1] == function && runs->key[2] == offset)
+        return runs;
+    buffer_add(&table->runs.keys.key, key, sizeof key);
+    bool is_new;
+    if (!(runs = keyed_item(&table->runs, sizeof *runs, &is_new)))
+        return NULL;
+    memcpy(runs->key, key, sizeof key);
+    *recent = (uint32_t)(runs - (run_count *)table->runs.items) + 1;
+    return runs;
 }
 
 static void count_runs(tabulator *table, open_row *open, const mg_sample *sample) {
@@ -63,13 +87,11 @@ static void count_runs(tabulator *table, open_row *open, const mg_sample *sample
     bool is_entry = sample->site.offset == MG_OFFSET_ENTRY;
     if (sample->opcode == MG_OP_CREATE_TY && !sample->is_native && !is_entry)
         return;
-    key_number(&table->runs.keys, (uint64_t)(open - row_at(table, 0)));
-    key_number(&table->runs.keys, (uint64_t)path->function << 32 | sample->site.offset);
-    bool is_new;
-    uint64_t *runs = keyed_item(&table->runs, sizeof *runs, &is_new);
+    run_count *runs =
+        find_runs(table, (uint32_t)(open - row_at(table, 0)), path->function, sample->site.offset);
     table->failed |= !runs;
-    if (runs && (*runs += is_entry ? path->calls : sample->count) > open->row.count)
-        open->row.count = *runs;
+    if (runs && (runs->count += is_entry ? path->calls : sample->count) > open->row.count)
+        open->row.count = runs->count;
 }
 
 /* A row without a place of its own takes that of its costliest charge. */
@@ -147,7 +169,8 @@ static void add_samples(tabulator *table, uint32_t path) {
     if (!table->grouping->sample || !query_keeps(query, path))
         return;
     bool has_code = path != MG_NONE && !table->grouping->is_of_charges;
-    if (has_code && !visit_code(query->log, path, add_sample, table))
+    if (has_code && !(table->grouping->is_by_path ? visit_code_sum : visit_code)(query->log, path,
+                                                                                 add_sample, table))
         return;
     uint32_t next = path == MG_NONE ? query->first_outside_charge : query->links[path].first_charge;
     while (next != MG_NONE && add_charge(table, &query->log->charges[next]))
@@ -157,19 +180,22 @@ static void add_samples(tabulator *table, uint32_t path) {
 /* Gives the row of the call, or MG_NONE. */
 static uint32_t enter_path(tabulator *table, uint32_t path) {
     const row_rules *rules = table->grouping;
-    const mg_path_cost *cost = &table->query->paths[path];
     row_id id = {.place = NO_PLACE};
-    bool has_row =
-        rules->call && (cost->is_kept || !is_free(&cost->total)) && rules->call(table, path, &id);
-    open_row *open = has_row ? find_row(table, &id) : NULL;
+    if (!rules->call || !rules->call(table, path, &id))
+        return MG_NONE;
+    mg_cost total = path_total(table->query, path);
+    open_row *open =
+        query_keeps(table->query, path) || !is_free(&total) ? find_row(table, &id) : NULL;
     if (!open)
         return MG_NONE;
     if (open->active_calls++ == 0)
-        mg_cost_add(&open->row.total, &cost->total);
+        mg_cost_add(&open->row.total, &total);
     if (rules->counts_calls)
         open->row.count += table->query->log->paths[path].calls;
-    if (rules->takes_callee_self)
-        mg_cost_add(&open->row.self, &cost->self);
+    if (rules->takes_callee_self) {
+        mg_cost self = path_self(table->query, path);
+        mg_cost_add(&open->row.self, &self);
+    }
     return (uint32_t)(open - row_at(table, 0));
 }
 
@@ -212,8 +238,8 @@ static void walk_function(tabulator *table) {
                          : MG_NONE;
     for (uint32_t path = first; path != MG_NONE; path = links[path].next_of_function) {
         buffer_add(&positions, &links[path].position, sizeof(uint32_t));
-        for (uint32_t child = links[path].first_child; child != MG_NONE;
-             child = links[child].next_sibling)
+        for (uint32_t child = first_child(query, path); child != MG_NONE;
+             child = next_sibling(query, child))
             if (query->log->paths[child].function != table->function)
                 buffer_add(&positions, &links[child].position, sizeof(uint32_t));
     }

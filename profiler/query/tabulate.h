@@ -20,6 +20,7 @@ typedef struct row_rules {
     bool (*sample)(tabulator *table, const mg_sample *sample, row_id *id);
     bool (*call)(tabulator *table, uint32_t path, row_id *id);
     bool is_of_charges;       /* no sample of code has a row */
+    bool is_by_path;          /* all of a path's code has the same row */
     bool is_by_field;         /* a charge that has fields gets a row for each */
     bool counts_calls;        /* a row's count is of its calls */
     bool counts_instructions; /* a row's count is the most that one instruction ran */
@@ -29,7 +30,8 @@ typedef struct row_rules {
 } row_rules;
 
 enum {
-    RECENT_ROWS = 256
+    RECENT_ROWS = 256,
+    RECENT_RUNS = 512,
 };
 
 struct tabulator {
@@ -40,12 +42,14 @@ struct tabulator {
     keyed_list rows;
     /* Rows lately found, by a hash of their place and of their name's address. */
     struct recent_row {
+        const char *name; /* as it was asked for; NULL if it was spelt in `name` */
         code_place place;
         uint32_t row; /* 1 + its index; 0 for none */
     } recent[RECENT_ROWS];
-    keyed_list runs;  /* by row, function and offset */
-    keyed_list alike; /* how many charges could share a row of causes */
-    buffer name;      /* for a grouping to spell a name in */
+    keyed_list runs;                   /* by row, function and offset */
+    uint32_t recent_runs[RECENT_RUNS]; /* by a hash of the same: 1 + an index, or 0 */
+    keyed_list alike;                  /* how many charges could share a row of causes */
+    buffer name;                       /* for a grouping to spell a name in */
     bool failed;
 };
 

@@ -192,7 +192,7 @@ static bool cause_sample(tabulator *table, const mg_sample *sample, row_id *id) 
     if (sample->charge)
         return charge_cause(table, sample->charge, id);
     const mg_log_function *function = function_of(query->log, sample->site.path);
-    uint32_t entered = query->links[sample->site.path].framework_entry;
+    uint32_t entered = framework_entry(query, sample->site.path);
     if (entered != MG_NONE)
         return set_id(id, "call", function_of(query->log, entered)->name,
                       user_place(table, sample->site));
@@ -203,30 +203,37 @@ static bool cause_sample(tabulator *table, const mg_sample *sample, row_id *id) 
 
 const mg_table *mg_query_top(mg_query *query, mg_grouping grouping, mg_order order,
                              mg_error *error) {
-    static const row_rules GROUPINGS[] = {
-        [MG_BY_FUNCTION] = {function_sample, function_call, .counts_calls = true},
+    static const row_rules GROUPINGS[GROUPING_COUNT] = {
+        [MG_BY_FUNCTION] = {function_sample, function_call, .counts_calls = true,
+                            .is_by_path = true},
         [MG_BY_LINE] = {line_sample, line_call, .counts_instructions = true},
         [MG_BY_OPCODE] = {.sample = opcode_sample},
         [MG_BY_KEY] = {.sample = key_sample, .is_of_charges = true},
-        [MG_BY_NATIVE] = {native_sample, native_call, .counts_calls = true},
-        [MG_BY_MODULE] = {module_sample, module_call, .counts_calls = true},
+        [MG_BY_NATIVE] = {native_sample, native_call, .counts_calls = true, .is_by_path = true},
+        [MG_BY_MODULE] = {module_sample, module_call, .counts_calls = true, .is_by_path = true},
         [MG_BY_READ] = {.sample = read_sample, .is_of_charges = true},
         [MG_BY_WRITE] = {.sample = write_sample, .is_of_charges = true},
         [MG_BY_EVENT] = {.sample = event_sample, .is_of_charges = true},
         [MG_BY_DEPENDENCY] = {.sample = dependency_sample, .is_of_charges = true},
-        [MG_BY_CATEGORY] = {.sample = category_sample, .is_placeless = true},
+        [MG_BY_CATEGORY] = {.sample = category_sample, .is_placeless = true, .is_by_path = true},
         [MG_BY_CAUSE] = {.sample = cause_sample, .counts_instructions = true},
         [MG_BY_FIELD] = {.sample = whole_sample, .is_of_charges = true, .is_by_field = true},
-        [MG_BY_NATIVE_TYPE] = {instance_sample, instance_call, .counts_calls = true},
+        [MG_BY_NATIVE_TYPE] = {instance_sample, instance_call, .counts_calls = true,
+                               .is_by_path = true},
     };
     if ((size_t)grouping >= COUNT_OF(GROUPINGS)) {
         (void)error_set(error, MG_ERROR_ARGUMENT, "there is no grouping %d", (int)grouping);
         return NULL;
     }
+    struct ordered_table *last = &query->last_tables[grouping];
+    if (last->table && last->order.measure == order.measure &&
+        last->order.by_total == order.by_total)
+        return last->table;
     tabulator table = {.query = query, .grouping = &GROUPINGS[grouping]};
     if (grouping == MG_BY_CAUSE)
         count_alike(&table);
-    return tabulate(&table, &order, error);
+    *last = (struct ordered_table){tabulate(&table, &order, error), order};
+    return last->table;
 }
 
 /* --- Callers and callees --- */

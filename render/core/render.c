@@ -1,10 +1,13 @@
 /* The formats, by name. */
 #include "render/core/formats.h"
 #include "render/flame/picture.h"
+#include "render/flame/script.h"
 
 static bool build_log_graph(flame *f, caption *words, view *v, mg_graph graph, const void *unused) {
     (void)unused;
-    bool ok = graph_build(f, v, graph_shape_of(v, graph));
+    graph_shape form = graph_shape_of(v, graph);
+    form.wanted = script_frames_within(SVG_BUDGET);
+    bool ok = graph_build(f, v, form);
     if (ok)
         *words = caption_of(f);
     return ok;

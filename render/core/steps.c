@@ -27,7 +27,7 @@ static source_link link_of_step(const view *v, const mg_trace_row *row) {
 /* A call stays if a filter keeps any cost in it. */
 static bool is_kept(const view *v, const mg_trace_row *row) {
     uint32_t path = row->kind == MG_ROW_CHARGE ? v->log->charges[row->charge].site.path : row->path;
-    if (!v->options.focus && !v->options.ignore)
+    if (!view_is_filtered(v))
         return true;
     if (row->kind == MG_ROW_GROUP || path == MG_NONE)
         return row->kind == MG_ROW_GROUP || !v->options.focus;

@@ -19,9 +19,12 @@ static bool add_sample(void *user, const mg_sample *sample) {
 }
 
 totals totals_of(view *v) {
-    totals sum = {0};
-    mg_query_samples(v->query, add_sample, &sum);
-    return sum;
+    totals *sum = v->totals ? NULL : view_new(v, totals, 1);
+    if (sum) {
+        mg_query_samples(v->query, add_sample, sum);
+        v->totals = sum;
+    }
+    return v->totals ? *v->totals : (totals){0};
 }
 
 int128 bill_of(const view *v) {

@@ -58,7 +58,7 @@ static bool open_query(view *v) {
 }
 
 static bool refuse_filters(view *v) {
-    if (v->options.focus || v->options.ignore)
+    if (view_is_filtered(v))
         return error_set(&v->error, MG_ERROR_ARGUMENT,
                          "a comparison cannot be filtered by a pattern to %s",
                          v->options.focus ? "focus on" : "ignore");

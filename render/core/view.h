@@ -33,7 +33,8 @@ typedef struct view {
     sink sink;
     buffer scratch;
     struct display_name *display_names;
-    mg_trace_values *values; /* NULL until they are asked for: see values.h */
+    const struct totals *totals; /* NULL until they are asked for: see totals.h */
+    mg_trace_values *values;     /* NULL until they are asked for: see values.h */
 } view;
 
 /* `options` may be NULL, and so may `log`, for a comparison: the view then has an empty log and no
@@ -49,6 +50,10 @@ bool view_render(const mg_gaslog *log, void (*write)(view *), const mg_render_op
 
 static inline bool view_ok(const view *v) {
     return v->error.code == MG_OK;
+}
+
+static inline bool view_is_filtered(const view *v) {
+    return v->options.focus || v->options.ignore;
 }
 
 /* Notes that memory ran out unless `ok`, which it returns. */

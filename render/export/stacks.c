@@ -4,6 +4,7 @@
 #include "render/flame/graph.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static bool build_exact(flame *f, view *v, mg_graph graph, bool with_fields) {
     graph_shape shape = graph_shape_of(v, graph);
@@ -21,15 +22,17 @@ static void write_stacks(view *v, bool with_fields) {
     /* For each frame, the length of the stack that ends with it. */
     size_t *ends =
         build_exact(&f, v, v->options.graph, with_fields) ? view_new(v, size_t, f.count) : NULL;
+    if (ends)
+        flame_take_own_costs(&f);
     for (uint32_t i = 1; ends && i < f.count && view_need(v, !stack.failed) && view_drain(v); i++) {
         const frame *one = &f.frames[i];
         stack.size = ends[one->parent];
         buffer_text(&stack, one->depth > 1 ? ";" : "");
         text_escape(&stack, stack_name(v, one->name), ESCAPE_FOLDED);
         ends[i] = stack.size;
-        if (one->self > 0) {
+        if (one->total > 0) {
             buffer_add(v->out, stack.data, stack.size);
-            buffer_format(v->out, " %" PRIu64 "\n", one->self);
+            buffer_format(v->out, " %" PRIu64 "\n", one->total);
         }
     }
     view_need(v, !stack.failed);
@@ -68,15 +71,18 @@ static json_int_t frame_index(view *v, json_t *frames, display_name *name) {
 static json_t *profile_json(const flame *f, uint32_t first, uint32_t end, const char *name,
                             json_t *frames) {
     view *v = f->view;
+    uint64_t *starts = flame_starts(f);
+    if (!starts)
+        return NULL;
     json_t *events = json_array();
-    uint64_t origin = first < end ? f->frames[first].start : 0;
+    uint64_t origin = first < end ? starts[first] : 0;
     uint64_t at = 0;
     uint32_t open = FLAME_ROOT;
     for (uint32_t i = first; i <= end && view_ok(v); i++) {
         for (; open != (i < end ? f->frames[i].parent : FLAME_ROOT);
              open = f->frames[open].parent) {
             const frame *one = &f->frames[open];
-            at = one->start + one->total - origin;
+            at = starts[open] + one->total - origin;
             json_push(v, events,
                       json_pack("{ss sI so}", "type", "C", "frame",
                                 frame_index(v, frames, one->name), "at", json_amount(at)));
@@ -86,9 +92,10 @@ static json_t *profile_json(const flame *f, uint32_t first, uint32_t end, const 
         json_push(v, events,
                   json_pack("{ss sI so}", "type", "O", "frame",
                             frame_index(v, frames, f->frames[i].name), "at",
-                            json_amount(f->frames[i].start - origin)));
+                            json_amount(starts[i] - origin)));
         open = i;
     }
+    free(starts);
     return json_pack("{ss ss ss si so so}", "type", "evented", "name", name, "unit", "none",
                      "startValue", 0, "endValue", json_amount(at), "events", events);
 }

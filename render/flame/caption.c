@@ -74,9 +74,10 @@ caption caption_of(const flame *f) {
 figure frame_amount(const flame *f, uint32_t at) {
     const frame *one = &f->frames[at];
     uint64_t factor = f->view->log->gas_scaling_factor;
-    if (f->is_diff)
-        return one->after == one->before ? (figure){""}
-                                         : figure_change((int128)one->after - one->before);
+    if (f->changes) {
+        int128 change = (int128)f->changes[at].after - f->changes[at].before;
+        return change ? figure_change(change) : (figure){""};
+    }
     if (f->graph == MG_GRAPH_STORAGE || factor == 0)
         return figure_count(one->total);
     return figure_brief(one->total, factor);
@@ -105,11 +106,12 @@ const char *frame_figures(const flame *f, uint32_t at) {
     const char *place = one->name->is_line ? "" : link_place(v, one->name->link);
     const char *gas = is_gas && v->log->gas_scaling_factor ? view_gas(v, one->total) : "";
     buffer *out = view_scratch(v);
-    if (f->is_diff) {
+    if (f->changes) {
+        const frame_change *change = &f->changes[at];
         buffer_format(out, "%s %s (%s), from %s to %s",
-                      figure_change((int128)one->after - one->before).text, unit,
-                      figure_growth(one->before, one->after).text, figure_count(one->before).text,
-                      figure_count(one->after).text);
+                      figure_change((int128)change->after - change->before).text, unit,
+                      figure_growth(change->before, change->after).text,
+                      figure_count(change->before).text, figure_count(change->after).text);
         return view_keep(v);
     }
     buffer_format(out, "%s%s%s %s, %s", gas, *gas ? ", " : "", figure_count(one->total).text, unit,

@@ -23,10 +23,10 @@ static void add_tree(flame *f, const mg_diff *diff, uint32_t top, mg_category ca
         const mg_diff_node *node = &diff->nodes[i];
         uint32_t parent = node->parent == MG_NONE ? top : frames[node->parent];
         frames[i] = flame_child(f, parent, node_name(f->view, node), TONE_SAME, ROLE_CAUSE);
-        frame *one = &f->frames[frames[i]];
-        one->before += amount_of(&node->before_self, category);
-        one->after += amount_of(&node->after_self, category);
-        one->self = one->before > one->after ? one->before : one->after;
+        frame_change *own = &f->changes[frames[i]];
+        own->before += amount_of(&node->before_self, category);
+        own->after += amount_of(&node->after_self, category);
+        f->frames[frames[i]].total = larger(own->before, own->after);
     }
 }
 
@@ -41,10 +41,12 @@ static void add_side(flame *f, const mg_diff *diff, const char *name, tone color
 /* A refund that grows makes things cheaper. */
 static void color_by_change(flame *f) {
     bool is_refund = false;
-    for (frame *one = f->frames + 1; one < f->frames + f->count; one++) {
+    for (uint32_t i = 1; i < f->count; i++) {
+        frame *one = &f->frames[i];
+        uint64_t before = f->changes[i].before;
         is_refund = one->depth == 1 ? one->tone == TONE_REFUND : is_refund;
-        int128 change = (int128)one->after - one->before;
-        int steps = change == 0 ? 0 : (change < 0 ? -change : change) * 10 >= one->before ? 2 : 1;
+        int128 change = (int128)f->changes[i].after - before;
+        int steps = change == 0 ? 0 : (change < 0 ? -change : change) * 10 >= before ? 2 : 1;
         one->tone = (uint8_t)(TONE_SAME + ((change > 0) != is_refund ? steps : -steps));
     }
 }
@@ -73,17 +75,15 @@ static caption diff_caption(const flame *f, const mg_diff *diff) {
 
 bool diff_graph(flame *f, caption *words, view *v, mg_graph graph, const void *source) {
     const mg_diff *diff = source;
-    if (!flame_init(f, v, graph))
+    if (!flame_init_diff(f, v, graph))
         return false;
-    f->is_diff = true;
     if (graph == MG_GRAPH_EXEC_IO) {
         add_tree(f, diff, FLAME_ROOT, MG_CATEGORY_COUNT);
     } else {
         add_side(f, diff, "storage fee", TONE_FEE, MG_CATEGORY_STORAGE_FEE);
         add_side(f, diff, "refund", TONE_REFUND, MG_CATEGORY_STORAGE_REFUND);
     }
-    if (!flame_layout(f) ||
-        (v->options.invert && !flame_invert(f, f->frames[FLAME_ROOT].total / INVERTED_GRAIN)))
+    if (!flame_layout(f, ALL_FRAMES) || (v->options.invert && !flame_invert(f, false, ALL_FRAMES)))
         return false;
     color_by_change(f);
     *words = diff_caption(f, diff);

@@ -1,17 +1,11 @@
-#include "render/flame/flame.h"
+/* Making frames, and finding them again by parent and name. */
+#include "render/flame/family.h"
 
 #include <stdlib.h>
 
-#define FRAME_LIMIT (1U << 24)
+#define FRAME_LIMIT (1U << 24) /* so that any depth fits its field */
 /* Up to this many, a frame's children are searched one by one: they lie close by in memory. */
 #define FEW_CHILDREN 16
-
-/* A frame's children, newest first. The list ends with FLAME_ROOT. */
-typedef struct family {
-    uint32_t first_child;
-    uint32_t next_sibling;
-    uint32_t child_count;
-} family;
 
 const tone_style TONES[TONE_COUNT] = {
     [TONE_INTRINSIC] = {0xC9CED6, "Intrinsic"},
@@ -38,8 +32,10 @@ static bool make_room(flame *f) {
         return error_because(view_error(f->view), MG_CAUSE_TOO_MANY_FRAMES, MG_ERROR_LIMIT,
                              "the graph has more than %u frames", FRAME_LIMIT);
     size_t needed = (size_t)f->count + 1;
-    return view_need(f->view, ARRAY_RESERVE(f->frames, f->capacity, needed) &&
-                                  ARRAY_RESERVE(f->families, f->family_capacity, needed));
+    return view_need(f->view,
+                     ARRAY_RESERVE(f->frames, f->capacity, needed) &&
+                         ARRAY_RESERVE(f->families, f->family_capacity, needed) &&
+                         (!f->changes || ARRAY_RESERVE(f->changes, f->change_capacity, needed)));
 }
 
 bool flame_init(flame *f, view *v, mg_graph graph) {
@@ -51,7 +47,15 @@ bool flame_init(flame *f, view *v, mg_graph graph) {
     return true;
 }
 
+bool flame_init_diff(flame *f, view *v, mg_graph graph) {
+    if (!flame_init(f, v, graph) || !view_need(v, ARRAY_RESERVE(f->changes, f->change_capacity, 1)))
+        return false;
+    f->changes[FLAME_ROOT] = (frame_change){0};
+    return true;
+}
+
 void flame_free(flame *f) {
+    free(f->changes);
     free(f->frames);
     free(f->families);
     free(f->index);
@@ -91,22 +95,22 @@ static bool grow_index(flame *f) {
     return true;
 }
 
-/* FLAME_ROOT if there is none. */
-static uint32_t find_child(const flame *f, uint32_t parent, const display_name *name) {
-    if (f->families[parent].child_count > FEW_CHILDREN)
+/* FLAME_ROOT if there is none. Adds the children that it passes to `*passed`. */
+static uint32_t find_child(const flame *f, uint32_t parent, const display_name *name,
+                           size_t *passed) {
+    if (f->frames[parent].has_indexed_children)
         return *find_slot(f, parent, name);
     uint32_t child = f->families[parent].first_child;
-    while (child != FLAME_ROOT && f->frames[child].name != name)
+    for (; child != FLAME_ROOT && f->frames[child].name != name; ++*passed)
         child = f->families[child].next_sibling;
     return child;
 }
 
-static void adopt(flame *f, family *home, uint32_t child) {
-    f->families[child] = (family){.next_sibling = home->first_child};
-    home->first_child = child;
-    if (++home->child_count <= FEW_CHILDREN)
-        return;
-    bool were_few = home->child_count == FEW_CHILDREN + 1;
+/* Indexes a frame's newest child, and its others if they have been few until now. */
+static void index_children(flame *f, uint32_t parent) {
+    bool were_few = !f->frames[parent].has_indexed_children;
+    uint32_t child = f->families[parent].first_child;
+    f->frames[parent].has_indexed_children = true;
     do {
         put_in_index(f, child);
         f->indexed++;
@@ -117,210 +121,22 @@ static void adopt(flame *f, family *home, uint32_t child) {
 uint32_t flame_child(flame *f, uint32_t parent, display_name *name, tone color, frame_role role) {
     if (!name || !view_ok(f->view))
         return FLAME_ROOT;
-    uint32_t child = find_child(f, parent, name);
-    if (child != FLAME_ROOT || !make_room(f) || !grow_index(f))
+    size_t siblings = 0;
+    uint32_t child = find_child(f, parent, name, &siblings);
+    bool has_many = siblings == FEW_CHILDREN || f->frames[parent].has_indexed_children;
+    if (child != FLAME_ROOT || !make_room(f) || (has_many && !grow_index(f)))
         return child;
     child = f->count++;
     f->frames[child] = (frame){.name = name,
                                .parent = parent,
-                               .depth = f->frames[parent].depth + 1,
-                               .tone = (uint8_t)color,
-                               .role = (uint8_t)role};
-    adopt(f, &f->families[parent], child);
+                               .depth = f->frames[parent].depth + 1U,
+                               .tone = color,
+                               .role = role};
+    if (f->changes)
+        f->changes[child] = (frame_change){0};
+    f->families[child] = (family){.next_sibling = f->families[parent].first_child};
+    f->families[parent].first_child = child;
+    if (has_many)
+        index_children(f, parent);
     return child;
-}
-
-/* --- Layout --- */
-
-typedef struct sibling {
-    uint64_t total;
-    uint32_t rank;
-    uint32_t frame;
-} sibling;
-
-static int compare_siblings(const void *left, const void *right) {
-    const sibling *a = left;
-    const sibling *b = right;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    if (a->total != b->total)
-        return a->total > b->total ? -1 : 1;
-    return a->frame < b->frame ? -1 : 1;
-}
-
-/* The top row tells the transaction's story in order; all others go by cost alone. */
-static uint32_t rank_of(const flame *f, const frame *one) {
-    bool by_cost = f->is_inverted && f->graph == MG_GRAPH_EXEC_IO;
-    return one->parent == FLAME_ROOT && !by_cost ? one->tone : 0;
-}
-
-/* Sums the totals, and counts the frames that cost something under each. */
-static void add_up(flame *f, uint32_t *sizes) {
-    for (uint32_t i = 0; i < f->count; i++)
-        f->frames[i].total = f->frames[i].self;
-    for (uint32_t i = f->count - 1; i > 0; i--) {
-        const frame *one = &f->frames[i];
-        frame *parent = &f->frames[one->parent];
-        if (one->total == 0)
-            continue;
-        parent->total += one->total;
-        parent->before += one->before;
-        parent->after += one->after;
-        sizes[one->parent] += sizes[i] + 1;
-    }
-}
-
-/* Gives the children that cost something their places, after that of their parent. */
-static void place_children(flame *f, uint32_t parent, const uint32_t *sizes, sibling *siblings,
-                           uint32_t *places) {
-    size_t count = 0;
-    for (uint32_t i = f->families[parent].first_child; i; i = f->families[i].next_sibling)
-        if (f->frames[i].total > 0)
-            siblings[count++] = (sibling){f->frames[i].total, rank_of(f, &f->frames[i]), i};
-    if (count > 1)
-        qsort(siblings, count, sizeof *siblings, compare_siblings);
-    uint32_t place = places[parent] + 1;
-    uint64_t start = f->frames[parent].start;
-    for (const sibling *one = siblings; one < siblings + count; one++) {
-        places[one->frame] = place;
-        f->frames[one->frame].start = start;
-        place += sizes[one->frame] + 1;
-        start += one->total;
-    }
-}
-
-/* In place, since the frames are most of what a large graph takes. */
-static void move_frames(flame *f, uint32_t *places) {
-    for (uint32_t i = 1; i < f->count; i++)
-        f->frames[i].parent = places[f->frames[i].parent];
-    for (uint32_t i = 1; i < f->count; i++) {
-        for (uint32_t to = places[i]; to != i; to = places[i]) {
-            frame displaced = f->frames[to];
-            f->frames[to] = f->frames[i];
-            f->frames[i] = displaced;
-            places[i] = places[to];
-            places[to] = to;
-        }
-    }
-}
-
-bool flame_layout(flame *f) {
-    sibling *siblings = malloc(f->count * sizeof *siblings);
-    uint32_t *sizes = calloc(f->count, sizeof *sizes);
-    uint32_t *places = calloc(f->count, sizeof *places);
-    bool ok = view_need(f->view, siblings && sizes && places) && view_ok(f->view);
-    if (ok) {
-        add_up(f, sizes);
-        uint32_t kept = sizes[FLAME_ROOT] + 1;
-        uint32_t dropped = kept;
-        /* A parent is made before its children, so it has its place before they get theirs. */
-        for (uint32_t i = 0; i < f->count; i++) {
-            if (i != FLAME_ROOT && f->frames[i].total == 0)
-                places[i] = dropped++;
-            else
-                place_children(f, i, sizes, siblings, places);
-        }
-        while (f->stop != FLAME_ROOT && f->frames[f->stop].total == 0)
-            f->stop = f->frames[f->stop].parent;
-        f->stop = places[f->stop];
-        move_frames(f, places);
-        f->count = kept;
-    }
-    free(siblings);
-    free(sizes);
-    free(places);
-    free(f->families);
-    f->families = NULL;
-    return ok;
-}
-
-uint64_t flame_whole(const flame *f, uint32_t at) {
-    if (f->graph == MG_GRAPH_EXEC_IO)
-        return f->frames[FLAME_ROOT].total;
-    while (f->frames[at].parent != FLAME_ROOT)
-        at = f->frames[at].parent;
-    return f->frames[at].total;
-}
-
-/* --- Inverting --- */
-
-/* A frame's own cost, on its way up the old graph and down the new one. */
-typedef struct climber {
-    uint32_t from; /* the next old frame to copy */
-    uint32_t to;   /* the new frame that holds the cost now */
-    uint64_t self;
-    uint64_t before;
-    uint64_t after;
-} climber;
-
-static uint32_t copy_frame(flame *to, uint32_t parent, const frame *old) {
-    return flame_child(to, parent, old->name, old->tone, old->role);
-}
-
-/* Copies the headings, and gives each other frame the cost of its details. */
-static void start_climbers(const flame *old, flame *inverted, climber *climbers) {
-    for (uint32_t i = 1; i < old->count; i++) {
-        const frame *one = &old->frames[i];
-        climbers[i] = (climber){i, climbers[one->parent].to, one->self, one->before, one->after};
-        climbers[one->parent].before -= one->before;
-        climbers[one->parent].after -= one->after;
-        if (one->role == ROLE_HEADING)
-            climbers[i].to = copy_frame(inverted, climbers[i].to, one);
-    }
-    for (uint32_t i = old->count - 1; i > 0; i--) {
-        climber *parent = &climbers[old->frames[i].parent];
-        if (old->frames[i].role != ROLE_DETAIL)
-            continue;
-        parent->self += climbers[i].self;
-        parent->before += climbers[i].before;
-        parent->after += climbers[i].after;
-        climbers[i].self = 0;
-    }
-}
-
-/* Moves each climber one caller further, and returns how many have further to go. Meanwhile the
- * new frames' totals count what has passed through them. */
-static size_t climb(const flame *old, flame *inverted, climber *climbers, size_t count,
-                    uint64_t least) {
-    size_t left = 0;
-    for (size_t i = 0; i < count; i++) {
-        climber one = climbers[i];
-        while (old->frames[one.from].role == ROLE_DETAIL)
-            one.from = old->frames[one.from].parent;
-        const frame *next = &old->frames[one.from];
-        frame *holder = &inverted->frames[one.to];
-        if (one.self == 0)
-            continue;
-        if (next->role == ROLE_HEADING || (holder->role != ROLE_HEADING && holder->total < least)) {
-            holder->self += one.self;
-            holder->before += one.before;
-            holder->after += one.after;
-            continue;
-        }
-        bool is_first = holder->role == ROLE_HEADING;
-        one.to = copy_frame(inverted, one.to, next);
-        one.from = next->parent;
-        inverted->frames[one.to].total += one.self;
-        inverted->frames[one.to].count += is_first ? next->count : 0;
-        climbers[left++] = one;
-    }
-    return left;
-}
-
-bool flame_invert(flame *f, uint64_t least) {
-    flame inverted;
-    climber *climbers = calloc(f->count, sizeof *climbers);
-    bool ok = flame_init(&inverted, f->view, f->graph) && view_need(f->view, climbers != NULL);
-    if (ok) {
-        inverted.is_inverted = true;
-        inverted.is_diff = f->is_diff;
-        start_climbers(f, &inverted, climbers);
-        for (size_t count = f->count - 1; count > 0 && view_ok(f->view);)
-            count = climb(f, &inverted, climbers + 1, count, least);
-        ok = flame_layout(&inverted);
-    }
-    free(climbers);
-    flame_free(f);
-    *f = inverted;
-    return ok;
 }

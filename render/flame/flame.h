@@ -41,21 +41,23 @@ typedef enum frame_role {
     ROLE_DETAIL,  /* a line or an opcode, which inverting folds into its function */
 } frame_role;
 
+/* Kept small, since frames are most of the memory that a large log's report takes. */
 typedef struct frame {
     display_name *name; /* NULL for the root */
+    uint64_t total;     /* until the layout, its own cost alone */
+    uint64_t count;     /* calls or charges; 0 where that means nothing */
     uint32_t parent;
-    uint32_t depth; /* 0 for the root */
-    uint8_t tone;
-    uint8_t role;
-    uint64_t self;
-    uint64_t count; /* calls or charges; 0 where that means nothing */
-    /* Set by flame_layout: */
-    uint64_t total;
-    uint64_t start; /* the cost of all that lies to its left */
-    /* In a differential graph, its own costs in each log; after flame_layout, its totals. */
+    uint32_t depth : 24; /* 0 for the root */
+    uint32_t tone : 5;
+    uint32_t role : 2;
+    uint32_t has_indexed_children : 1;
+} frame;
+
+/* What a frame of a differential graph costs in each log: like `total`, at first its own part. */
+typedef struct frame_change {
     uint64_t before;
     uint64_t after;
-} frame;
+} frame_change;
 
 enum {
     FLAME_ROOT = 0 /* stands for the whole, and is not drawn */
@@ -65,12 +67,15 @@ typedef struct flame {
     view *view;
     mg_graph graph;
     bool is_inverted;
-    bool is_diff;
     frame *frames;
+    frame_change *changes; /* by frame; NULL unless the graph is differential */
     uint32_t count;
-    uint32_t stop; /* where a failed run stopped, or FLAME_ROOT */
+    uint32_t stop;         /* where a failed run stopped, or FLAME_ROOT */
+    uint32_t pruned;       /* how many frames that cost something the layout left out */
+    uint32_t pruned_tones; /* a bit for the tone of each */
 
     size_t capacity;
+    size_t change_capacity;
     /* Until the layout, these find a frame by its parent and name. */
     struct family *families; /* by frame */
     size_t family_capacity;
@@ -81,24 +86,33 @@ typedef struct flame {
 
 /* False if memory runs out; as any failure here, that is noted in the view. */
 bool flame_init(flame *f, view *v, mg_graph graph);
+bool flame_init_diff(flame *f, view *v, mg_graph graph);
 void flame_free(flame *f);
 
 /* The frame of this name under `parent`, made if need be; FLAME_ROOT after a failure. */
 uint32_t flame_child(flame *f, uint32_t parent, display_name *name, tone color, frame_role role);
 
-/* Drops frames that cost nothing, and puts the rest in drawing order: each before its children,
- * costliest first. Indices change. */
-bool flame_layout(flame *f);
+/* A part of the whole that is too small to be seen in the widest picture. */
+#define FLAME_GRAIN 20000
+#define ALL_FRAMES SIZE_MAX
 
-/* Turns a graph that is laid out upside down: each function or charge with its own cost, above its
- * callers. Callers that account for less than `least` are left out. */
-bool flame_invert(flame *f, uint64_t least);
+/* Sums the totals, drops frames that cost nothing, and puts the rest in drawing order: each before
+ * its children, costliest first. Indices change. Beyond the `wanted` costliest frames, those that
+ * are smaller than the grain may be pruned, which changes no total. */
+bool flame_layout(flame *f, size_t wanted);
+
+/* Turns a graph that is laid out whole upside down, and lays that out: each function or charge with
+ * its own cost, above its callers. Unless `is_exact`, callers below the grain are left out. */
+bool flame_invert(flame *f, bool is_exact, size_t wanted);
+
+/* Turns the totals of a graph that is laid out whole back into each frame's own cost. */
+void flame_take_own_costs(flame *f);
+
+/* For each frame, the cost of all that lies to its left. The caller frees it; NULL on a failure. */
+uint64_t *flame_starts(const flame *f);
 
 /* What a frame's share is a share of: the whole, or in a storage graph its side of the bill. */
 uint64_t flame_whole(const flame *f, uint32_t at);
-
-/* What a picture leaves out when it is inverted: callers with less than this part of the whole. */
-#define INVERTED_GRAIN 20000
 
 /* --- The graphs of a log --- */
 
@@ -107,9 +121,10 @@ typedef struct graph_shape {
     bool by_path;
     bool invert;
     bool is_exact; /* for export: all callers when inverted, and nothing that was not charged */
+    size_t wanted; /* see flame_layout */
 } graph_shape;
 
-/* The shape that the view's options ask for. */
+/* The shape that the view's options ask for, with all its frames. */
 graph_shape graph_shape_of(const view *v, mg_graph graph);
 
 /* Builds and lays out a graph. Call flame_free in any case. */

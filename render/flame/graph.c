@@ -24,6 +24,10 @@ static const struct {
     {"free quota", TONE_WAIVED},
 };
 
+enum {
+    RECENT_LINES = 512
+};
+
 typedef struct builder {
     flame *flame;
     view *view;
@@ -33,6 +37,7 @@ typedef struct builder {
     uint32_t *unmade;         /* room for a call stack */
     display_name **functions; /* of those that are not generic; NULL until met */
     display_name *opcodes[MG_OPCODE_LIMIT];
+    display_name *lines[RECENT_LINES]; /* by a hash of their link; NULL until met */
     uint32_t last_charge;
 } builder;
 
@@ -63,9 +68,10 @@ static uint32_t line_frame(builder *b, uint32_t function_frame, mg_log_site site
     if (line == 0)
         return function_frame;
     tone color = b->shape.graph == MG_GRAPH_STORAGE ? TONE_CALLER : TONE_INSTRUCTION;
-    return flame_child(b->flame, function_frame,
-                       display_name_of_line(b->view, (source_link){function, line}), color,
-                       ROLE_DETAIL);
+    display_name **name = &b->lines[(function * 31 + line) % RECENT_LINES];
+    if (!*name || (*name)->link.function != function || (*name)->link.line != line)
+        *name = display_name_of_line(b->view, (source_link){function, line});
+    return flame_child(b->flame, function_frame, *name, color, ROLE_DETAIL);
 }
 
 static display_name *call_name(builder *b, const mg_log_path *call) {
@@ -106,12 +112,13 @@ static uint32_t site_frame(builder *b, side bill, mg_log_site site) {
 }
 
 static void add_cost(builder *b, uint32_t at, uint64_t amount, uint64_t count) {
-    b->flame->frames[at].self += amount;
+    b->flame->frames[at].total += amount;
     b->flame->frames[at].count += count;
 }
 
 static void add_code(builder *b, const mg_sample *sample) {
-    if (sample->is_native) {
+    /* Inverting would fold lines and opcodes into their function. */
+    if (sample->is_native || b->shape.invert) {
         add_cost(b, path_frame(b, SIDE_CHARGED, sample->site.path), sample->amount, 0);
         return;
     }
@@ -244,7 +251,7 @@ static uint32_t stop_frame(builder *b) {
     if (b->shape.graph != MG_GRAPH_EXEC_IO || log->is_merged || !log->failures)
         return FLAME_ROOT;
     if (log->stop.path != MG_NONE)
-        return mg_query_paths(b->view->query)[log->stop.path].is_kept
+        return !view_is_filtered(b->view) || mg_query_paths(b->view->query)[log->stop.path].is_kept
                    ? site_frame(b, SIDE_CHARGED, log->stop)
                    : FLAME_ROOT;
     bool is_whole = mg_query_total(b->view->query)->gas == log->total.gas;
@@ -253,7 +260,7 @@ static uint32_t stop_frame(builder *b) {
 }
 
 graph_shape graph_shape_of(const view *v, mg_graph graph) {
-    return (graph_shape){graph, v->options.by_path, v->options.invert, false};
+    return (graph_shape){graph, v->options.by_path, v->options.invert, false, ALL_FRAMES};
 }
 
 bool graph_build_with(flame *f, view *v, graph_shape shape, bool with_fields) {
@@ -271,12 +278,11 @@ bool graph_build_with(flame *f, view *v, graph_shape shape, bool with_fields) {
                      .functions = functions};
         mg_query_samples(v->query, add_sample, &b);
         f->stop = stop_frame(&b);
-        ok = flame_layout(f);
     }
     free(room);
-    if (!ok || !shape.invert)
-        return ok;
-    return flame_invert(f, shape.is_exact ? 0 : f->frames[FLAME_ROOT].total / INVERTED_GRAIN);
+    if (!shape.invert)
+        return ok && flame_layout(f, shape.wanted);
+    return ok && flame_layout(f, ALL_FRAMES) && flame_invert(f, shape.is_exact, shape.wanted);
 }
 
 bool graph_build(flame *f, view *v, graph_shape shape) {

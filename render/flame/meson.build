@@ -3,6 +3,8 @@ sources += files(
   'diff_graph.c',
   'flame.c',
   'graph.c',
+  'invert.c',
+  'layout.c',
   'paint.c',
   'picture.c',
   'script.c',

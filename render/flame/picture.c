@@ -9,6 +9,9 @@
 #define NOTE_ADVANCE 73
 #define SWATCH (12 * PIXEL)
 
+_Static_assert(WIDTH_LIMIT *PIXEL <= (NARROWEST_FRAME - 1) * FLAME_GRAIN,
+               "a frame below the grain is never wide enough");
+
 const font FONTS[LETTERING_COUNT] = {
     [LETTERING_TITLE] = {"title", 19, false, true, 0x1B1F27},
     [LETTERING_SUBJECT] = {"subject", 12, true, true, 0x1B1F27},
@@ -35,14 +38,14 @@ static void add_line(picture *p, const char *text, lettering style) {
 
 static void add_legend(picture *p) {
     const flame *f = p->flame;
-    bool is_used[TONE_COUNT] = {0};
+    uint32_t used_tones = f->pruned_tones;
     for (uint32_t i = 1; i < f->count; i++)
-        is_used[f->frames[i].tone] = true;
+        used_tones |= 1U << f->frames[i].tone;
     int x = p->width;
     for (int color = 0; color < TONE_COUNT; color++) {
         const char *legend = TONES[color].legend;
         int width = SWATCH + 5 * PIXEL + (int)text_width(legend) * LABEL_ADVANCE;
-        if (!is_used[color])
+        if (!(used_tones >> color & 1))
             continue;
         if (x + width > p->width - PICTURE_MARGIN) {
             x = PICTURE_MARGIN;
@@ -107,8 +110,18 @@ static int y_of(const picture *p, uint32_t depth) {
     return p->top + ((int)depth - 1) * ROW_HEIGHT;
 }
 
-static bool is_wide_enough(const picture *p, const frame *one) {
-    return x_of(p, (int128)one->start + one->total) - x_of(p, one->start) >= NARROWEST_FRAME;
+static int left_of(const picture *p, uint32_t at) {
+    return x_of(p, p->starts[at]);
+}
+
+static int right_of(const picture *p, uint32_t at) {
+    return x_of(p, (int128)p->starts[at] + p->flame->frames[at].total);
+}
+
+static bool is_wide_enough(const picture *p, uint32_t at) {
+    const frame *frames = p->flame->frames;
+    return frames[at].total >= frames[FLAME_ROOT].total / FLAME_GRAIN &&
+           right_of(p, at) - left_of(p, at) >= NARROWEST_FRAME;
 }
 
 /* Returns the depth of the deepest frame that is wide enough to be seen. */
@@ -117,14 +130,14 @@ static uint32_t add_frames(picture *p) {
     uint32_t deepest = 0;
     for (uint32_t i = 1; i < f->count; i++) {
         const frame *one = &f->frames[i];
-        if (!is_wide_enough(p, one))
+        if (!is_wide_enough(p, i))
             continue;
         deepest = one->depth > deepest ? one->depth : deepest;
         if (one->depth > ROW_LIMIT)
             continue;
-        int x = x_of(p, one->start);
+        int x = left_of(p, i);
         int y = y_of(p, one->depth);
-        int width = x_of(p, (int128)one->start + one->total) - x;
+        int width = right_of(p, i) - x;
         width -= width > 3 * FRAME_GAP ? FRAME_GAP : width / 4;
         shape box = {x, y, width, ROW_HEIGHT - FRAME_GAP, TONES[one->tone].color, .frame = i};
         letter_frame(f, &box);
@@ -136,13 +149,14 @@ static uint32_t add_frames(picture *p) {
 /* Underlines the frame where the run stopped, with a line down to words that say so. */
 static void add_stop_mark(picture *p) {
     static const char WORDS[] = "stopped here";
-    const frame *stop = &p->flame->frames[p->flame->stop];
-    while (stop->depth > 1 && (stop->depth > ROW_LIMIT || !is_wide_enough(p, stop)))
-        stop = &p->flame->frames[stop->parent];
-    int left = x_of(p, stop->start);
-    int right = x_of(p, (int128)stop->start + stop->total);
+    const frame *frames = p->flame->frames;
+    uint32_t stop = p->flame->stop;
+    while (frames[stop].depth > 1 && (frames[stop].depth > ROW_LIMIT || !is_wide_enough(p, stop)))
+        stop = frames[stop].parent;
+    int left = left_of(p, stop);
+    int right = right_of(p, stop);
     int x = right - 2 * PIXEL;
-    int y = y_of(p, stop->depth + 1) - 3 * PIXEL;
+    int y = y_of(p, frames[stop].depth + 1) - 3 * PIXEL;
     int words_width = (int)sizeof WORDS * NOTE_ADVANCE;
     p->height += ROW_HEIGHT;
     add(p, (shape){left, y, right - left, 3 * PIXEL, .color = COLOR_ALARM});
@@ -159,6 +173,8 @@ static bool draw(picture *p, const flame *f, caption words) {
         return error_set(view_error(v), MG_ERROR_ARGUMENT,
                          "a picture is from %d to %d pixels wide, not %u", LEAST_WIDTH, WIDTH_LIMIT,
                          width);
+    if (!(p->starts = flame_starts(f)))
+        return false;
     add_heading(p);
     p->heading_count = p->count;
     p->top = p->height;
@@ -189,6 +205,7 @@ void write_pictures(view *v, mg_format format, graph_maker *make, const void *so
         (format == MG_FORMAT_SVG ? write_svg : write_png)(pages);
     for (size_t i = 0; i < count; i++) {
         free(pages[i].shapes);
+        free(pages[i].starts);
         flame_free(&graphs[i]);
     }
 }

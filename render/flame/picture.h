@@ -80,6 +80,7 @@ const char *frame_figures(const flame *f, uint32_t at);
 
 typedef struct picture {
     const flame *flame;
+    uint64_t *starts; /* see flame_starts */
     caption caption;
     int width, height;
     int top; /* of the frames */
@@ -94,6 +95,9 @@ typedef bool graph_maker(flame *f, caption *words, view *v, mg_graph graph, cons
 
 /* Writes the graph that the options ask for as SVG or PNG, or both graphs as PDF. */
 void write_pictures(view *v, mg_format format, graph_maker *make, const void *source);
+
+/* The bytes of frames that an SVG gives its script. */
+#define SVG_BUDGET (3 * 1000 * 1000)
 
 /* CSS for the text of each lettering. */
 void write_font_styles(buffer *out);

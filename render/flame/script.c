@@ -67,12 +67,18 @@ json_t *script_numbers(script_data *data, buffer *numbers) {
 
 static void write_frame(script_data *data, const flame *f, uint32_t at, buffer *out) {
     const frame *one = &f->frames[at];
-    const uint64_t numbers[] = {one->depth, script_name(data, one->name),          one->tone,
-                                one->total, f->is_diff ? one->before : one->count, one->after};
-    for (size_t i = 0; i < COUNT_OF(numbers) - !f->is_diff; i++) {
+    const frame_change *change = f->changes ? &f->changes[at] : NULL;
+    const uint64_t numbers[] = {
+        one->depth, script_name(data, one->name),         one->tone,
+        one->total, change ? change->before : one->count, change ? change->after : 0};
+    for (size_t i = 0; i < COUNT_OF(numbers) - !change; i++) {
         decimal_write_u64(out, numbers[i]);
         buffer_byte(out, ',');
     }
+}
+
+size_t script_frames_within(size_t budget) {
+    return budget / strlen("1,0,0,1,0,") + 1;
 }
 
 typedef struct candidate {
@@ -85,38 +91,74 @@ static bool precedes(candidate a, candidate b) {
     return a.total != b.total ? a.total > b.total : a.frame < b.frame;
 }
 
-/* Puts a candidate into a heap, at `at` or below. */
-static void sift_down(candidate *heap, size_t count, size_t at, candidate one) {
-    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], one))
+/* A heap of the frames that may be the next costliest. */
+typedef struct frontier {
+    const flame *flame;
+    candidate *heap;
+    size_t count;
+    size_t capacity;
+} frontier;
+
+static void offer(frontier *next, uint32_t index) {
+    candidate one = {next->flame->frames[index].total, index};
+    if (!view_need(next->flame->view, ARRAY_RESERVE(next->heap, next->capacity, next->count + 1)))
+        return;
+    size_t at = next->count++;
+    for (; at > 0 && precedes(one, next->heap[(at - 1) / 2]); at = (at - 1) / 2)
+        next->heap[at] = next->heap[(at - 1) / 2];
+    next->heap[at] = one;
+}
+
+static uint32_t take_costliest(frontier *next) {
+    candidate *heap = next->heap;
+    uint32_t costliest = heap[0].frame;
+    candidate last = heap[--next->count];
+    size_t at = 0;
+    for (size_t child = 1; child < next->count; at = child, child = 2 * at + 1) {
+        child += child + 1 < next->count && precedes(heap[child + 1], heap[child]);
+        if (!precedes(heap[child], last))
             break;
         heap[at] = heap[child];
     }
-    heap[at] = one;
+    heap[at] = last;
+    return costliest;
 }
 
-/* A heap, since only a small part of a large graph fits the budget. */
+/* Below the top row, a frame costs no more than its parent or the sibling before it. So it need not
+ * be looked at until that one is chosen. `sizes` counts the frames under each. */
+static void offer_followers(frontier *next, const uint32_t *sizes, uint32_t chosen) {
+    const flame *f = next->flame;
+    uint32_t parent = f->frames[chosen].parent;
+    uint32_t after = chosen + sizes[chosen] + 1;
+    if (sizes[chosen] > 0)
+        offer(next, chosen + 1);
+    if (parent != FLAME_ROOT && after <= parent + sizes[parent])
+        offer(next, after);
+}
+
 static void choose_frames(script_data *data, const flame *f, size_t budget, bool *is_chosen) {
-    candidate *heap = calloc(f->count, sizeof *heap);
-    if (!view_need(data->view, heap != NULL))
+    uint32_t *sizes = calloc(f->count, sizeof *sizes);
+    if (!view_need(data->view, sizes != NULL))
         return;
-    size_t count = f->count - 1;
     for (uint32_t i = f->count - 1; i > 0; i--)
-        sift_down(heap, count, i - 1, (candidate){f->frames[i].total, i});
+        sizes[f->frames[i].parent] += sizes[i] + 1;
+    frontier next = {.flame = f};
+    for (uint32_t i = 1; i < f->count; i += sizes[i] + 1)
+        offer(&next, i);
     buffer text = {0};
     size_t end = data->size + budget;
-    while (count > 0 && data->size < end && view_need(data->view, !text.failed) &&
+    while (next.count > 0 && data->size < end && view_need(data->view, !text.failed) &&
            view_ok(data->view)) {
+        uint32_t chosen = take_costliest(&next);
         buffer_clear(&text);
-        write_frame(data, f, heap[0].frame, &text);
+        write_frame(data, f, chosen, &text);
         data->size += text.size;
-        is_chosen[heap[0].frame] = true;
-        count--;
-        sift_down(heap, count, 0, heap[count]);
+        is_chosen[chosen] = true;
+        offer_followers(&next, sizes, chosen);
     }
     buffer_free(&text);
-    free(heap);
+    free(next.heap);
+    free(sizes);
 }
 
 json_t *script_graph(script_data *data, const flame *f, size_t budget) {
@@ -140,9 +182,9 @@ json_t *script_graph(script_data *data, const flame *f, size_t budget) {
     }
     free(is_chosen);
     return json_pack("{sb sb so so sI sI so}", "isGas", f->graph == MG_GRAPH_EXEC_IO, "isDiff",
-                     f->is_diff, "total", json_amount(f->frames[FLAME_ROOT].total), "bill",
+                     f->changes != NULL, "total", json_amount(f->frames[FLAME_ROOT].total), "bill",
                      json_amount(bill_in_units(f->view, f->graph)), "stop", stop_index, "omitted",
-                     f->count - 1 - count, "frames", script_numbers(data, &numbers));
+                     f->count - 1 - count + f->pruned, "frames", script_numbers(data, &numbers));
 }
 
 void script_close(script_data *data) {

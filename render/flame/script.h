@@ -18,6 +18,8 @@ void script_open(script_data *data, view *v);
 uint32_t script_name(script_data *data, display_name *name);
 /* The graph's frames. Past `budget` bytes, the cheapest are left to their parents. */
 json_t *script_graph(script_data *data, const flame *f, size_t budget);
+/* The most frames that such a budget can hold. */
+size_t script_frames_within(size_t budget);
 /* Takes over the text of a list of numbers, which a script reads faster than an array. */
 json_t *script_numbers(script_data *data, buffer *numbers);
 /* Writes the data in a script element, and frees it. */

@@ -3,8 +3,6 @@
 #include "render/flame/picture.h"
 #include "render/flame/script.h"
 
-#define SCRIPT_BUDGET (3 * 1000 * 1000)
-
 static void write_length(buffer *out, const char *name, int tenths) {
     buffer_format(out, " %s=\"%d", name, tenths / PIXEL);
     if (tenths % PIXEL)
@@ -78,7 +76,7 @@ static void write_script(const picture *p) {
     view *v = p->flame->view;
     script_data data;
     script_open(&data, v);
-    json_put(v, data.root, "graph", script_graph(&data, p->flame, SCRIPT_BUDGET));
+    json_put(v, data.root, "graph", script_graph(&data, p->flame, SVG_BUDGET));
     json_put(v, data.root, "heading", heading_json(p));
     json_put(v, data.root, "margin", json_integer(PICTURE_MARGIN / PIXEL));
     script_close(&data);

@@ -52,7 +52,9 @@ static json_t *graph_json(page *p, mg_graph graph) {
     for (const graph_tab *tab = section->tabs; tab < section->tabs + COUNT_OF(section->tabs);
          tab++) {
         flame f;
-        if (graph_build(&f, v, (graph_shape){graph, tab->by_path, tab->invert, false})) {
+        graph_shape form = {graph, tab->by_path, tab->invert, false,
+                            script_frames_within(tab->budget)};
+        if (graph_build(&f, v, form)) {
             if (tab == section->tabs)
                 write_caption(p, &f);
             json_push(v, tabs,

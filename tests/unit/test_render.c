@@ -279,6 +279,57 @@ static void ten_thousand_call_paths_fit_in_five_megabytes(void **state) {
     mg_gaslog_free(log);
 }
 
+/* The data that a page or an SVG gives its script. */
+static json_t *script_data_of(const mg_gaslog *log, mg_format format) {
+    const char *start =
+        strchr(strstr(rendered_text(log, format, NULL), "<script id=\"data\""), '>') + 1;
+    json_t *data = json_parse((mg_bytes){(const uint8_t *)start, strcspn(start, "<")}, NULL);
+    require(data);
+    return data;
+}
+
+/* Its frames are five numbers each: depth, name, tone, total and count. Gives how many there are.
+ */
+static size_t check_frames(json_t *graph, uint64_t whole, uint64_t *least) {
+    size_t count = 0;
+    uint64_t top_row = 0;
+    *least = UINT64_MAX;
+    for (char *at = (char *)json_text_at(graph, "frames"); *at; count++) {
+        uint64_t numbers[5];
+        for (size_t i = 0; i < COUNT_OF(numbers); i++, at++)
+            numbers[i] = strtoull(at, &at, 10);
+        top_row += numbers[0] == 1 ? numbers[3] : 0;
+        *least = numbers[3] < *least ? numbers[3] : *least;
+    }
+    assert_int_equal(json_number_at(graph, "total"), whole);
+    assert_in_range(top_row, whole - whole / 100, whole);
+    return count;
+}
+
+/* The summed trace lists every frame, and the page's graph by call path has room for few. */
+static void a_pruned_graph_keeps_the_costliest_frames_and_counts_the_rest(void **state) {
+    (void)state;
+    mg_gaslog *log = scene_tree(12000, 4);
+    size_t all = 0;
+    const char *rows = text_of(mg_render_trace(log, MG_FORMAT_CSV, NULL, TO_MEMORY));
+    json_t *page = script_data_of(log, MG_FORMAT_HTML);
+    json_t *graph = json_at(page, "graphs.0.tabs.1.graph");
+    uint64_t least;
+    size_t shown = check_frames(graph, log->total.gas, &least);
+    size_t dearer = 0;
+    rows = strchr(strchr(rows, '\n') + 1, '\n'); /* past the titles and the whole */
+    for (const char *end; (end = strchr(rows + 1, '\n')); rows = end, all++) {
+        const char *cost = end;
+        while (cost[-1] != ',')
+            cost--;
+        dearer += strtoull(cost, NULL, 10) > least;
+    }
+    assert_in_range(shown, dearer, all / 2);
+    assert_int_equal(shown + json_number_at(graph, "omitted"), all);
+    json_decref(page);
+    mg_gaslog_free(log);
+}
+
 static void a_stack_as_deep_as_the_chain_allows_is_drawn(void **state) {
     (void)state;
     mg_gaslog *log = scene_tree(1024, 1);
@@ -301,6 +352,7 @@ int main(void) {
         cmocka_unit_test(file_names_stay_in_their_folder),
         cmocka_unit_test(a_failure_names_its_cause_and_keeps_the_old_file),
         cmocka_unit_test(ten_thousand_call_paths_fit_in_five_megabytes),
+        cmocka_unit_test(a_pruned_graph_keeps_the_costliest_frames_and_counts_the_rest),
         cmocka_unit_test(a_stack_as_deep_as_the_chain_allows_is_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,7 +61,7 @@ bool is_authors_field(const mg_field *const *fields, const mg_field *field) {
 }
 
 const char *framework_call_of(const mg_query *query, mg_log_site site) {
-    uint32_t entered = site.path == MG_NONE ? MG_NONE : query->links[site.path].framework_entry;
+    uint32_t entered = site.path == MG_NONE ? MG_NONE : framework_entry(query, site.path);
     return entered == MG_NONE ? "" : function_of(query->log, entered)->name;
 }
 

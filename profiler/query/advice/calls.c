@@ -4,7 +4,7 @@
 #define APT_ARGUMENT "<0x1::aptos_coin::AptosCoin>"
 
 static uint64_t execution_of(const mg_query *query, uint32_t path) {
-    return query->paths[path].total.amount[MG_CATEGORY_EXECUTION];
+    return path_total(query, path).amount[MG_CATEGORY_EXECUTION];
 }
 
 /* --- Searches --- */
@@ -116,9 +116,9 @@ static void witness_cheaper(adviser *work, uint32_t path, const mg_log_charge *f
     for (size_t i = 0; i < COUNT_OF(CHEAPER_CALLS); i++) {
         if (strcmp(name, CHEAPER_CALLS[i].dear) != 0 || !moves_fungible_asset(query, path))
             continue;
-        uint64_t gas = execution_of(query, path) +
-                       excess(query->paths[path].total.amount[MG_CATEGORY_IO_READS],
-                              CHEAPER_CALLS[i].reads * slot_read_price(query));
+        uint64_t gas =
+            execution_of(query, path) + excess(path_total(query, path).amount[MG_CATEGORY_IO_READS],
+                                               CHEAPER_CALLS[i].reads * slot_read_price(query));
         evidence *seen = witness(work, &CHEAPER_CALL, name, figures, worth_of(query, gas));
         if (seen)
             seen->note = CHEAPER_CALLS[i].cheap;
@@ -196,15 +196,18 @@ static bool handles_structs(const mg_log_path *path) {
     return false;
 }
 
-static void note_use(adviser *work, keyed_list *uses, uint32_t index) {
+/* `by_module` remembers where each of the log's modules is among the uses: at 1 less, or 0. */
+static void note_use(adviser *work, keyed_list *uses, uint32_t *by_module, uint32_t index) {
     const mg_gaslog *log = work->query->log;
     const mg_log_path *path = &log->paths[index];
     uint32_t module = function_of(log, index)->module;
     note_types(work, uses, path->type_arguments);
-    module_use *use = use_of(work, uses, text_bytes(log->modules[module].name));
+    module_use *use = by_module[module] ? (module_use *)uses->items + by_module[module] - 1
+                                        : use_of(work, uses, text_bytes(log->modules[module].name));
     if (!use)
         return;
-    use->is_needed |= path->parent == MG_NONE || handles_structs(path);
+    by_module[module] = (uint32_t)(use - (module_use *)uses->items) + 1;
+    use->is_needed = use->is_needed || path->parent == MG_NONE || handles_structs(path);
     if (path->parent == MG_NONE || function_of(log, path->parent)->module != module) {
         use->calls += path->calls;
         use->path = index;
@@ -214,8 +217,10 @@ static void note_use(adviser *work, keyed_list *uses, uint32_t index) {
 static void witness_dependencies(adviser *work) {
     const mg_gaslog *log = work->query->log;
     keyed_list uses = {0};
-    for (uint32_t i = 0; i < log->path_count; i++)
-        note_use(work, &uses, i);
+    uint32_t *by_module = arena_new(&work->query->pool, uint32_t, log->module_count);
+    work->failed |= !by_module;
+    for (uint32_t i = 0; by_module && i < log->path_count; i++)
+        note_use(work, &uses, by_module, i);
     for (size_t i = 0; i < log->charge_count; i++)
         if (log->charges[i].kind != MG_CHARGE_DEPENDENCY)
             note_types(work, &uses, log->charges[i].name);

@@ -53,9 +53,8 @@ static effects effects_of_native(const char *name) {
     return (effects){.is_impure = true};
 }
 
-const effects *effects_of_paths(mg_query *query) {
-    const mg_gaslog *log = query->log;
-    effects *all = arena_new(&query->pool, effects, log->path_count);
+effects *effects_of_paths(const mg_gaslog *log) {
+    effects *all = calloc(log->path_count + 1, sizeof *all);
     for (uint32_t i = (uint32_t)log->path_count; all && i-- > 0;) {
         const mg_log_path *path = &log->paths[i];
         if (function_of(log, i)->is_native)

@@ -20,7 +20,7 @@ static inline uint64_t module_bit(const mg_gaslog *log, uint32_t path) {
 void effects_add_step(effects *sum, uint8_t opcode, uint64_t module);
 void effects_add(effects *sum, effects more);
 
-/* Those of each path with all that it calls, in the query's memory; NULL if that runs out. */
-const effects *effects_of_paths(mg_query *query);
+/* Those of each path with all that it calls. The caller frees them; NULL if memory runs out. */
+effects *effects_of_paths(const mg_gaslog *log);
 
 #endif

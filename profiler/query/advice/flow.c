@@ -52,13 +52,13 @@ static void read_counts(const mg_query *query, flow *graph) {
         graph->steps[ran->offset].count = ran->count;
         graph->steps[ran->offset].gas = ran->cost.units + ran->type_cost.units;
     }
-    for (uint32_t child = query->links[graph->path].first_child; child != MG_NONE;
-         child = query->links[child].next_sibling) {
+    for (uint32_t child = first_child(query, graph->path); child != MG_NONE;
+         child = next_sibling(query, child)) {
         uint32_t offset = query->log->paths[child].call_offset;
         if (offset >= graph->size)
             continue;
         flow_step *call = &graph->steps[offset];
-        call->callee_gas += query->paths[child].total.amount[MG_CATEGORY_EXECUTION];
+        call->callee_gas += path_total(query, child).amount[MG_CATEGORY_EXECUTION];
         if (call->opcode == MG_OP_CALL || call->opcode == MG_OP_CALL_GENERIC)
             call->callee = child;
     }

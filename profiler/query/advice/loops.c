@@ -236,18 +236,18 @@ static bool is_worth_scanning(const mg_query *query, uint32_t index) {
         MANY_PATHS = 10000
     };
     if (query->log->path_count > MANY_PATHS &&
-        query->paths[index].total.gas < query->total.gas / MANY_PATHS)
+        path_total(query, index).gas < query->total.gas / MANY_PATHS)
         return false;
     const mg_log_path *path = &query->log->paths[index];
     for (size_t i = 0; i < path->instruction_count; i++)
         if (path->instructions[i].count > path->calls)
             return true;
-    return query->links[index].first_child != MG_NONE;
+    return first_child(query, index) != MG_NONE;
 }
 
 void gather_loops(adviser *work) {
     const mg_gaslog *log = work->query->log;
-    const effects *by_path = effects_of_paths(work->query);
+    effects *by_path = effects_of_paths(log);
     arena pool = {0};
     work->failed |= !by_path;
     for (uint32_t i = 0; by_path && i < log->path_count && !work->failed; i++) {
@@ -260,4 +260,5 @@ void gather_loops(adviser *work) {
             work->failed = true;
     }
     arena_free(&pool);
+    free(by_path);
 }

@@ -267,12 +267,12 @@ static const rule MANY_READS = {
 /* The saving is at most all that the table's function cost, which its loads share. */
 static void witness_item(adviser *work, const mg_log_charge *load) {
     const mg_query *query = work->query;
-    uint32_t entered = query->links[load->site.path].framework_entry;
+    uint32_t entered = framework_entry(query, load->site.path);
     if (load->is_absent || load->size / load->count > SMALL_ITEM || entered == MG_NONE ||
         !is_authors_doing(query, load->site) ||
         strstr(framework_call_of(query, load->site), "::remove"))
         return;
-    mg_money all = worth_of(query, query->paths[entered].total.amount[MG_CATEGORY_EXECUTION] +
+    mg_money all = worth_of(query, path_total(query, entered).amount[MG_CATEGORY_EXECUTION] +
                                        gas_at(query->log, user_site(query, load->site)));
     witness(work, &MANY_READS, label_of(work, load), load,
             money_share(all, load->count, larger(load->count, query->log->paths[entered].calls)));
