@@ -50,10 +50,6 @@ bool details_are_sound(const mg_gaslog *log) {
 
 /* --- Adding up --- */
 
-static bool is_same_text(const char *a, const char *b) {
-    return a[0] == b[0] && (!a[0] || strcmp(a, b) == 0);
-}
-
 static bool keep_text(const char **text, arena *pool) {
     const char *copy = (*text)[0] ? arena_string(pool, *text) : "";
     *text = copy ? copy : "";
@@ -75,7 +71,7 @@ static bool start_sum(detail_sum *sum, const log_detail *first, arena *pool) {
 }
 
 static void agree_on_text(const char **kept, const char *text) {
-    if (!is_same_text(*kept, text))
+    if (!texts_equal(*kept, text))
         *kept = "";
 }
 
@@ -99,7 +95,7 @@ static uint32_t find_field(detail_sum *sum, const log_field *wanted, uint32_t pa
         at = at < count ? at : 0;
         const log_field *field = &sum->fields[at];
         if (field->parent == parent && field->kind == wanted->kind &&
-            is_same_text(field->name, wanted->name) && is_same_text(field->type, wanted->type))
+            texts_equal(field->name, wanted->name) && texts_equal(field->type, wanted->type))
             return (uint32_t)at;
     }
     log_field added = {wanted->name, wanted->type, parent, wanted->kind, .count = 0};

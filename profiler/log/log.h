@@ -68,6 +68,11 @@ static inline void gas_add(mg_gas *sum, mg_gas more) {
     sum->worth.millionths = carry ? millionths - MONEY_SCALE : millionths;
 }
 
+/* Quick for the empty texts that most of a log's are. */
+static inline bool texts_equal(const char *a, const char *b) {
+    return a[0] == b[0] && (!a[0] || strcmp(a, b) == 0);
+}
+
 static inline mg_money money_of_octas(uint64_t octas) {
     return (mg_money){(int64_t)octas, 0};
 }

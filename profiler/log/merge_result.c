@@ -200,6 +200,7 @@ mg_gaslog *mg_merger_result(mg_merger *merger, mg_error *error) {
     if (!draft)
         return NULL;
     mg_gaslog *result = NULL;
+    merge_repeats(merger);
     if (!merger->failed && fill_draft(merger, draft, &store_of(draft)->pool))
         result = log_copy(draft, error);
     else

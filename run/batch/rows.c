@@ -21,13 +21,20 @@ typedef struct row_writer {
 
 /* Returns whether the value is to follow. */
 static bool begin_cell(row_writer *w, const char *name, bool has_value) {
-    buffer_text(w->out, w->is_csv ? (w->has_cells ? "," : "") : (w->has_cells ? ",\"" : "{\""));
+    if (w->has_cells || !w->is_csv)
+        buffer_byte(w->out, w->has_cells ? ',' : '{');
     w->has_cells = true;
-    if (w->is_header || !w->is_csv)
-        buffer_text(w->out, name);
-    if (!w->is_csv)
-        buffer_text(w->out, has_value ? "\":" : "\":null");
-    return has_value && !w->is_header;
+    if (w->is_csv) {
+        if (w->is_header)
+            buffer_text(w->out, name);
+        return has_value && !w->is_header;
+    }
+    buffer_byte(w->out, '"');
+    buffer_text(w->out, name);
+    buffer_add(w->out, "\":", 2);
+    if (!has_value)
+        buffer_add(w->out, "null", strlen("null"));
+    return has_value;
 }
 
 static void put_number(row_writer *w, const char *name, uint64_t number, bool has_value) {

@@ -1,7 +1,10 @@
-/* A profiler that lets logs share rows gives the logs that a new profiler would. */
+/* A profiler that lets logs share rows gives the logs that a new profiler would, and they add up to
+ * the same. */
 #include "tests/support/packages.h"
 
+#include <movegas/merge.h>
 #include <movegas/profiler.h>
+#include <movegas/sources.h>
 
 static mg_gaslog *profile(mg_chain *chain, mg_profiler *profiler, const mg_transaction *call) {
     mg_error error;
@@ -24,6 +27,64 @@ static void check_equal(const mg_gaslog *a, const mg_gaslog *b) {
     assert_true(bytes_equal((mg_bytes){data[0], sizes[0]}, (mg_bytes){data[1], sizes[1]}));
     mg_free(data[0]);
     mg_free(data[1]);
+}
+
+/* A log that has been through a file shares nothing. */
+static void add_copy(mg_merger *merger, const mg_gaslog *log) {
+    mg_error error;
+    uint8_t *data;
+    size_t size;
+    assert_ok(mg_gaslog_encode(log, &data, &size, &error), error);
+    mg_gaslog *copy = mg_gaslog_decode((mg_bytes){data, size}, &error);
+    assert_ok(copy && mg_merger_add(merger, copy, &error), error);
+    mg_gaslog_free(copy);
+    mg_free(data);
+}
+
+static void check_equal_sums(mg_merger *const mergers[2]) {
+    mg_error error;
+    mg_gaslog *sums[2];
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(sums[i] = mg_merger_result(mergers[i], &error), error);
+    check_equal(sums[0], sums[1]);
+    mg_gaslog_free(sums[0]);
+    mg_gaslog_free(sums[1]);
+}
+
+/* There are more trees than a merger remembers, and only a late repeat has sources. */
+static void repeats_add_up_as_separate_logs_do(void **state) {
+    (void)state;
+    mg_error error;
+    mg_chain *chain = test_chain(NULL, NULL);
+    test_commit(chain, test_publication(test_example("leaderboard")));
+    mg_profiler *profiler = mg_profiler_new(NULL, &error);
+    mg_merger *const mergers[] = {mg_merger_new(&error), mg_merger_new(&error)};
+    mg_sources *sources = mg_sources_new(&error);
+    assert_ok(profiler && mergers[0] && mergers[1] && sources &&
+                  mg_sources_add_folder(sources, test_example("leaderboard"), &error),
+              error);
+    test_random random = {4};
+    for (int round = 0; round < 24; round++) {
+        const char *rounds = test_format("u64:%d", (int)test_random_below(&random, 4));
+        mg_transaction *call =
+            test_call(MG_BUILTIN_SENDER, "0xa11ce::leaderboard::play", MG_LIST(rounds));
+        call->gas_unit_price = 100 + test_random_below(&random, 50);
+        for (int repeat = 0; repeat <= round % 4; repeat++) {
+            mg_gaslog *log = profile(chain, profiler, call);
+            assert_ok(round < 23 || repeat < 3 || mg_sources_apply(sources, log, &error), error);
+            assert_ok(mg_merger_add(mergers[0], log, &error), error);
+            add_copy(mergers[1], log);
+            mg_gaslog_free(log);
+        }
+        if (round % 12 == 11)
+            check_equal_sums(mergers);
+        mg_transaction_free(call);
+    }
+    mg_sources_free(sources);
+    mg_profiler_free(profiler);
+    mg_merger_free(mergers[0]);
+    mg_merger_free(mergers[1]);
+    mg_chain_close(chain);
 }
 
 static void arguments_prices_failures_and_other_code_all_tell(void **state) {
@@ -65,6 +126,7 @@ static void arguments_prices_failures_and_other_code_all_tell(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arguments_prices_failures_and_other_code_all_tell),
+        cmocka_unit_test(repeats_add_up_as_separate_logs_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
