@@ -19,6 +19,9 @@ add_project_arguments(
     '-Wvla',
     '-Wformat=2',
     '-Wno-format-truncation',
+    '-fno-semantic-interposition',
+    '-fno-plt',
+    '-mstringop-strategy=libcall', # gcc would clear a struct with `rep stos`, which starts slowly
   ),
   '-fno-strict-aliasing', # the VM reads the same bytes as words, pointers and wide integers
   '-DMOVEGAS_FRAMEWORK_DIR="@0@"'.format(framework_dir),

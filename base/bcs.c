@@ -1,9 +1,6 @@
 #include "base/bcs.h"
 
-void bcs_fail(bcs_reader *in, const char *problem) {
-    if (!in->problem)
-        in->problem = problem;
-}
+#include "base/number.h"
 
 bool bcs_check(const bcs_reader *in, mg_error *error) {
     return !in->problem ||
@@ -25,7 +22,8 @@ uint64_t bcs_read_uint(bcs_reader *in, size_t size) {
 }
 
 uint64_t bcs_read_u64(bcs_reader *in) {
-    return bcs_read_uint(in, 8);
+    mg_bytes raw = bcs_read_raw(in, sizeof(uint64_t));
+    return raw.size ? load_u64(raw.data) : 0;
 }
 
 bool bcs_read_bool(bcs_reader *in) {
@@ -73,14 +71,10 @@ void bcs_write_uint(buffer *out, uint64_t value, size_t size) {
         room[i] = (uint8_t)(value >> (8 * i));
 }
 
-void bcs_write_u64(buffer *out, uint64_t value) {
-    bcs_write_uint(out, value, 8);
-}
-
 void bcs_write_uleb(buffer *out, uint64_t value) {
-    for (; value > 0x7F; value >>= 7)
-        buffer_byte(out, (uint8_t)(value | 0x80U));
-    buffer_byte(out, (uint8_t)value);
+    uint8_t *room = buffer_extend(out, bcs_uleb_size(value));
+    if (room)
+        bcs_put_uleb(room, value);
 }
 
 void bcs_write_bytes(buffer *out, mg_bytes bytes) {
@@ -90,11 +84,4 @@ void bcs_write_bytes(buffer *out, mg_bytes bytes) {
 
 void bcs_write_string(buffer *out, const char *text) {
     bcs_write_bytes(out, text_bytes(text));
-}
-
-size_t bcs_uleb_size(uint64_t value) {
-    size_t size = 1;
-    for (; value > 0x7F; value >>= 7)
-        size++;
-    return size;
 }

@@ -21,7 +21,11 @@ static inline size_t bcs_left(const bcs_reader *in) {
 }
 
 /* Records a fault, unless one is recorded already. `problem` must be a literal. */
-void bcs_fail(bcs_reader *in, const char *problem);
+static inline void bcs_fail(bcs_reader *in, const char *problem) {
+    if (!in->problem)
+        in->problem = problem;
+}
+
 /* False, with "PROBLEM at byte N", after a fault. */
 bool bcs_check(const bcs_reader *in, mg_error *error);
 /* As bcs_check, and bytes left over are a fault too. */
@@ -76,15 +80,31 @@ mg_address bcs_read_address(bcs_reader *in);
 mg_bytes bcs_read_since(const bcs_reader *in, size_t start);
 
 void bcs_write_uint(buffer *out, uint64_t value, size_t size);
-void bcs_write_u64(buffer *out, uint64_t value);
 void bcs_write_uleb(buffer *out, uint64_t value);
 void bcs_write_bytes(buffer *out, mg_bytes bytes);
 void bcs_write_string(buffer *out, const char *text);
+
+static inline void bcs_write_u64(buffer *out, uint64_t value) {
+    buffer_add(out, &value, sizeof value);
+}
 
 static inline void bcs_write_address(buffer *out, const mg_address *address) {
     buffer_add(out, address->bytes, MG_ADDRESS_SIZE);
 }
 
-size_t bcs_uleb_size(uint64_t value);
+static inline size_t bcs_uleb_size(uint64_t value) {
+    size_t size = 1;
+    for (; value > 0x7F; value >>= 7)
+        size++;
+    return size;
+}
+
+/* Writes that many bytes, and returns their end. */
+static inline uint8_t *bcs_put_uleb(uint8_t *at, uint64_t value) {
+    for (; value > 0x7F; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80U);
+    *at = (uint8_t)value;
+    return at + 1;
+}
 
 #endif

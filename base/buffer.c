@@ -29,10 +29,6 @@ bool buffer_grow(buffer *out, size_t size) {
     return !out->failed;
 }
 
-void buffer_text(buffer *out, const char *text) {
-    buffer_add(out, text, strlen(text));
-}
-
 void buffer_format(buffer *out, const char *format, ...) {
     char small[256];
     va_list arguments;
@@ -61,11 +57,6 @@ const char *buffer_string(buffer *out) {
 
 bool buffer_check(const buffer *out, mg_error *error) {
     return !out->failed || error_memory(error);
-}
-
-void buffer_clear(buffer *out) {
-    out->size = 0;
-    out->failed = false;
 }
 
 void buffer_free(buffer *out) {

@@ -36,14 +36,21 @@ static inline void buffer_byte(buffer *out, uint8_t byte) {
     buffer_add(out, &byte, 1);
 }
 
-void buffer_text(buffer *out, const char *text);
+static inline void buffer_text(buffer *out, const char *text) {
+    buffer_add(out, text, strlen(text));
+}
+
 void buffer_format(buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The content as a terminated string, valid until the next write; "" after a failure. */
 const char *buffer_string(buffer *out);
 /* True unless a write failed. */
 bool buffer_check(const buffer *out, mg_error *error);
 /* Empties it and forgets a failure, keeping the memory. */
-void buffer_clear(buffer *out);
+static inline void buffer_clear(buffer *out) {
+    out->size = 0;
+    out->failed = false;
+}
+
 void buffer_free(buffer *out);
 
 static inline mg_bytes buffer_bytes(const buffer *out) {

@@ -1,7 +1,5 @@
 #include "base/hex.h"
 
-static const char DIGITS[] = "0123456789abcdef";
-
 int hex_digit(char digit) {
     if (digit >= '0' && digit <= '9')
         return digit - '0';
@@ -12,12 +10,24 @@ int hex_digit(char digit) {
     return -1;
 }
 
-char *hex_format(mg_bytes bytes, char *text) {
-    for (size_t i = 0; i < bytes.size; i++) {
-        text[2 * i] = DIGITS[bytes.data[i] >> 4];
-        text[2 * i + 1] = DIGITS[bytes.data[i] & 15];
+static inline char digit_of(uint8_t value) {
+    return (char)(value + (value > 9 ? 'a' - 10 : '0'));
+}
+
+/* Without a table, so that the compiler can do an address in a few vector instructions. */
+static inline void write_digits(const uint8_t *restrict bytes, size_t size, char *restrict text) {
+    for (size_t i = 0; i < size; i++) {
+        text[2 * i] = digit_of(bytes[i] >> 4);
+        text[2 * i + 1] = digit_of(bytes[i] & 15);
     }
-    text[2 * bytes.size] = '\0';
+    text[2 * size] = '\0';
+}
+
+char *hex_format(mg_bytes bytes, char *text) {
+    if (bytes.size == MG_ADDRESS_SIZE)
+        write_digits(bytes.data, MG_ADDRESS_SIZE, text);
+    else
+        write_digits(bytes.data, bytes.size, text);
     return text;
 }
 
@@ -85,7 +95,7 @@ char *mg_address_format(const mg_address *address, char text[MG_ADDRESS_TEXT_SIZ
     text[0] = '0';
     text[1] = 'x';
     if (mg_address_is_special(address)) {
-        text[2] = DIGITS[address->bytes[MG_ADDRESS_SIZE - 1]];
+        text[2] = digit_of(address->bytes[MG_ADDRESS_SIZE - 1]);
         text[3] = '\0';
     } else {
         hex_format((mg_bytes){address->bytes, MG_ADDRESS_SIZE}, text + 2);

@@ -7,6 +7,7 @@ sources += files(
   'encoding.c',
   'error.c',
   'file.c',
+  'hash_index.c',
   'hex.c',
   'json.c',
   'json_write.c',

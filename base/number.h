@@ -3,9 +3,17 @@
 #define MOVEGAS_BASE_NUMBER_H
 
 #include <stdint.h>
+#include <string.h>
 
 __extension__ typedef __int128 int128;
 __extension__ typedef unsigned __int128 uint128;
+
+/* The eight bytes at any address. The machine is little-endian: see vm/move/value.h. */
+static inline uint64_t load_u64(const void *bytes) {
+    uint64_t number;
+    memcpy(&number, bytes, sizeof number);
+    return number;
+}
 
 static inline uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;

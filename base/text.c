@@ -64,12 +64,23 @@ static const char *replacement(char byte, char previous, escaping style) {
     }
 }
 
+/* Whether it is printable ASCII that every style leaves as it is. */
+static bool is_plain(char byte) {
+    static const bool SPECIAL[0x80] = {['<'] = true,  ['>'] = true, ['&'] = true, ['"'] = true,
+                                       ['\''] = true, [';'] = true, ['|'] = true, ['`'] = true};
+    return byte >= ' ' && byte <= '~' && !SPECIAL[(uint8_t)byte];
+}
+
 void text_escape(buffer *out, const char *text, escaping style) {
+    const char *start = text;
     const char *pending = text; /* the start of what can be copied as it is */
-    char previous = 0;
     while (*text) {
+        if (is_plain(*text)) {
+            text++;
+            continue;
+        }
         character next = decode(text);
-        const char *other = replacement(*text, previous, style);
+        const char *other = replacement(*text, text > start ? text[-1] : 0, style);
         if (other || next.code == NOT_UTF8 || (style != ESCAPE_UTF8 && is_control(next.code))) {
             buffer_add(out, pending, (size_t)(text - pending));
             pending = text + next.size;
@@ -80,7 +91,6 @@ void text_escape(buffer *out, const char *text, escaping style) {
             else
                 buffer_format(out, "\\u{%x}", next.code);
         }
-        previous = *text;
         text += next.size;
     }
     buffer_add(out, pending, (size_t)(text - pending));

@@ -123,14 +123,17 @@ const ap_event *ap_event_at(ap_context *context, size_t index) {
     return index < world.event_count ? &world.events[index] : NULL;
 }
 
-bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, mg_bytes *value) {
+mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key) {
     (void)context;
-    return find_stored(handle, key, value);
+    mv_stored stored = {0};
+    stored.exists = find_stored(handle, key, &stored.data);
+    return stored;
 }
 
 bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,
                         mg_bytes legacy_key) {
-    return ap_read_item(context, handle, legacy_key, &key);
+    (void)key;
+    return ap_read_item(context, handle, legacy_key).exists;
 }
 
 void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg_address *key,

@@ -6,24 +6,20 @@
 
 static const mg_address framework = ADDRESS_OF(1);
 
-#define FRAMEWORK_ADDRESS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1"
-#define STRUCT_TAG(literal) ((mg_bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
+#define ACCOUNT AP_FRAMEWORK_TAG("\7account\7Account\0")
+#define CLOCK AP_FRAMEWORK_TAG("\11timestamp\27CurrentTimeMicroseconds\0")
 #define COIN_STORE                                                                                 \
-    STRUCT_TAG(FRAMEWORK_ADDRESS "\4coin\11CoinStore\1\7" FRAMEWORK_ADDRESS                        \
-                                 "\12aptos_coin\11AptosCoin\0")
-#define OBJECT_GROUP STRUCT_TAG(FRAMEWORK_ADDRESS "\6object\13ObjectGroup\0")
-#define FUNGIBLE_STORE STRUCT_TAG(FRAMEWORK_ADDRESS "\16fungible_asset\15FungibleStore\0")
-#define CONCURRENT_BALANCE                                                                         \
-    STRUCT_TAG(FRAMEWORK_ADDRESS "\16fungible_asset\31ConcurrentFungibleBalance\0")
+    AP_FRAMEWORK_TAG("\4coin\11CoinStore\1\7" AP_FRAMEWORK_ADDRESS "\12aptos_coin\11AptosCoin\0")
+#define OBJECT_GROUP AP_FRAMEWORK_TAG("\6object\13ObjectGroup\0")
+#define FUNGIBLE_STORE AP_FRAMEWORK_TAG("\16fungible_asset\15FungibleStore\0")
+#define CONCURRENT_BALANCE AP_FRAMEWORK_TAG("\16fungible_asset\31ConcurrentFungibleBalance\0")
 
 static uint64_t number_at(mg_bytes value, size_t offset) {
-    bcs_reader in = bcs_open(value);
-    bcs_read_raw(&in, offset);
-    return bcs_read_u64(&in);
+    return value.size >= offset + sizeof(uint64_t) ? load_u64(value.data + offset) : 0;
 }
 
 ap_account ap_read_account(mg_chain *chain, const mg_address *address) {
-    const ap_slot *slot = ap_framework_slot(chain, address, "account", "Account");
+    const ap_slot *slot = ap_slot_at(chain, KEY_RESOURCE, address, ACCOUNT);
     if (!slot->now.exists)
         return (ap_account){.authentication_key = {address->bytes, MG_ADDRESS_SIZE}};
     bcs_reader in = bcs_open(slot->now.value);
@@ -32,22 +28,18 @@ ap_account ap_read_account(mg_chain *chain, const mg_address *address) {
     return account;
 }
 
-static void write_primary_store_key(mg_chain *chain, buffer *out, const mg_address *owner) {
+static mg_address primary_store(mg_chain *chain, const mg_address *owner) {
     static const mg_address apt = ADDRESS_OF(0xa);
-    mg_address store = ap_derived_address(&chain->context, owner, &apt);
-    key_write_group(out, &store, OBJECT_GROUP);
+    return ap_derived_address(&chain->context, owner, &apt);
 }
 
 ap_balance ap_read_balance(mg_chain *chain, const mg_address *address) {
-    buffer_clear(&chain->key);
-    key_write_resource(&chain->key, address, COIN_STORE);
-    const ap_slot *coin_store = ap_slot_of_key(chain);
+    const ap_slot *coin_store = ap_slot_at(chain, KEY_RESOURCE, address, COIN_STORE);
     ap_balance balance = {.has_store = coin_store->now.exists,
                           .coin = number_at(coin_store->now.value, 0)};
 
-    buffer_clear(&chain->key);
-    write_primary_store_key(chain, &chain->key, address);
-    const ap_slot *object = ap_slot_of_key(chain);
+    mg_address store = primary_store(chain, address);
+    const ap_slot *object = ap_slot_at(chain, KEY_GROUP, &store, OBJECT_GROUP);
     mg_bytes member;
     if (!ap_group_find(chain, object, FUNGIBLE_STORE, &member))
         return balance;
@@ -66,8 +58,7 @@ uint64_t ap_spendable(mg_chain *chain, const mg_address *address) {
 
 static ap_slot *clock_slot(mg_chain *chain) {
     if (!chain->changes.clock)
-        chain->changes.clock =
-            ap_framework_slot(chain, &framework, "timestamp", "CurrentTimeMicroseconds");
+        chain->changes.clock = ap_slot_at(chain, KEY_RESOURCE, &framework, CLOCK);
     return chain->changes.clock;
 }
 
@@ -77,9 +68,10 @@ uint64_t ap_read_time(mg_chain *chain) {
 
 void ap_prefetch_account(mg_chain *chain, const mg_address *address) {
     buffer *keys = ap_fresh_scratch(chain);
-    key_write_framework_resource(keys, address, "account", "Account");
+    mg_address store = primary_store(chain, address);
+    key_write_resource(keys, address, ACCOUNT);
     key_write_resource(keys, address, COIN_STORE);
-    write_primary_store_key(chain, keys, address);
+    key_write_group(keys, &store, OBJECT_GROUP);
     bcs_reader in = bcs_open(ap_copy_buffer(chain, keys));
     mg_bytes list[3];
     for (size_t i = 0; i < COUNT_OF(list); i++)

@@ -267,7 +267,8 @@ typedef struct ap_arguments {
     const char *returns;         /* the type of the one result, if the caller will look at it */
 } ap_arguments;
 
-/* Calls 0x1::MODULE::NAME and returns its results. Another signature than this is refused. */
+/* Calls 0x1::MODULE::NAME and returns its results. Another signature than this is refused. The
+ * two names must be literals. */
 void *ap_call_framework(mg_chain *chain, const char *module, const char *name,
                         const ap_arguments *arguments);
 /* Whether the framework has such a function. */

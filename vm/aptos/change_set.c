@@ -2,19 +2,16 @@
 
 #include "base/digest.h"
 #include "base/hex.h"
-#include "vm/move/tag.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <utlist.h>
 
 /* --- Reading, with the caller's overrides --- */
 
-static bool is_framework_resource(const key_parts *parts, const char *module, const char *name) {
+static bool is_framework_resource(const key_parts *parts, mg_bytes tag) {
     static const mg_address framework = ADDRESS_OF(1);
-    if (parts->kind != KEY_RESOURCE || !address_equal(&parts->address, &framework))
-        return false;
-    tag_struct tag = tag_split_struct(parts->name);
-    return tag_struct_is(&tag, module, name);
+    return parts->kind == KEY_RESOURCE && bytes_equal(parts->name, tag) &&
+           address_equal(&parts->address, &framework);
 }
 
 /* A block's seed is not known ahead, and a genesis has none. Epoch and round stay as they are. */
@@ -44,53 +41,78 @@ static void apply_overrides(mg_chain *chain, ap_slot *slot) {
             slot->base.value = module->bytecode;
         }
     } else if (chain->overrides.has_features &&
-               is_framework_resource(&slot->parts, "features", "Features")) {
+               is_framework_resource(&slot->parts, AP_FRAMEWORK_TAG("\10features\10Features\0"))) {
         slot->base.exists = true;
         slot->base.value = buffer_bytes(&chain->environment.features);
     } else if (!chain->run.options.replay && chain->run.is_user_transaction &&
-               is_framework_resource(&slot->parts, "randomness", "PerBlockRandomness")) {
+               is_framework_resource(&slot->parts,
+                                     AP_FRAMEWORK_TAG("\12randomness\22PerBlockRandomness\0"))) {
         seed_randomness(chain, &slot->base);
     }
 }
 
-ap_slot *ap_slot_of_key(mg_chain *chain) {
-    mv_vm *vm = chain->context.vm;
-    if (chain->key.failed)
-        mv_out_of_memory(vm);
-    ap_slot *slot;
-    unsigned hash;
-    HASH_VALUE(chain->key.data, chain->key.size, hash);
-    HASH_FIND_BYHASHVALUE(hh, chain->changes.slots, chain->key.data, chain->key.size, hash, slot);
-    if (slot)
-        return slot;
+static unsigned hash_parts(const mg_address *address, mg_bytes name) {
+    return table_hash_from(table_hash(name.data, name.size), address, sizeof *address);
+}
 
-    slot = ap_take(chain, 1, sizeof *slot);
-    slot->key = ap_copy_buffer(chain, &chain->key);
-    mg_error error;
-    if (!key_split(slot->key, &slot->parts))
-        mv_refuse(vm, MG_ERROR_INTERNAL, "a state key is malformed");
-    if (!mg_state_read(chain->state, slot->key, &slot->base, &error))
-        mv_refuse_error(vm, &error);
-    slot->stored = slot->base.exists;
-    apply_overrides(chain, slot);
-    slot->now = slot->saved = slot->base;
-    HASH_ADD_KEYPTR_BYHASHVALUE(hh, chain->changes.slots, slot->key.data, slot->key.size, hash,
-                                slot);
-    if (!TABLE_ADDED(slot))
-        mv_out_of_memory(vm);
+static inline ap_slot *find_slot(const ap_change_set *changes, key_kind kind,
+                                 const mg_address *address, mg_bytes name, unsigned hash) {
+    ap_slot *slot = index_first(&changes->index, hash);
+    while (slot && !(slot->parts.kind == kind && address_equal(&slot->parts.address, address) &&
+                     bytes_equal(slot->parts.name, name)))
+        slot = index_next(&slot->entry);
     return slot;
 }
 
+ap_slot *ap_find_slot(const ap_change_set *changes, key_kind kind, const mg_address *address,
+                      mg_bytes name) {
+    return find_slot(changes, kind, address, name, hash_parts(address, name));
+}
+
+static ap_slot *read_slot(mg_chain *chain, key_kind kind, const mg_address *address,
+                          mg_bytes name) {
+    size_t size = key_size(kind, name);
+    ap_slot *slot = ap_take(chain, 1, sizeof *slot + size);
+    slot->key = (mg_bytes){(uint8_t *)(slot + 1), size};
+    slot->parts = (key_parts){.kind = kind, .address = *address, .name = name};
+    key_join(&slot->parts, (uint8_t *)(slot + 1));
+    mg_error error;
+    if (!mg_state_read(chain->state, slot->key, &slot->base, &error))
+        mv_refuse_error(chain->context.vm, &error);
+    slot->stored = slot->base.exists;
+    apply_overrides(chain, slot);
+    slot->now = slot->saved = slot->base;
+    return slot;
+}
+
+ap_slot *ap_slot_at(mg_chain *chain, key_kind kind, const mg_address *address, mg_bytes name) {
+    ap_change_set *changes = &chain->changes;
+    unsigned hash = hash_parts(address, name);
+    ap_slot *slot = find_slot(changes, kind, address, name, hash);
+    if (slot)
+        return slot;
+    slot = read_slot(chain, kind, address, name);
+    if (!index_add(&changes->index, &chain->run_pool, &slot->entry, hash))
+        mv_out_of_memory(chain->context.vm);
+    *(changes->last_slot ? &changes->last_slot->next : &changes->slots) = slot;
+    return changes->last_slot = slot;
+}
+
+ap_slot *ap_slot_of_key(mg_chain *chain) {
+    key_parts parts;
+    if (chain->key.failed)
+        mv_out_of_memory(chain->context.vm);
+    if (!key_split(buffer_bytes(&chain->key), &parts))
+        mv_refuse(chain->context.vm, MG_ERROR_INTERNAL, "a state key is malformed");
+    return ap_slot_at(chain, parts.kind, &parts.address, parts.name);
+}
+
 ap_slot *ap_module_slot(mg_chain *chain, const mg_address *address, const char *name) {
-    buffer_clear(&chain->key);
-    key_write_module(&chain->key, address, text_bytes(name));
-    return ap_slot_of_key(chain);
+    return ap_slot_at(chain, KEY_MODULE, address, text_bytes(name));
 }
 
 ap_slot *ap_item_slot(mg_chain *chain, const mg_address *handle, mg_bytes key) {
-    buffer_clear(&chain->key);
-    key_write_table_item(&chain->key, handle, key);
-    return ap_slot_of_key(chain);
+    return ap_slot_at(chain, KEY_TABLE_ITEM, handle, key);
 }
 
 ap_slot *ap_framework_slot(mg_chain *chain, const mg_address *owner, const char *module,
@@ -102,28 +124,22 @@ ap_slot *ap_framework_slot(mg_chain *chain, const mg_address *owner, const char 
 
 /* --- Writing --- */
 
-static mg_slot_metadata new_metadata(mg_chain *chain) {
-    if (chain->run.is_genesis || !ap_has_feature(chain, AP_FEATURE_SLOT_METADATA))
-        return (mg_slot_metadata){0};
-    return (mg_slot_metadata){.present = true, .creation_time_us = ap_read_time(chain)};
+static void start_metadata(mg_chain *chain, mg_slot_metadata *metadata) {
+    bool present = !chain->run.is_genesis && ap_has_feature(chain, AP_FEATURE_SLOT_METADATA);
+    uint64_t time = present ? ap_read_time(chain) : 0;
+    *metadata = (mg_slot_metadata){.present = present, .creation_time_us = time};
 }
 
 void ap_slot_set(mg_chain *chain, ap_slot *slot, const mg_bytes *value, ap_billing billing) {
     if (value && !slot->now.exists && !slot->base.exists)
-        slot->now.metadata = new_metadata(chain);
+        start_metadata(chain, &slot->now.metadata);
     slot->now.exists = value != NULL;
     slot->now.value = value ? *value : (mg_bytes){0};
     if (billing > slot->billing)
         slot->billing = billing;
-}
-
-bool ap_slot_change(const ap_slot *slot, mg_write_kind *kind) {
-    if (slot->billing == AP_UNTOUCHED || (!slot->base.exists && !slot->now.exists))
-        return false;
-    *kind = !slot->base.exists ? MG_WRITE_CREATE
-            : slot->now.exists ? MG_WRITE_MODIFY
-                               : MG_WRITE_DELETE;
-    return true;
+    if (!slot->was_set)
+        LL_PREPEND2(chain->changes.unsorted, slot, next_set);
+    slot->was_set = true;
 }
 
 static mg_bytes path_of(const ap_slot *slot) {
@@ -131,32 +147,45 @@ static mg_bytes path_of(const ap_slot *slot) {
     return (mg_bytes){slot->key.data + slot->key.size - size, size};
 }
 
-/* A key is a kind, an address, a length and a path. The chain's order ignores the length. */
-static int compare_slots(const void *left, const void *right) {
-    enum {
-        HEAD = 1 + MG_ADDRESS_SIZE
-    };
-    const ap_slot *a = *(ap_slot *const *)left;
-    const ap_slot *b = *(ap_slot *const *)right;
-    int order = memcmp(a->key.data, b->key.data, HEAD);
-    return order ? order : bytes_compare(path_of(a), path_of(b));
+/* A key is a form, an address, a length and a path. The chain's order ignores the length. */
+static inline int compare_slots(const ap_slot *a, const ap_slot *b) {
+    if (a->key.data[0] != b->key.data[0])
+        return a->key.data[0] - b->key.data[0];
+    if (!address_equal(&a->parts.address, &b->parts.address))
+        return memcmp(&a->parts.address, &b->parts.address, MG_ADDRESS_SIZE);
+    mg_bytes left = path_of(a);
+    mg_bytes right = path_of(b);
+    return left.size && right.size && left.data[0] != right.data[0] ? left.data[0] - right.data[0]
+                                                                    : bytes_compare(left, right);
+}
+
+/* The list is wanted again after the epilogue, which adds only a few slots to it. */
+static void sort_set_slots(ap_change_set *changes) {
+    LL_SORT2(changes->unsorted, compare_slots, next_set);
+    for (ap_slot **place = &changes->sorted; changes->unsorted; place = &(*place)->next_set) {
+        ap_slot *slot = changes->unsorted;
+        if (*place && compare_slots(*place, slot) < 0)
+            continue;
+        changes->unsorted = slot->next_set;
+        LL_PREPEND2(*place, slot, next_set);
+    }
 }
 
 ap_slot **ap_changed_slots(mg_chain *chain, size_t *count) {
-    ap_slot **changed = ap_take(chain, HASH_COUNT(chain->changes.slots), sizeof *changed);
+    ap_slot **changed = ap_take(chain, chain->changes.index.count, sizeof *changed);
+    sort_set_slots(&chain->changes);
     mg_write_kind kind;
     *count = 0;
-    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next)
+    for (ap_slot *slot = chain->changes.sorted; slot; slot = slot->next_set)
         if (ap_slot_change(slot, &kind))
             changed[(*count)++] = slot;
-    qsort(changed, *count, sizeof *changed, compare_slots);
     return changed;
 }
 
 /* --- Going back --- */
 
 void ap_changes_checkpoint(ap_change_set *changes) {
-    for (ap_slot *slot = changes->slots; slot; slot = slot->hh.next) {
+    for (ap_slot *slot = changes->slots; slot; slot = slot->next) {
         slot->saved = slot->now;
         slot->saved_billing = slot->billing;
     }
@@ -164,7 +193,7 @@ void ap_changes_checkpoint(ap_change_set *changes) {
 }
 
 void ap_changes_restore(mg_chain *chain) {
-    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next) {
+    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->next) {
         bool was_published = slot->parts.kind == KEY_MODULE && slot->billing != AP_UNTOUCHED;
         slot->now = slot->saved;
         slot->billing = slot->saved_billing;
@@ -177,7 +206,7 @@ void ap_changes_restore(mg_chain *chain) {
 }
 
 void ap_changes_settle(ap_change_set *changes) {
-    for (ap_slot *slot = changes->slots; slot; slot = slot->hh.next) {
+    for (ap_slot *slot = changes->slots; slot; slot = slot->next) {
         slot->prepared |= slot->billing != AP_UNTOUCHED;
         slot->base = slot->now;
         slot->billing = AP_UNTOUCHED;
@@ -188,7 +217,6 @@ void ap_changes_settle(ap_change_set *changes) {
 }
 
 void ap_changes_clear(ap_change_set *changes) {
-    HASH_CLEAR(hh, changes->slots);
-    changes->clock = NULL;
-    changes->event_count = changes->saved_event_count = 0;
+    *changes =
+        (ap_change_set){.events = changes->events, .event_capacity = changes->event_capacity};
 }

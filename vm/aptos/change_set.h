@@ -3,11 +3,16 @@
 #ifndef MOVEGAS_VM_APTOS_CHANGE_SET_H
 #define MOVEGAS_VM_APTOS_CHANGE_SET_H
 
-#include "base/table.h"
+#include "base/hash_index.h"
 #include "vm/aptos/context.h"
 #include "vm/state/key.h"
 
 #include <movegas/chain.h>
+
+/* A StructTag of the framework as a literal: each name follows its length in octal. */
+#define AP_FRAMEWORK_ADDRESS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1"
+#define AP_FRAMEWORK_TAG(rest)                                                                     \
+    ((mg_bytes){(const uint8_t *)AP_FRAMEWORK_ADDRESS rest, MG_ADDRESS_SIZE + sizeof(rest) - 1})
 
 /* In rising order: a later change never lowers it. */
 typedef enum ap_billing {
@@ -18,6 +23,10 @@ typedef enum ap_billing {
 } ap_billing;
 
 typedef struct ap_slot {
+    index_entry entry;
+    struct ap_slot *next;     /* in the order first touched */
+    struct ap_slot *next_set; /* of those that have been set */
+    bool was_set;
     mg_bytes key;
     key_parts parts;
     bool stored;         /* the state has it */
@@ -34,7 +43,6 @@ typedef struct ap_slot {
     mg_slot names;
     mg_site site;
     uint8_t site_rank;
-    UT_hash_handle hh;
 } ap_slot;
 
 typedef struct ap_logged_event {
@@ -45,6 +53,10 @@ typedef struct ap_logged_event {
 
 typedef struct ap_change_set {
     ap_slot *slots;
+    ap_slot *last_slot;
+    hash_index index;
+    ap_slot *sorted;         /* those that have been set: these in the order of the chain's keys, */
+    ap_slot *unsorted;       /* and these since */
     ap_slot *clock;          /* the one of those that holds the time, once it has been read */
     ap_logged_event *events; /* the array outlives the run */
     size_t event_count;
@@ -54,7 +66,12 @@ typedef struct ap_change_set {
 
 /* All of these may throw, unless they say otherwise. */
 
-/* The slot of the key in `chain->key`, read from the state if the run has not yet. */
+/* The slot of a key's parts, if the run has touched it. Never throws. */
+ap_slot *ap_find_slot(const ap_change_set *changes, key_kind kind, const mg_address *address,
+                      mg_bytes name);
+/* The same, read from the state if the run has not. */
+ap_slot *ap_slot_at(mg_chain *chain, key_kind kind, const mg_address *address, mg_bytes name);
+/* The same for the key in `chain->key`. */
 ap_slot *ap_slot_of_key(mg_chain *chain);
 ap_slot *ap_module_slot(mg_chain *chain, const mg_address *address, const char *name);
 ap_slot *ap_item_slot(mg_chain *chain, const mg_address *handle, mg_bytes key);
@@ -66,7 +83,15 @@ ap_slot *ap_framework_slot(mg_chain *chain, const mg_address *owner, const char 
 void ap_slot_set(mg_chain *chain, ap_slot *slot, const mg_bytes *value, ap_billing billing);
 
 /* False if the transaction leaves the slot alone. Never throws. */
-bool ap_slot_change(const ap_slot *slot, mg_write_kind *kind);
+static inline bool ap_slot_change(const ap_slot *slot, mg_write_kind *kind) {
+    if (slot->billing == AP_UNTOUCHED || (!slot->base.exists && !slot->now.exists))
+        return false;
+    *kind = !slot->base.exists ? MG_WRITE_CREATE
+            : slot->now.exists ? MG_WRITE_MODIFY
+                               : MG_WRITE_DELETE;
+    return true;
+}
+
 /* The slots that it changes, in the order of the chain's keys, in the run's pool. */
 ap_slot **ap_changed_slots(mg_chain *chain, size_t *count);
 

@@ -26,7 +26,7 @@ static bool open_inspector(mg_chain *chain, mg_error *error) {
     layouts->code_revision = mg_state_code_revision(chain->state);
     layouts->inspector = mg_chain_inspector(chain, error);
     bool ok = layouts->inspector != NULL;
-    for (const ap_slot *slot = chain->changes.slots; ok && slot; slot = slot->hh.next) {
+    for (const ap_slot *slot = chain->changes.slots; ok && slot; slot = slot->next) {
         if (slot->parts.kind != KEY_MODULE || slot->billing == AP_UNTOUCHED)
             continue;
         layouts->has_new_code = true;

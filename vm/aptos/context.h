@@ -63,7 +63,7 @@ typedef struct ap_event {
     uint64_t sequence_number;
 } ap_event;
 
-/* What a table item's cell must have as its `note`, for reports. It must last for the stage. */
+/* What a table item's cell must have as its `table`, for reports. It must last for the run. */
 typedef struct ap_table_note {
     const mv_type *key_type;
     const mv_type *value_type; /* without the table's Box around it */
@@ -143,9 +143,9 @@ void ap_emit(ap_context *context, const ap_event *event);
 /* The events of this stage, for the test-only natives. NULL past the last. */
 const ap_event *ap_event_at(ap_context *context, size_t index);
 
-/* A table item as it was when the stage began. False if there is none. Charges nothing. `*value`
- * lasts for the transaction. Changed item cells are written back when the stage ends. */
-bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, mg_bytes *value);
+/* A table item as it was when the stage began. Charges nothing. Its data lasts for the transaction.
+ * Changed item cells are written back when the stage ends. */
+mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key);
 
 /* Whether a table item whose key holds a closure lies under the key that movegas 0.1 gave it. */
 bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,

@@ -367,7 +367,7 @@ bool ap_environment_refresh(mg_chain *chain, mg_error *error) {
 
 /* All configuration is in resources at 0x1. */
 void ap_environment_committed(mg_chain *chain) {
-    for (const ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next)
+    for (const ap_slot *slot = chain->changes.slots; slot; slot = slot->next)
         if ((slot->prepared || slot->billing != AP_UNTOUCHED) && slot->parts.kind == KEY_RESOURCE &&
             address_equal(&slot->parts.address, &framework))
             return;

@@ -69,7 +69,7 @@ static bool is_billed(const ap_slot *slot, mg_write_kind *kind) {
 
 static ap_change_sizes measure_changes(const ap_change_set *changes) {
     ap_change_sizes sizes = {0};
-    for (const ap_slot *slot = changes->slots; slot; slot = slot->hh.next) {
+    for (const ap_slot *slot = changes->slots; slot; slot = slot->next) {
         mg_write_kind kind;
         if (!is_billed(slot, &kind))
             continue;
@@ -124,8 +124,13 @@ static uint64_t changed_bytes(mg_bytes before, mg_bytes after) {
     size_t shared = before.size < after.size ? before.size : after.size;
     size_t prefix = 0;
     size_t suffix = 0;
+    while (shared - prefix >= 8 && load_u64(before.data + prefix) == load_u64(after.data + prefix))
+        prefix += 8;
     while (prefix < shared && before.data[prefix] == after.data[prefix])
         prefix++;
+    while (shared - prefix - suffix >= 8 && load_u64(before.data + before.size - suffix - 8) ==
+                                                load_u64(after.data + after.size - suffix - 8))
+        suffix += 8;
     while (suffix < shared - prefix &&
            before.data[before.size - 1 - suffix] == after.data[after.size - 1 - suffix])
         suffix++;
@@ -266,30 +271,33 @@ typedef struct fee_list {
     uint64_t refund;
 } fee_list;
 
-static void add_fee(mg_chain *chain, fee_list *list, mg_storage_fee fee) {
-    list->fee = gas_add(list->fee, fee.fee);
-    list->refund = gas_add(list->refund, fee.refund);
-    if (!chain->context.vm->observed)
-        return;
-    ap_fee_item *item = ap_take(chain, 1, sizeof *item);
-    item->fee = fee;
+static mg_storage_fee *new_fee(mg_chain *chain, fee_list *list, mg_fee_kind kind) {
+    ap_fee_item *item = mv_allocated(chain->context.vm, arena_take(&chain->run_pool, sizeof *item));
+    *item = (ap_fee_item){.fee.kind = kind};
     *(list->last ? &list->last->next : &list->first) = item;
     list->last = item;
+    return &item->fee;
+}
+
+static void count_fee(fee_list *list, const mg_storage_fee *fee) {
+    list->fee = gas_add(list->fee, fee->fee);
+    list->refund = gas_add(list->refund, fee->refund);
 }
 
 static void price_writes(mg_chain *chain, const bill *items, fee_list *list) {
     for (size_t i = 0; i < items->count; i++) {
         mg_slot_metadata *metadata = &items->slots[i]->now.metadata;
-        mg_storage_fee fee = {.kind = MG_FEE_WRITE, .write = &items->writes[i]};
-        if (fee.write->kind == MG_WRITE_DELETE) {
+        mg_storage_fee *fee = new_fee(chain, list, MG_FEE_WRITE);
+        fee->write = &items->writes[i];
+        if (fee->write->kind == MG_WRITE_DELETE) {
             if (chain->context.rules->refunds_deletions)
-                fee.refund = gas_add(metadata->slot_deposit, metadata->bytes_deposit);
+                fee->refund = gas_add(metadata->slot_deposit, metadata->bytes_deposit);
         } else if (chain->context.rules->refundable_bytes) {
-            price_with_deposits(chain, &fee, metadata);
+            price_with_deposits(chain, fee, metadata);
         } else {
-            price_with_quota(chain, &fee, metadata);
+            price_with_quota(chain, fee, metadata);
         }
-        add_fee(chain, list, fee);
+        count_fee(list, fee);
     }
 }
 
@@ -302,18 +310,18 @@ static void price_events_and_transaction(mg_chain *chain, fee_list *list) {
         *event = chain->changes.events[i].report;
         uint64_t free_size = smaller(quota, event->size);
         quota -= free_size;
-        add_fee(chain, list,
-                (mg_storage_fee){.kind = MG_FEE_EVENT,
-                                 .event = event,
-                                 .fee = gas_times(rate, event->size - free_size),
-                                 .waived = gas_times(rate, free_size)});
+        mg_storage_fee *fee = new_fee(chain, list, MG_FEE_EVENT);
+        fee->event = event;
+        fee->fee = gas_times(rate, event->size - free_size);
+        fee->waived = gas_times(rate, free_size);
+        count_fee(list, fee);
     }
     rate = ap_price(chain, AP_GAS_TXN_LEGACY_STORAGE_FEE_PER_TRANSACTION_BYTE);
     uint64_t size = excess_transaction_bytes(chain);
-    add_fee(chain, list,
-            (mg_storage_fee){.kind = MG_FEE_TRANSACTION,
-                             .fee = gas_times(rate, size),
-                             .waived = gas_times(rate, chain->run.size - size)});
+    mg_storage_fee *fee = new_fee(chain, list, MG_FEE_TRANSACTION);
+    fee->fee = gas_times(rate, size);
+    fee->waived = gas_times(rate, chain->run.size - size);
+    count_fee(list, fee);
 }
 
 /* The fee counts in full even when the balance does not cover it. */

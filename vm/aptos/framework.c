@@ -40,11 +40,33 @@ void ap_read_argument(mv_vm *vm, const mv_function *function, uint32_t index, bc
         mv_deserialize_next(vm, type, in, MV_SIGNER_TAGGED, place);
 }
 
+/* A function that the chain has called. The VM's note is a list of them, since every transaction
+ * calls the same few. */
+typedef struct known_function {
+    const char *module;
+    const char *name;
+    mv_function *function;
+    const struct known_function *next;
+} known_function;
+
+static mv_function *find_function(mg_chain *chain, const char *module, const char *name,
+                                  const mv_type *type) {
+    mv_vm *vm = chain->context.vm;
+    if (type)
+        return mv_function_named(vm, framework_binary(chain, module), name, &type, 1);
+    for (const known_function *known = vm->note; known; known = known->next)
+        if (known->name == name && known->module == module)
+            return known->function;
+    known_function found = {module, name, NULL, vm->note};
+    found.function = mv_function_named(vm, framework_binary(chain, module), name, NULL, 0);
+    vm->note = mv_allocated(vm, arena_copy(&vm->code, &found, sizeof found));
+    return found.function;
+}
+
 void *ap_call_framework(mg_chain *chain, const char *module, const char *name,
                         const ap_arguments *arguments) {
     mv_vm *vm = chain->context.vm;
-    mv_function *function = mv_function_named(vm, framework_binary(chain, module), name,
-                                              &arguments->type, arguments->type ? 1 : 0);
+    mv_function *function = find_function(chain, module, name, arguments->type);
     void *block = mv_stage_memory(vm, function->parameters.size);
     bcs_reader in = bcs_open(arguments->values);
     size_t signer_count = 0;

@@ -12,7 +12,19 @@ typedef struct place {
     mg_bytes value;
 } place;
 
-static place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag) {
+/* As tag_read_struct, without its check of each letter of the names. */
+static inline mg_bytes read_tag(bcs_reader *in) {
+    size_t start = in->offset;
+    bcs_read_raw(in, MG_ADDRESS_SIZE);
+    bcs_read_bytes(in);
+    bcs_read_bytes(in);
+    for (size_t count = bcs_read_count(in); count > 0 && !in->problem; count--)
+        tag_read(in, TAG_MAX_NESTING);
+    return (mg_bytes){in->input.data + start, in->offset - start};
+}
+
+/* Only with `to_add` is the place of an absent member found. */
+static inline place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag, bool to_add) {
     place at = {0};
     if (!group->now.exists)
         return at;
@@ -21,17 +33,13 @@ static place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag) {
     at.first = at.start = at.end = in.offset;
     for (size_t i = 0; i < at.count && !in.problem; i++) {
         size_t start = in.offset;
-        /* A tag's BCS is never the start of another's, so a match needs no parsing. */
-        bool is_it =
-            bcs_left(&in) >= tag.size && memcmp(in.input.data + start, tag.data, tag.size) == 0;
-        int order = bytes_compare(
-            is_it ? bcs_read_raw(&in, tag.size) : tag_read_struct(&in, TAG_MAX_NESTING), tag);
+        mg_bytes member = read_tag(&in);
         mg_bytes value = bcs_read_bytes(&in);
-        if (order == 0) {
+        if (bytes_equal(member, tag)) {
             at = (place){at.count, at.first, start, in.offset, value};
             break;
         }
-        if (order < 0)
+        if (to_add && bytes_compare(member, tag) < 0)
             at.start = at.end = in.offset;
     }
     if (in.problem)
@@ -41,13 +49,13 @@ static place locate(mg_chain *chain, const ap_slot *group, mg_bytes tag) {
 }
 
 bool ap_group_find(mg_chain *chain, const ap_slot *group, mg_bytes tag, mg_bytes *value) {
-    place at = locate(chain, group, tag);
+    place at = locate(chain, group, tag, false);
     *value = at.value;
     return at.end > at.start;
 }
 
 void ap_group_set(mg_chain *chain, ap_slot *group, mg_bytes tag, const mg_bytes *value) {
-    place at = locate(chain, group, tag);
+    place at = locate(chain, group, tag, true);
     size_t count = at.count - (at.end > at.start) + (value != NULL);
     if (count == 0) {
         ap_slot_set(chain, group, NULL, AP_BILLED);

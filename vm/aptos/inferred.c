@@ -2,7 +2,7 @@
  * node that makes them is not open source. A run that pays one says so, and how much it paid. */
 #include "vm/aptos/chain.h"
 
-#include <inttypes.h>
+#include "base/decimal.h"
 
 static const char *const NATIVE_RULES[AP_INFERRED_COUNT] = {
     [AP_INFERRED_STRING_SEARCH] = "string::index_of also pays for each byte of the whole string",
@@ -16,8 +16,17 @@ static const char *const NATIVE_RULES[AP_INFERRED_COUNT] = {
 
 /* Merging logs adds up the lines that differ only in this figure, so keep its form. */
 static void name_rule(mg_chain *chain, const char *rule, uint64_t cost) {
-    if (cost > 0)
-        ap_assume(&chain->context, "inferred: %s (%" PRIu64 " internal gas units)", rule, cost);
+    if (cost == 0)
+        return;
+    buffer *line = ap_fresh_scratch(chain);
+    buffer_text(line, "inferred: ");
+    buffer_text(line, rule);
+    buffer_text(line, " (");
+    decimal_write_u64(line, cost);
+    buffer_text(line, " internal gas units)");
+    const char *text = buffer_string(line);
+    if (line->failed || !ap_notes_add(&chain->assumptions, &chain->run_pool, text))
+        mv_out_of_memory(chain->context.vm);
 }
 
 void ap_name_inferred_charges(mg_chain *chain) {

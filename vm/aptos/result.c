@@ -80,7 +80,7 @@ static mg_bytes copy_bytes(const builder *to, mg_bytes bytes) {
 }
 
 static const char *copy_text(const builder *to, const char *text) {
-    return mv_allocated(to->chain->context.vm, arena_string(to->pool, text ? text : ""));
+    return text && text[0] ? mv_allocated(to->chain->context.vm, arena_string(to->pool, text)) : "";
 }
 
 static void add_events(const builder *to) {
@@ -98,22 +98,36 @@ static void add_events(const builder *to) {
     to->result->event_count = changes->event_count;
 }
 
+/* A table's items lie side by side, and share one copy of each text. */
+static mg_slot copy_names(const builder *to, const mg_slot *names, const mg_slot *last,
+                          const mg_slot *last_copy) {
+    if (last && last->name == names->name && last->key_type == names->key_type &&
+        last->owner == names->owner)
+        return (mg_slot){
+            .name = last_copy->name, .key_type = last_copy->key_type, .owner = last_copy->owner};
+    return (mg_slot){.name = copy_text(to, names->name),
+                     .key_type = copy_text(to, names->key_type),
+                     .owner = copy_text(to, names->owner)};
+}
+
 static void add_writes(const builder *to) {
     size_t count;
     ap_slot **slots = ap_changed_slots(to->chain, &count);
     mg_write *writes = take(to, count, sizeof *writes);
     for (size_t i = 0; i < count; i++) {
         const ap_slot *slot = slots[i];
-        writes[i] = (mg_write){.key = copy_bytes(to, slot->key),
-                               .slot = {.kind = slot->names.kind,
-                                        .address = slot->names.address,
-                                        .name = copy_text(to, slot->names.name),
-                                        .item_key = copy_bytes(to, slot->names.item_key),
-                                        .key_type = copy_text(to, slot->names.key_type),
-                                        .owner = copy_text(to, slot->names.owner)},
-                               .value = copy_bytes(to, slot->now.value),
-                               .metadata = slot->now.metadata};
-        ap_slot_change(slot, &writes[i].kind);
+        mg_write *write = &writes[i];
+        size_t item_key_size = slot->names.item_key.size;
+        write->key = copy_bytes(to, slot->key);
+        write->slot = copy_names(to, &slot->names, i ? &slots[i - 1]->names : NULL,
+                                 i ? &writes[i - 1].slot : NULL);
+        write->slot.kind = slot->names.kind;
+        write->slot.address = slot->names.address;
+        write->slot.item_key =
+            (mg_bytes){write->key.data + write->key.size - item_key_size, item_key_size};
+        write->value = copy_bytes(to, slot->now.value);
+        write->metadata = slot->now.metadata;
+        ap_slot_change(slot, &write->kind);
     }
     to->result->writes = writes;
     to->result->write_count = count;
@@ -242,11 +256,11 @@ static void add_write(mg_commit *commit, mg_state_write *writes, ap_slot *slot,
 void ap_commit(mg_chain *chain) {
     size_t count;
     ap_slot **changed = ap_changed_slots(chain, &count);
-    mg_state_write *prepared = ap_take(chain, HASH_COUNT(chain->changes.slots), sizeof *prepared);
+    mg_state_write *prepared = ap_take(chain, chain->changes.index.count, sizeof *prepared);
     mg_state_write *writes = ap_take(chain, count, sizeof *writes);
     mg_commit preparation = {.writes = prepared};
     mg_commit commit = {.writes = writes};
-    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next)
+    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->next)
         if (slot->prepared)
             add_write(&preparation, prepared, slot, &slot->base);
     for (size_t i = 0; i < count; i++)

@@ -294,6 +294,7 @@ bool ap_end_run(mg_chain *chain, mg_result **result, mg_error *error) {
         report_end(chain, ran);
     ap_begin_stage(chain, AP_STAGE_SYSTEM);
     ap_changes_clear(&chain->changes);
+    mv_end_run(vm);
     return ran;
 }
 

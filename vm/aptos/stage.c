@@ -50,22 +50,34 @@ static mg_bytes serializable_tag(mv_vm *vm, const mv_type *type) {
     return tag;
 }
 
+/* Where the resources of a type are stored. It is the type's note. */
+typedef struct home {
+    mg_bytes tag;
+    mg_bytes group;         /* empty unless they lie in one */
+    const char *group_text; /* NULL until one of them is written there */
+} home;
+
+static home *home_of(mv_vm *vm, const mv_type *type) {
+    void **note = mv_type_note(type);
+    if (!*note) {
+        home found = {.group = ap_group_of(ap_metadata_of(vm, type->binary), type->name)};
+        found.tag =
+            found.group.size ? tag_inner(mv_type_tag(vm, type)) : serializable_tag(vm, type);
+        *note = mv_allocated(vm, arena_copy(&vm->code, &found, sizeof found));
+    }
+    return *note;
+}
+
 /* As StorageAdapter::get_any_resource_with_layout. */
 static void read_resource(void *user, const mg_address *address, const mv_type *type,
                           mv_stored *stored) {
     mg_chain *chain = user;
-    mv_vm *vm = chain->context.vm;
-    mg_bytes tag = tag_inner(mv_type_tag(vm, type));
-    mg_bytes group = ap_group_of(ap_metadata_of(vm, type->binary), type->name);
-    buffer_clear(&chain->key);
-    if (group.size > 0)
-        key_write_group(&chain->key, address, group);
-    else
-        key_write_resource(&chain->key, address, serializable_tag(vm, type));
-    ap_slot *slot = ap_slot_of_key(chain);
-
+    const home *place = home_of(chain->context.vm, type);
+    mg_bytes group = place->group;
+    ap_slot *slot = group.size > 0 ? ap_slot_at(chain, KEY_GROUP, address, group)
+                                   : ap_slot_at(chain, KEY_RESOURCE, address, place->tag);
     if (group.size > 0) {
-        stored->exists = ap_group_find(chain, slot, tag, &stored->data);
+        stored->exists = ap_group_find(chain, slot, place->tag, &stored->data);
         if (slot->group_stage != chain->run.stage_count)
             stored->billed_size = slot->now.value.size;
         slot->group_stage = chain->run.stage_count;
@@ -148,7 +160,7 @@ void ap_begin_stage(mg_chain *chain, ap_stage_kind kind) {
 /* It reaches only the framework, so the VM may keep other modules. */
 void ap_begin_epilogue(mg_chain *chain) {
     ap_begin_stage(chain, AP_STAGE_EPILOGUE);
-    for (const ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next)
+    for (const ap_slot *slot = chain->changes.slots; slot; slot = slot->next)
         if (slot->parts.kind == KEY_MODULE && slot->billing != AP_UNTOUCHED &&
             mg_address_is_special(&slot->parts.address))
             mv_module_changed(chain->context.vm, &slot->names.address, slot->names.name);
@@ -242,11 +254,10 @@ const ap_event *ap_event_at(ap_context *context, size_t index) {
                                                       : NULL;
 }
 
-bool ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, mg_bytes *value) {
-    const ap_slot *slot = ap_item_slot(ap_chain_of(context), handle, key);
-    *value = slot->now.value;
-    ap_chain_of(context)->charged = (mg_charged_value){.before = *value};
-    return slot->now.exists;
+mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key) {
+    ap_slot *slot = ap_item_slot(ap_chain_of(context), handle, key);
+    ap_chain_of(context)->charged = (mg_charged_value){.before = slot->now.value};
+    return (mv_stored){.exists = slot->now.exists, .data = slot->now.value, .note = slot};
 }
 
 typedef struct item_probe {
@@ -326,13 +337,23 @@ static mg_bytes serialize_cell(mg_chain *chain, const mv_cell *cell) {
 
 static void name_item(mg_chain *chain, ap_slot *slot, const mv_cell *cell) {
     mv_vm *vm = chain->context.vm;
-    const ap_table_note *note = cell->note;
+    const ap_table_note *note = cell->table;
     name_slot(slot, MG_SLOT_TABLE_ITEM, mv_type_text(vm, note ? note->value_type : cell->type));
     if (!note)
         return;
     slot->names.key_type = mv_type_text(vm, note->key_type);
     if (note->owner)
-        slot->names.owner = mv_allocated(vm, arena_string(&chain->run_pool, note->owner));
+        slot->names.owner = note->owner;
+}
+
+static void name_group(mg_chain *chain, ap_slot *slot, home *member) {
+    mv_vm *vm = chain->context.vm;
+    if (!member->group_text) {
+        tag_format_struct(ap_fresh_scratch(chain), member->group);
+        member->group_text =
+            mv_allocated(vm, arena_string(&vm->code, ap_copy_text(chain, &chain->scratch)));
+    }
+    name_slot(slot, MG_SLOT_GROUP, member->group_text);
 }
 
 /* Of a group's changed members, the one that best explains its fee speaks for it. */
@@ -356,16 +377,14 @@ static void track_in_place_change(const mg_chain *chain, ap_slot *slot, const mv
 
 static void write_cell(mg_chain *chain, const mv_cell *cell, mg_write_kind kind, mg_site site) {
     mv_vm *vm = chain->context.vm;
-    ap_slot *slot = cell->is_item ? ap_item_slot(chain, &cell->address, cell->key) : cell->note;
+    ap_slot *slot = cell->note;
     credit_site(slot, cell, kind, site);
     track_in_place_change(chain, slot, cell);
     mg_bytes value = {0};
     const mg_bytes *written = kind == MG_WRITE_DELETE ? NULL : &value;
     if (slot->parts.kind == KEY_GROUP) {
-        if (!slot->names.name) {
-            tag_format_struct(ap_fresh_scratch(chain), slot->parts.name);
-            name_slot(slot, MG_SLOT_GROUP, ap_copy_text(chain, &chain->scratch));
-        }
+        if (!slot->names.name)
+            name_group(chain, slot, home_of(vm, cell->type));
         if (written)
             value = serialize_cell(chain, cell);
         ap_group_set(chain, slot, serializable_tag(vm, cell->type), written);

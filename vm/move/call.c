@@ -29,7 +29,14 @@ uint64_t mv_call_price(const mv_vm *vm, const mv_function *callee, bool is_gener
     return gas_linear(price, prices->call_generic_per_type_argument, callee->type_argument_count);
 }
 
-static void resolve(mv_vm *vm, const mv_function *caller, mv_binary *binary, mv_link *link) {
+static void resolve(mv_vm *vm, mv_link *link) {
+    const mv_function *caller = vm->frame->code->function;
+    for (uint32_t i = 0; i < link->type_argument_count; i++)
+        mv_check_type_size(vm, link->type_arguments[i]);
+    mv_binary *binary =
+        mv_binary_import(vm, caller->binary, caller->module->function_handles[link->handle].module);
+    if (binary != caller->binary)
+        mv_visit(vm, binary);
     uint16_t definition = caller->module->function_handles[link->handle].definition;
     mv_rejection rejection;
     if (definition == MV_NONE &&
@@ -44,21 +51,18 @@ static void resolve(mv_vm *vm, const mv_function *caller, mv_binary *binary, mv_
         call->shown.cost = call->only_step.cost = link->cost;
 }
 
+static bool reaches_freely(const mv_link *link) {
+    return !link->crosses || link->callee->binary->is_free;
+}
+
 void mv_follow_link(mv_vm *vm, mv_link *link, bool charge_types) {
-    const mv_function *caller = vm->frame->code->function;
     uint64_t per_node = vm->config.prices.rate[MG_OP_CREATE_TY];
     for (uint32_t i = 0; charge_types && i < link->type_argument_count; i++)
         mv_charge_step(vm, MG_OP_CREATE_TY, gas_times(per_node, link->type_arguments[i]->nodes));
-    for (uint32_t i = 0; i < link->type_argument_count; i++)
-        mv_check_type_size(vm, link->type_arguments[i]);
-    mv_binary *binary =
-        link->callee ? link->callee->binary
-                     : mv_binary_import(vm, caller->binary,
-                                        caller->module->function_handles[link->handle].module);
-    if (binary != caller->binary)
-        mv_visit(vm, binary);
     if (!link->callee)
-        resolve(vm, caller, binary, link);
+        resolve(vm, link);
+    else if (!reaches_freely(link))
+        mv_visit(vm, link->callee->binary);
 }
 
 void mv_leave_module(mv_vm *vm, mv_frame *frame) {
@@ -99,7 +103,7 @@ NORETURN static void overflow_call_stack(mv_vm *vm, const mv_function *dispatche
     mv_rethrow(vm);
 }
 
-static mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *callee) {
+static inline mv_path *begin_path(mv_vm *vm, const mv_frame *caller, mv_function *callee) {
     if (!vm->observed)
         return NULL;
     mv_path *path = mv_path_to(vm, caller->path, caller->op, callee);
@@ -140,17 +144,11 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
                   MV_MAX_STACK_BYTES >> 20);
     if (callee->is_watched)
         vm->watcher.entering(vm->watcher.user, callee, base);
-    caller[1] = (mv_frame){
-        .op = code->ops,
-        .base = base,
-        .code = code,
-        .path = begin_path(vm, caller, callee),
-        .operands = operands,
-        .entered = crosses || kind == CALL_THROUGH_CLOSURE,
-        .locked = locks,
-    };
+    mv_path *path = begin_path(vm, caller, callee);
+    bool enters = crosses || kind == CALL_THROUGH_CLOSURE;
+    caller[1] = (mv_frame){code->ops, base, code, path, operands, enters, locks};
     vm->frame = caller + 1;
-    binary->active += vm->frame->entered;
+    binary->active += enters;
     vm->module_locks += locks;
     if (mv_has_call_tree(vm))
         mv_call_tree_enter(vm, callee, kind == CALL_DIRECT && caller->code);
@@ -159,7 +157,7 @@ static const mv_op *enter(mv_vm *vm, mv_frame *caller, mv_function *callee, call
     return code->ops;
 }
 
-static const mv_op *call(mv_vm *vm, mv_frame *caller, mv_function *callee, call_kind kind) {
+static inline const mv_op *call(mv_vm *vm, mv_frame *caller, mv_function *callee, call_kind kind) {
     if (!callee->info.is_native)
         return enter(vm, caller, callee, kind, NULL);
     mv_function *target =
@@ -212,13 +210,19 @@ static void pay_for_call(mv_vm *vm, const mv_op *op) {
     if (mv_has_call_tree(vm)) { /* `entry` stays stale, so that every call comes this way */
         if (mv_call_tree_follow(vm, link))
             mv_follow_link(vm, link, true);
-    } else if (link->entry != vm->entry) {
+    } else if (link->entry < vm->entry) {
         mv_follow_link(vm, link, vm->config.call_cache);
-        link->entry = vm->entry;
+        link->entry = !is_generic && reaches_freely(link) ? UINT64_MAX : vm->entry;
     }
     if (is_generic)
         vm->call_keeps_memory = link->callee->retains_arguments;
-    mv_charge_step(vm, is_generic ? MG_OP_CALL_GENERIC : MG_OP_CALL, link->cost);
+    if (!op->block || vm->tracing || link->cost >= (uint64_t)vm->fuel) {
+        mv_charge_step(vm, is_generic ? MG_OP_CALL_GENERIC : MG_OP_CALL, link->cost);
+        return;
+    }
+    vm->fuel -= (int64_t)link->cost;
+    if (vm->frame->path)
+        vm->frame->path->counts[op->block->shown.index]++;
 }
 
 const mv_op *mv_call_slowly(mv_vm *vm, const mv_op *op) {

@@ -1,16 +1,12 @@
 #include "vm/move/cell.h"
 
+#include "base/hex.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
 #include "vm/move/value_bcs.h"
 
-typedef struct resource_key {
-    mg_address address;
-    const mv_type *type;
-} resource_key;
-
 static void *keep(mv_vm *vm, const void *data, size_t size) {
-    void *copy = mv_stage_memory(vm, size);
+    void *copy = mv_raw_stage_memory(vm, size);
     return size ? memcpy(copy, data, size) : copy;
 }
 
@@ -21,56 +17,69 @@ static bool fill(mv_vm *vm, mv_cell *cell, const mv_type *type, const mg_bytes *
     return !data || mv_deserialize(vm, type, *data, MV_SIGNER_TAGGED, cell->value);
 }
 
-static mv_cell *new_cell(mv_vm *vm, const mg_address *address, const mv_type *type,
-                         const mg_bytes *data) {
-    mv_cell *cell = mv_stage_memory(vm, sizeof *cell);
-    cell->address = *address;
-    cell->exists = cell->existed = data != NULL;
-    if (!data)
+static mv_cell *new_cell(mv_vm *vm, const mg_address *address, mg_bytes key, const mv_type *type,
+                         const mv_stored *stored) {
+    mv_cell *cell = mv_raw_stage_memory(vm, sizeof *cell);
+    *cell = (mv_cell){.exists = stored->exists,
+                      .existed = stored->exists,
+                      .address = *address,
+                      .key = {key.size ? keep(vm, key.data, key.size) : NULL, key.size},
+                      .note = stored->note};
+    if (!stored->exists)
         return fill(vm, cell, type, NULL) ? cell : NULL;
     /* Reading a closure calls the host, which may then reuse the memory of its last answer. */
-    mg_bytes held = *data;
+    mg_bytes held = stored->data;
     if (mv_lay_out(vm, type)->holds_closures)
-        held.data = keep(vm, data->data, data->size);
+        held.data = keep(vm, held.data, held.size);
     return fill(vm, cell, type, &held) ? cell : NULL;
 }
 
-static void append(mv_vm *vm, mv_cell *cell) {
+static unsigned hash_resource(const mg_address *address, const mv_type *type) {
+    return table_hash_from((uintptr_t)type, address, sizeof *address);
+}
+
+static unsigned hash_item(const mg_address *handle, mg_bytes key) {
+    return table_hash_from(table_hash(key.data, key.size), handle, sizeof *handle);
+}
+
+static void index_cell(mv_vm *vm, mv_cell *cell, unsigned hash) {
+    if (!index_add(&vm->cell_index, &vm->heap.memory, &cell->entry, hash))
+        mv_out_of_memory(vm);
+}
+
+static void append(mv_vm *vm, mv_cell *cell, unsigned hash) {
+    index_cell(vm, cell, hash);
     *vm->last_cell = cell;
     vm->last_cell = &cell->next;
 }
 
-static void index_resource(mv_vm *vm, mv_cell *cell) {
-    resource_key key = {cell->address, cell->type};
-    const void *kept = keep(vm, &key, sizeof key);
-    HASH_ADD_KEYPTR(hh, vm->resource_index, kept, sizeof key, cell);
-    mv_allocated(vm, cell->hh.tbl);
-}
-
-mv_cell *mv_resource_cell(mv_vm *vm, const mg_address *address, const mv_type *type, bool *first,
-                          mv_stored *stored) {
-    resource_key key = {*address, type};
-    mv_cell *cell;
-    HASH_FIND(hh, vm->resource_index, &key, sizeof key, cell);
-    *first = !cell;
-    if (cell)
-        return cell;
+static mv_cell *load_resource(mv_vm *vm, const mg_address *address, const mv_type *type,
+                              mv_stored *stored) {
     if (type->kind != MV_STRUCT)
         mv_fail(vm, MG_STATUS_INTERNAL_TYPE_ERROR);
     mv_type_tag(vm, type);
     mv_need_layout(vm, type);
     *stored = (mv_stored){0};
-    vm->host.read_resource(vm->host.user, &key.address, type, stored);
-    cell = new_cell(vm, &key.address, type, stored->exists ? &stored->data : NULL);
+    vm->host.read_resource(vm->host.user, address, type, stored);
+    mv_cell *cell = new_cell(vm, address, (mg_bytes){0}, type, stored);
     char text[MG_ADDRESS_TEXT_SIZE];
     if (!cell)
         mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_RESOURCE, "the %s stored at %s is damaged",
-                     mv_type_text(vm, type), mg_address_format(&key.address, text));
-    cell->note = stored->note;
+                     mv_type_text(vm, type), mg_address_format(address, text));
     if (vm->observed)
         mv_type_text(vm, type); /* now, so that reporting a charge cannot fail */
-    index_resource(vm, cell);
-    append(vm, cell);
+    return cell;
+}
+
+mv_cell *mv_resource_cell(mv_vm *vm, const mg_address *address, const mv_type *type, bool *first,
+                          mv_stored *stored) {
+    unsigned hash = hash_resource(address, type);
+    mv_cell *cell = index_first(&vm->cell_index, hash);
+    while (cell && (cell->type != type || cell->is_item || !address_equal(&cell->address, address)))
+        cell = index_next(&cell->entry);
+    *first = !cell;
+    if (!cell)
+        append(vm, cell = load_resource(vm, address, type, stored), hash);
     return cell;
 }
 
@@ -85,31 +94,22 @@ void mv_report_load(mv_vm *vm, const mv_cell *cell, uint64_t size, uint64_t cost
     MV_NOTIFY(vm, load, mv_here(vm), &slot, cell->existed, size, cost);
 }
 
-static mg_bytes item_key(mv_vm *vm, const mg_address *handle, mg_bytes key) {
-    bcs_write_address(&vm->key, handle);
-    buffer_add(&vm->key, key.data, key.size);
-    return mv_key(vm);
-}
-
 mv_cell *mv_find_item(mv_vm *vm, const mg_address *handle, mg_bytes key) {
-    mg_bytes whole = item_key(vm, handle, key);
-    mv_cell *cell;
-    HASH_FIND(hh, vm->item_index, whole.data, whole.size, cell);
+    mv_cell *cell = index_first(&vm->cell_index, hash_item(handle, key));
+    while (cell &&
+           !(cell->is_item && address_equal(&cell->address, handle) && bytes_equal(cell->key, key)))
+        cell = index_next(&cell->entry);
     return cell;
 }
 
 mv_cell *mv_add_item(mv_vm *vm, const mg_address *handle, mg_bytes key, const mv_type *type,
-                     const mg_bytes *data) {
-    mg_bytes whole = item_key(vm, handle, key);
-    const uint8_t *kept = keep(vm, whole.data, whole.size);
-    mv_cell *cell = new_cell(vm, handle, type, data);
-    if (!cell)
-        return NULL;
-    cell->is_item = true;
-    cell->key = (mg_bytes){kept + MG_ADDRESS_SIZE, key.size};
-    HASH_ADD_KEYPTR(hh, vm->item_index, kept, whole.size, cell);
-    mv_allocated(vm, cell->hh.tbl);
-    append(vm, cell);
+                     const mv_stored *stored) {
+    unsigned hash = hash_item(handle, key);
+    mv_cell *cell = new_cell(vm, handle, key, type, stored);
+    if (cell) {
+        cell->is_item = true;
+        append(vm, cell, hash);
+    }
     return cell;
 }
 
@@ -175,13 +175,14 @@ void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm)) {
         data->data = keep(vm, data->data, data->size);
     }
     change(vm);
-    HASH_CLEAR(hh, vm->resource_index);
+    vm->cell_index = (hash_index){0};
     data = stored;
     for (mv_cell *cell = vm->cells; cell; cell = cell->next, data++) {
         if (!fill(vm, cell, mv_renew_type(vm, cell->type), cell->exists ? data : NULL))
             mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_RESOURCE,
                          "the new code cannot read a %s", mv_type_text(vm, cell->type));
-        if (!cell->is_item)
-            index_resource(vm, cell);
+        index_cell(vm, cell,
+                   cell->is_item ? hash_item(&cell->address, cell->key)
+                                 : hash_resource(&cell->address, cell->type));
     }
 }

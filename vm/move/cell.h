@@ -2,10 +2,12 @@
 #ifndef MOVEGAS_VM_MOVE_CELL_H
 #define MOVEGAS_VM_MOVE_CELL_H
 
+#include "base/hash_index.h"
 #include "vm/move/value.h"
 
 /* A resource, or an item that a native keeps under a handle and a key. */
 typedef struct mv_cell {
+    index_entry entry;
     bool dirty;            /* written through a reference, or put back after being taken */
     bool changed_in_place; /* a delayed field in it has a new value */
     bool exists;
@@ -15,16 +17,16 @@ typedef struct mv_cell {
     mg_bytes key;       /* an item's */
     const mv_type *type;
     void *value;
-    void *note; /* the host's own */
+    void *note;        /* the host's own */
+    const void *table; /* likewise, on an item's table */
     /* Kept while hooks are attached; a site's path is NULL if there is none. */
     mg_site placed;       /* the last put or take */
     mg_site grown;        /* the last write that made it larger */
     mg_site written;      /* the last write */
     struct mv_cell *next; /* in `vm->cells`, in the order first touched */
-    UT_hash_handle hh;
 } mv_cell;
 
-/* What the host's `read_resource` tells of a resource. */
+/* What the host tells of a resource or an item. */
 typedef struct mv_stored {
     bool exists;
     mg_bytes data;        /* needed only until the host is next called */
@@ -42,9 +44,9 @@ void mv_report_load(mv_vm *vm, const mv_cell *cell, uint64_t size, uint64_t cost
 
 /* An item's cell, or NULL if the stage has not touched it. */
 mv_cell *mv_find_item(mv_vm *vm, const mg_address *handle, mg_bytes key);
-/* Adds it, with the stored value if `data` is not NULL. Returns NULL if that does not decode. */
+/* Adds it. Returns NULL if the stored value does not decode. */
 mv_cell *mv_add_item(mv_vm *vm, const mg_address *handle, mg_bytes key, const mv_type *type,
-                     const mg_bytes *data);
+                     const mv_stored *stored);
 
 /* Move a value into an empty cell, or out of a full one. False if it is not so. Never throw. */
 bool mv_cell_put(mv_vm *vm, mv_cell *cell, void *value);

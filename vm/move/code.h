@@ -40,8 +40,9 @@ typedef struct mv_block {
 /* What a function handle, with its type arguments, resolves to. Calls of one handle share it. */
 typedef struct mv_link {
     mv_function *callee;
-    uint64_t entry;  /* the mv_run in which it was last paid for */
-    uint64_t cost;   /* of a call; known once `callee` is */
+    uint64_t
+        entry;     /* the last mv_run for which it is paid; UINT64_MAX if it never costs anything */
+    uint64_t cost; /* of a call; known once `callee` is */
     mv_block *calls; /* which are given that cost */
     struct mv_link *next;
     uint32_t index; /* the instruction's operand */
@@ -118,7 +119,7 @@ typedef struct mv_path {
     uint64_t native_cost;
     struct mv_path *sibling;   /* another callee of the same call site */
     struct mv_path **children; /* by call site */
-    mv_single **singles;       /* by offset + 1; NULL until there is one */
+    mv_single **singles;       /* by offset + 1; NULL while there are few */
     mv_single *last_single;
     /* For hooks that read values: see shown.h. Each is NULL at other times. */
     const uint8_t *arguments;               /* during `call` */

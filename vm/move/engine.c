@@ -8,6 +8,7 @@
  * past the second is refused. */
 #define CODE_BYTES_KEPT ((size_t)48 << 20)
 #define MV_MAX_CODE_BYTES ((size_t)160 << 20)
+#define RUN_BYTES_KEPT ((size_t)1 << 20)
 
 /* A past generation, which hooks may still point into. It lies in the run's arena. */
 struct mv_retired {
@@ -74,6 +75,7 @@ static void start_generation(mv_vm *vm) {
     forget_links(vm->binaries);
     forget_links(vm->scripts);
     vm->code = (arena){0};
+    vm->note = NULL;
     vm->generation++;
 }
 
@@ -126,8 +128,7 @@ void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name) {
 }
 
 void mv_begin_stage(mv_vm *vm) {
-    HASH_CLEAR(hh, vm->resource_index);
-    HASH_CLEAR(hh, vm->item_index);
+    vm->cell_index = (hash_index){0};
     vm->cells = NULL;
     vm->last_cell = &vm->cells;
     arena_reset(&vm->heap.memory);
@@ -159,11 +160,19 @@ void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count) {
     vm->hook_count = hook_count;
     vm->observed = hook_count > 0;
     vm->stepping = vm->config.charge_each_step;
-    vm->tracing = false;
+    vm->tracing = vm->reports_natives = false;
     for (size_t i = 0; i < hook_count; i++) {
         vm->stepping |= hooks[i].instruction && !hooks[i].block;
         vm->tracing |= hooks[i].instruction || hooks[i].call || hooks[i].ret;
+        vm->reports_natives |= hooks[i].native != NULL;
     }
+}
+
+void mv_end_run(mv_vm *vm) {
+    if (vm->run.total <= RUN_BYTES_KEPT || vm->retired)
+        return;
+    arena_free(&vm->run);
+    vm->roots = NULL;
 }
 
 mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error) {
@@ -171,6 +180,8 @@ mv_vm *mv_vm_new(const mv_config *config, const mv_host *host, mg_error *error) 
     if (vm) {
         vm->config = *config;
         vm->host = *host;
+        vm->free_meter = mv_meter_unlimited();
+        vm->free_meter.endless_after = mv_gas_of_rounds(&config->prices, MV_MAX_UNMETERED_ROUNDS);
         vm->fuel_ration = mv_fuel_ration(&config->prices);
         vm->stack = malloc((size_t)MV_MAX_STACK_BYTES + MV_STACK_SLACK);
         /* One for the chain's own call, and one that is pushed only to overflow. */

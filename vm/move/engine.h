@@ -77,6 +77,7 @@ struct mv_vm {
     mv_cell *cells;        /* of this stage */
     arena code;            /* holds types and functions */
     uint64_t generation;   /* changes when they are dropped */
+    void *note;            /* the host's own, in `code`; cleared when that is dropped */
     bool delays_fields;    /* in this stage; the host sets it. See delayed.h */
     bool forgives_delayed; /* likewise */
     mg_status forgiven;    /* the first failure that this let pass in the run, if any */
@@ -89,6 +90,7 @@ struct mv_vm {
     /* The rest is private to vm/move. */
     mv_meter meter;
     mv_meter parked_meter; /* while metering is off */
+    mv_meter free_meter;   /* what stands in for it then, as it starts */
     int64_t fuel;          /* execution gas that can be spent before the meter needs a look */
     int64_t fuel_issued;
     uint64_t fuel_ration; /* how much is issued at a time */
@@ -110,12 +112,12 @@ struct mv_vm {
     bool has_lost_step; /* there was no memory to tally one */
     bool stepping;      /* blocks are single steps */
     bool tracing;       /* a hook wants steps or calls in order */
+    bool reports_natives;
     const struct mv_block *open_block;
     struct mv_path *open_path;
 
     mv_heap heap;
-    mv_cell *resource_index;
-    mv_cell *item_index;
+    hash_index cell_index;
     mv_cell **last_cell;
     mv_cell no_cell; /* absorbs writes through references to locals */
     buffer scratch;  /* what mv_serialize returns */
@@ -148,6 +150,8 @@ void mv_vm_free(mv_vm *vm);
  * that one's paths are gone. `hooks` must last as long as the run. The VM calls all callbacks for
  * code, dependencies and resource loads; `begin`, `end` and the rest are the host's to call. */
 void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count);
+/* Gives back the memory of a large call tree, once the hooks have heard of the end. */
+void mv_end_run(mv_vm *vm);
 /* Drops all values and cells. */
 void mv_begin_stage(mv_vm *vm);
 

@@ -18,7 +18,9 @@ static inline unsigned mv_heap_class(size_t size) {
     return size <= 32 ? 5 : 64 - (unsigned)__builtin_clzll(size - 1);
 }
 
-/* Not cleared. */
+/* As mv_stage_memory, but not cleared. */
+void *mv_raw_stage_memory(mv_vm *vm, size_t size);
+/* A block, not cleared. */
 void *mv_heap_take(mv_vm *vm, size_t size);
 
 /* `size` may be anything that falls in the class that was asked for. */

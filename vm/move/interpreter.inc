@@ -61,6 +61,15 @@
     }                                                                                              \
 } while (0)
 
+/* Finds or makes the path of a plain call. A trace leaves a new one to mv_call_slowly. */
+#define FIND_PATH() do {                                                                           \
+    if (COUNTS && UNLIKELY(!(callee_path = path->children[op->c]))) {                              \
+        if (TRACES)                                                                                \
+            goto CALL_CLOSURE;                                                                     \
+        OUTSIDE(callee_path = mv_path_to(vm, path, op, code->function));                           \
+    }                                                                                              \
+} while (0)
+
 #define FIND_ITEM(index) do {                                                                      \
     vector = VECTOR();                                                                             \
     if (UNLIKELY(!vector || (index) >= vector->length))                                            \
@@ -70,13 +79,17 @@
 
 /* Copies a value, which is whole words or less than one. `to` must not lie within it. */
 static inline void copy_value(void *to, const void *from, uint32_t width) {
-    if (width == 1) {
+    if (width == MG_ADDRESS_SIZE) {
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < MG_ADDRESS_SIZE; i += 8)
+            mv_copy_word(to, from, i);
+    } else if (width == 1) {
         *(uint8_t *)to = *(const uint8_t *)from;
     } else if (UNLIKELY(width % 8 || width > 64)) {
         memmove(to, from, width);
     } else {
-        for (uint32_t i = 0; i < width; i += 8) /* volatile keeps it from becoming a call */
-            *(volatile uint64_t *)((uint8_t *)to + i) = *(const uint64_t *)((const uint8_t *)from + i);
+        for (uint32_t i = 0; i < width; i += 8)
+            mv_copy_word(to, from, i);
     }
 }
 
@@ -150,19 +163,20 @@ IF_EQUAL_K:
 CALL_OWN:
     code = op->link->callee->code;
     crosses = false;
-    if (UNLIKELY(!is_plain_call(vm, frame, op, code)) || (COUNTS && !(callee_path = path->children[op->c])))
+    if (UNLIKELY(!is_plain_call(vm, frame, op, code)))
         goto CALL_CLOSURE;
+    FIND_PATH();
     goto push_frame;
 CALL:
 CALL_GENERIC: {
     const mv_link *link = op->link;
-    if (UNLIKELY(link->entry != vm->entry || !op->block || link->cost > (uint64_t)fuel))
+    if (UNLIKELY(link->entry < vm->entry || !op->block || link->cost > (uint64_t)fuel))
         goto CALL_CLOSURE;
     mv_function *callee = link->callee;
     code = callee->code;
-    if (!is_plain_call(vm, frame, op, code) || UNLIKELY(vm->module_locks || callee->is_called_slowly) ||
-        (COUNTS && !(callee_path = path->children[op->c])))
+    if (!is_plain_call(vm, frame, op, code) || UNLIKELY(vm->module_locks || callee->is_called_slowly))
         goto CALL_CLOSURE;
+    FIND_PATH();
     if (op->code == OP_CALL_GENERIC)
         vm->call_keeps_memory = callee->retains_arguments;
     fuel -= (int64_t)link->cost;
@@ -404,11 +418,17 @@ out_of_bounds:
     SAVE();
     mv_fail_vector(vm, MV_INDEX_OUT_OF_BOUNDS);
 
+    /* --- Global storage --- */
+EXISTS: BORROW_GLOBAL: MOVE_FROM: MOVE_TO:
+    OUTSIDE(mv_use_global(vm, op, base + op->a));
+    if (LIKELY((++op)->code == OP_ENTER))
+        ENTER();
+    DISPATCH();
+
     /* --- All the rest --- */
 STEP: TRAP: CHECK_HEIGHT: CHECK_RESULTS: FAIL: ABORT: ABORT_MESSAGE:
 SET_VECTOR: REPLACE: COPY_LOCAL: COPY_TARGET: FREE: DISCARD: SAME: SAME_CHARGED:
 VISIT_TYPE: PACK_TYPES: PACK_CLOSURE: VECTOR_PACK: VECTOR_UNPACK:
-EXISTS: BORROW_GLOBAL: MOVE_FROM: MOVE_TO:
     OUTSIDE(mv_perform(vm, op, base));
     NEXT();
 }

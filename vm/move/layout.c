@@ -29,6 +29,8 @@ static mv_record place(mv_member *members, size_t count, uint32_t start) {
     for (size_t i = 0; i < count; i++) {
         members[i].offset = record.size;
         record.size += members[i].type->size;
+        mv_kind kind = members[i].type->kind;
+        record.has_containers |= !mv_is_scalar(kind) && !mv_is_reference(kind);
     }
     return record;
 }
@@ -58,6 +60,7 @@ static mv_record lay_out_variant(mv_vm *vm, mv_type *type, const mv_variant *var
         type->holds_closures |= field->holds_closures;
         type->holds_delayed |= field->holds_delayed;
         type->is_uniform &= field->is_uniform;
+        type->is_verbatim &= field->is_verbatim && field->width == field->size;
         type->abstract_size = gas_add(type->abstract_size, field->abstract_size);
         if (type->value_depth <= field->value_depth)
             type->value_depth = field->value_depth + 1;
@@ -77,8 +80,10 @@ static void lay_out_struct(mv_vm *vm, mv_type *type, const nesting *inside) {
     type->delayed = vm->host.delayed_kind ? vm->host.delayed_kind(type) : MV_NOT_DELAYED;
     type->holds_delayed = type->delayed != MV_NOT_DELAYED;
     type->is_uniform = !definition->is_enum && !type->holds_delayed;
+    type->is_verbatim = !definition->is_enum;
     for (uint32_t i = 0; i < definition->variant_count; i++) {
         variants[i] = lay_out_variant(vm, type, &definition->variants[i], inside);
+        type->is_verbatim &= variants[i].count > 0;
         if (type->size < variants[i].size)
             type->size = variants[i].size;
     }
@@ -87,7 +92,7 @@ static void lay_out_struct(mv_vm *vm, mv_type *type, const nesting *inside) {
     if (type->size >
         MV_MAX_VALUE_BYTES) { /* code may name it, but mv_check_value_size bars values */
         type->size = MV_MAX_VALUE_BYTES + sizeof(uint64_t);
-        type->is_uniform = false;
+        type->is_uniform = type->is_verbatim = false;
     }
 }
 
@@ -133,7 +138,8 @@ static void lay_out(mv_vm *vm, const mv_type *type, const nesting *outer) {
 }
 
 const mv_type *mv_lay_out(mv_vm *vm, const mv_type *type) {
-    lay_out(vm, type, NULL);
+    if (!type->laid_out)
+        lay_out(vm, type, NULL);
     return type;
 }
 
@@ -143,7 +149,24 @@ typedef struct layout_walk {
     mv_vm *vm;
     uint32_t nodes_left;
     bool forbids_option;
+    mv_binary **modules; /* those met that are not free, in stage memory */
+    size_t module_count;
 } layout_walk;
+
+static void meet_module(layout_walk *walk, mv_binary *binary) {
+    if (binary->is_free)
+        return;
+    for (size_t i = 0; i < walk->module_count; i++)
+        if (walk->modules[i] == binary)
+            return;
+    mv_visit(walk->vm, binary);
+    size_t size = walk->module_count * sizeof *walk->modules;
+    mv_binary **longer = mv_stage_memory(walk->vm, size + sizeof *longer);
+    if (size)
+        memcpy((void *)longer, (const void *)walk->modules, size);
+    longer[walk->module_count++] = binary;
+    walk->modules = longer;
+}
 
 static void walk_layout(layout_walk *walk, const mv_type *type, unsigned depth) {
     mv_vm *vm = walk->vm;
@@ -155,7 +178,7 @@ static void walk_layout(layout_walk *walk, const mv_type *type, unsigned depth) 
         walk_layout(walk, type->element, depth + 1);
     if (type->kind != MV_STRUCT)
         return;
-    mv_visit(vm, type->binary);
+    meet_module(walk, type->binary);
     if (walk->forbids_option && mv_is_struct(type, 1, "option", "Option"))
         mv_fail(vm, MG_STATUS_UNABLE_TO_CAPTURE_OPTION_TYPE);
     for (const mv_record *variant = type->variants; variant < type->variants + type->variant_count;
@@ -169,14 +192,27 @@ static void walk_layout(layout_walk *walk, const mv_type *type, unsigned depth) 
 
 static void need_layout(mv_vm *vm, const mv_type *type, bool forbids_option) {
     /* Eager loading lets one node more through. */
-    layout_walk walk = {vm, vm->config.max_layout_nodes + !vm->config.lazy_loading, forbids_option};
+    layout_walk walk = {.vm = vm,
+                        .nodes_left = vm->config.max_layout_nodes + !vm->config.lazy_loading,
+                        .forbids_option = forbids_option};
     walk_layout(&walk, mv_lay_out(vm, type), 1);
-    type->notes->layout_visit = vm->visit;
+    if (type->notes->layout_modules)
+        return;
+    mv_binary **modules = mv_code_memory(vm, walk.module_count + 1, sizeof *modules);
+    for (size_t i = 0; i < walk.module_count; i++)
+        modules[i] = walk.modules[i];
+    type->notes->layout_modules = modules;
 }
 
+/* A type that was within the limits once always is, so only its modules are left to pay for. */
 void mv_need_layout(mv_vm *vm, const mv_type *type) {
-    if (type->notes->layout_visit != vm->visit)
+    mv_binary *const *module = type->notes->layout_modules;
+    if (mv_is_scalar(type->kind))
+        return;
+    if (!module)
         need_layout(vm, type, false);
+    for (; module && *module; module++)
+        mv_visit(vm, *module);
 }
 
 void mv_need_captured_layout(mv_vm *vm, const mv_type *type) {

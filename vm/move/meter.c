@@ -138,8 +138,7 @@ bool mv_set_metered(mv_vm *vm, bool metered) {
         vm->meter = vm->parked_meter;
     } else {
         vm->parked_meter = vm->meter;
-        vm->meter = mv_meter_unlimited();
-        vm->meter.endless_after = mv_gas_of_rounds(&vm->config.prices, MV_MAX_UNMETERED_ROUNDS);
+        vm->meter = vm->free_meter;
     }
     vm->metered = metered;
     vm->observed = metered && vm->hook_count > 0;
@@ -185,6 +184,13 @@ void mv_fail_charge(mv_vm *vm, mg_status status) {
 }
 
 mv_receipt mv_take_io(mv_vm *vm, uint64_t cost) {
+    mv_meter *meter = &vm->meter;
+    if (LIKELY(cost < meter->balance - (uint64_t)vm->fuel_issued &&
+               meter->io + cost <= meter->max_io)) {
+        meter->balance -= cost;
+        meter->io += cost;
+        return (mv_receipt){cost, MG_STATUS_NONE};
+    }
     return take(vm, cost, &vm->meter.io, vm->meter.max_io, MG_STATUS_IO_LIMIT_REACHED);
 }
 

@@ -117,13 +117,6 @@ static void measure_input(mv_vm *vm, void *user) {
     }
 }
 
-static bool wants_input_size(const mv_vm *vm) {
-    for (size_t i = 0; i < vm->hook_count; i++)
-        if (vm->hooks[i].native)
-            return true;
-    return false;
-}
-
 static void bind(mv_vm *vm, mv_function *function) {
     if (vm->host.bind_native)
         vm->host.bind_native(vm->host.user, function);
@@ -138,14 +131,17 @@ static void finish(mv_call *call) {
     const mv_record *results = &call->function->results;
     if (call->owed_memory)
         pay_owed_memory(call);
-    mv_use_memory(vm, heap_size_of_all(vm, results, call->results));
-    mv_pay_owed(call);
+    if (vm->metered && results->has_containers)
+        mv_use_memory(vm, heap_size_of_all(vm, results, call->results));
+    if (call->owed)
+        mv_pay_owed(call);
     if (call->function->has_oversized_types)
         mv_check_native_types(vm, results);
-    for (uint32_t i = 0; i < parameters->count; i++)
+    for (uint32_t i = 0; parameters->has_containers && i < parameters->count; i++)
         if (parameters->members[i].type->owns_memory)
             mv_drop(vm, parameters->members[i].type, mv_arg(call, i));
-    memmove(call->arguments, call->results, results->size);
+    for (uint32_t i = 0; i < results->size; i += sizeof(uint64_t))
+        mv_copy_word(call->arguments, call->results, i);
 }
 
 mv_function *mv_run_native(mv_vm *vm, mv_function *function, mv_path *path, uint8_t *arguments) {
@@ -163,9 +159,9 @@ mv_function *mv_run_native(mv_vm *vm, mv_function *function, mv_path *path, uint
         mv_check_native_types(vm, &function->parameters);
     if (!function->native)
         bind(vm, function);
-    if (path && wants_input_size(vm))
+    if (path && vm->reports_natives)
         (void)mv_protect(vm, measure_input, call); /* a hook's wish must not fail the run */
-    if (!vm->call_keeps_memory)
+    if (vm->metered && function->parameters.has_containers && !vm->call_keeps_memory)
         mv_release_memory(vm, heap_size_of_all(vm, &function->parameters, arguments));
 
     function->native(call);
@@ -181,7 +177,8 @@ mv_function *mv_run_native(mv_vm *vm, mv_function *function, mv_path *path, uint
     vm->native_path = NULL;
     if (path) {
         path->native_cost += call->charged;
-        MV_NOTIFY(vm, native, &path->shown, call->input_size, call->charged);
+        if (vm->reports_natives || vm->tracing)
+            MV_NOTIFY(vm, native, &path->shown, call->input_size, call->charged);
         if (vm->tracing)
             mv_notify_return(vm, path, target ? NULL : arguments);
     }

@@ -10,7 +10,8 @@
     do {                                                                                           \
         if (!(vm)->observed)                                                                       \
             break;                                                                                 \
-        mv_report_open_block(vm);                                                                  \
+        if ((vm)->open_block)                                                                      \
+            mv_report_open_block(vm);                                                              \
         for (const mg_hooks *hook = (vm)->hooks; hook < (vm)->hooks + (vm)->hook_count; hook++)    \
             if (hook->callback)                                                                    \
                 hook->callback(hook->user, __VA_ARGS__);                                           \

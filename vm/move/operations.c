@@ -187,7 +187,7 @@ NORETURN static void fail_on_cell(mv_vm *vm, const mv_cell *cell) {
                  cell->exists ? "a" : "no", mv_type_text(vm, cell->type));
 }
 
-static void use_global(mv_vm *vm, const mv_op *op, void *operands) {
+void mv_use_global(mv_vm *vm, const mv_op *op, void *operands) {
     const mv_ref *signer = operands;
     mv_cell *cell = reach_resource(
         vm, op, op->code == OP_MOVE_TO ? &((const mv_signer *)signer->target)->address : operands);
@@ -261,9 +261,7 @@ void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base) {
         return pack_closure(vm, op, a);
     case OP_VECTOR_PACK:
         return pack_vector(vm, op->type, a, op->c);
-    case OP_VECTOR_UNPACK:
-        return unpack_vector(vm, op->type, a, op->c);
     default:
-        return use_global(vm, op, a);
+        return unpack_vector(vm, op->type, a, op->c);
     }
 }

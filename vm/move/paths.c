@@ -5,6 +5,7 @@
 enum {
     WORD_BITS = 64,
     MAX_PLACES = MG_OFFSET_ENTRY + 1,
+    MAX_LISTED_SINGLES = 4, /* a path with more gets an array of them */
 };
 
 static const mv_function *function_of(const mv_path *path) {
@@ -18,9 +19,10 @@ static mv_path *new_path(mv_vm *vm, mv_function *callee) {
     if (vm->run.total > MV_MAX_CALL_TREE_BYTES)
         mv_refuse(vm, MG_ERROR_LIMIT, "the transaction's call tree takes more than %d MiB",
                   MV_MAX_CALL_TREE_BYTES >> 20);
-    mv_path *path = mv_allocated(vm, arena_array(&vm->run, sizeof *path + counts + children, 1));
+    mv_path *path = mv_allocated(vm, arena_take(&vm->run, sizeof *path + counts + children));
+    memset(path, 0, sizeof *path + counts + children);
     path->children = (mv_path **)((uint8_t *)path->counts + counts);
-    path->shown.function = mv_function_info(vm, callee);
+    path->shown.function = callee->info.full_name ? &callee->info : mv_function_info(vm, callee);
     return path;
 }
 
@@ -66,16 +68,28 @@ static void add_step(mg_tally *tally, const mg_step *step, uint64_t times) {
     }
 }
 
+static bool index_singles(mv_vm *vm, mv_path *path) {
+    path->singles = arena_new(&vm->run, mv_single *, place_count(path));
+    for (mv_single *single = path->last_single; path->singles && single; single = single->previous)
+        path->singles[place_of(single->tally.offset)] = single;
+    return path->singles != NULL;
+}
+
 /* NULL if memory runs out. */
 static mv_single *single_at(mv_vm *vm, mv_path *path, uint16_t offset) {
-    if (!path->singles && !(path->singles = arena_new(&vm->run, mv_single *, place_count(path))))
+    size_t listed = 0;
+    mv_single *single = path->singles ? path->singles[place_of(offset)] : path->last_single;
+    for (; single && single->tally.offset != offset; listed++)
+        single = single->previous;
+    if (single)
+        return single;
+    if ((listed == MAX_LISTED_SINGLES && !index_singles(vm, path)) ||
+        !(single = arena_take(&vm->run, sizeof *single)))
         return NULL;
-    mv_single **known = &path->singles[place_of(offset)];
-    if (!*known && (*known = arena_take(&vm->run, sizeof **known))) {
-        **known = (mv_single){empty_tally(function_of(path)->code, offset), path->last_single};
-        path->last_single = *known;
-    }
-    return *known;
+    *single = (mv_single){empty_tally(function_of(path)->code, offset), path->last_single};
+    if (path->singles)
+        path->singles[place_of(offset)] = single;
+    return path->last_single = single;
 }
 
 void mv_note_step(mv_vm *vm, mg_step step) {
@@ -136,32 +150,35 @@ size_t mg_path_tally(const mg_path *path, mg_tally *tallies) {
 }
 
 size_t mg_path_signature(const mg_path *path, uint64_t *words, size_t room) {
+    enum {
+        HEAD_WORDS = 6,
+        SINGLE_WORDS = 5,
+    };
     const mv_path *whole = (const mv_path *)path;
     const mv_function *function = function_of(whole);
-    const uint64_t head[] = {
-        (uintptr_t)function,
-        function->shown_at,
-        (uintptr_t)function->code,
-        path->parent ? (uint64_t)(path->parent->id + 1) << 32 | path->call_offset : 0,
-        whole->calls,
-        whole->native_cost};
     size_t blocks = function->code ? function->code->block_count : 0;
-    size_t used = COUNT_OF(head) + blocks;
-    if (used >= room)
+    uint64_t *word = words;
+    if (HEAD_WORDS + blocks >= room)
         return 0;
-    memcpy(words, head, sizeof head);
-    memcpy(words + COUNT_OF(head), whole->counts, blocks * sizeof *words);
+    *word++ = (uintptr_t)function;
+    *word++ = function->shown_at;
+    *word++ = (uintptr_t)function->code;
+    *word++ = path->parent ? (uint64_t)(path->parent->id + 1) << 32 | path->call_offset : 0;
+    *word++ = whole->calls;
+    *word++ = whole->native_cost;
+    memcpy(word, whole->counts, blocks * sizeof *word);
+    word += blocks;
     for (const mv_single *single = whole->last_single; single; single = single->previous) {
-        const mg_tally *tally = &single->tally;
-        const uint64_t charged[] = {tally->offset + 1U, tally->count, tally->cost,
-                                    tally->type_count, tally->type_cost};
-        if (used + COUNT_OF(charged) >= room)
+        if ((size_t)(word - words) + SINGLE_WORDS >= room)
             return 0;
-        memcpy(words + used, charged, sizeof charged);
-        used += COUNT_OF(charged);
+        *word++ = single->tally.offset + 1U;
+        *word++ = single->tally.count;
+        *word++ = single->tally.cost;
+        *word++ = single->tally.type_count;
+        *word++ = single->tally.type_cost;
     }
-    words[used] = 0; /* ends the list */
-    return used + 1;
+    *word++ = 0; /* ends the list */
+    return (size_t)(word - words);
 }
 
 uint64_t mg_path_calls(const mg_path *path) {

@@ -5,6 +5,13 @@
 #include "vm/move/code.h"
 #include "vm/move/native.h"
 
+/* The volatile keeps a loop of these from becoming a call, or wider loads, which would wait for the
+ * words that were just stored. */
+static inline void mv_copy_word(void *to, const void *from, uint32_t offset) {
+    *(volatile uint64_t *)((uint8_t *)to + offset) =
+        *(const uint64_t *)((const uint8_t *)from + offset);
+}
+
 /* --- failure.c --- */
 
 /* Starts a failure at the present place; the caller adds to it and calls mv_rethrow. */
@@ -46,8 +53,10 @@ struct mv_type_notes {
     mv_type type;
     const char *text;
     mg_bytes tag;
-    uint64_t layout_visit; /* the `visit` under which mv_need_layout last passed */
-    uint64_t packed_visit; /* likewise for the check that packing makes */
+    void *host;
+    /* Once mv_need_layout has passed: the modules that it pays for, in order and ended by NULL. */
+    mv_binary *const *layout_modules;
+    uint64_t packed_visit; /* the `visit` under which the check that packing makes last passed */
     bool knows_abilities;
     mv_abilities abilities;
     UT_hash_handle hh;
@@ -168,6 +177,7 @@ void mv_pay_owed(mv_call *call);
 /* --- operations.c: ops too rare or too long for the interpreter's loop --- */
 
 void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base);
+void mv_use_global(mv_vm *vm, const mv_op *op, void *operands);
 NORETURN void mv_fail_vector(mv_vm *vm, uint64_t code);
 
 enum {

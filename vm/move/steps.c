@@ -5,7 +5,7 @@
 #include "vm/move/runtime.h"
 #include "vm/move/shown.h"
 
-static void charge(mv_vm *vm, mg_step step) {
+static inline void charge(mv_vm *vm, mg_step step) {
     mv_receipt receipt = mv_take_execution(vm, step.cost);
     step.cost = receipt.taken;
     mv_note_step(vm, step);
@@ -15,6 +15,10 @@ static void charge(mv_vm *vm, mg_step step) {
 }
 
 void mv_charge_step(mv_vm *vm, unsigned opcode, uint64_t cost) {
+    if (!vm->observed && cost < (uint64_t)vm->fuel) {
+        vm->fuel -= (int64_t)cost;
+        return;
+    }
     const mv_op *op = vm->frame->op;
     bool at_entry = op->code == OP_STEP && op->d;
     charge(vm, (mg_step){at_entry ? MG_OFFSET_ENTRY : op->offset, (uint8_t)opcode, cost});

@@ -28,6 +28,7 @@ bool mv_make_primitives(mv_vm *vm) {
             .depth = 1,
             .laid_out = true,
             .is_uniform = kind != MV_SIGNER,
+            .is_verbatim = kind != MV_SIGNER && kind != MV_BOOL,
             .size = width < 8 ? 8 : width,
             .width = width,
             .value_depth = 1,
@@ -41,6 +42,10 @@ bool mv_make_primitives(mv_vm *vm) {
 
 const mv_type *mv_primitive(const mv_vm *vm, mv_kind kind) {
     return vm->primitives[kind];
+}
+
+void **mv_type_note(const mv_type *type) {
+    return &type->notes->host;
 }
 
 static void count_part(mv_vm *vm, mv_type *type, const mv_type *part) {

@@ -21,7 +21,8 @@ typedef struct mv_record {
     const char *name; /* of an enum's variant */
     const mv_member *members;
     uint32_t count;
-    uint32_t size; /* where the last member ends */
+    uint32_t size;       /* where the last member ends */
+    bool has_containers; /* a member is neither a scalar nor a reference */
 } mv_record;
 
 /* A struct whose content the chain's block executor replaces with an opaque id: see delayed.h. */
@@ -53,6 +54,7 @@ struct mv_type {
     uint8_t delayed;    /* an mv_delayed_kind */
     bool holds_delayed; /* it is delayed, or a part of it outside closures is */
     bool is_uniform;    /* all values have one abstract size, and are equal if their bytes are */
+    bool is_verbatim;   /* the `width` bytes of a value are its BCS, and any bytes are a value */
     uint32_t size;      /* bytes in a frame or struct: a multiple of 8 */
     uint32_t width;     /* bytes in a vector or behind a reference: under 8 for small scalars */
     uint32_t value_depth;
@@ -85,6 +87,9 @@ bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, cons
 static inline bool mv_is_scalar(mv_kind kind) {
     return kind <= MV_ADDRESS;
 }
+
+/* A place for the host's own note on the type, in `vm->code`. It starts NULL. Never throws. */
+void **mv_type_note(const mv_type *type);
 
 /* Reads modules free of charge. */
 mv_abilities mv_abilities_of(mv_vm *vm, const mv_type *type);

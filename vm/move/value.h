@@ -72,7 +72,8 @@ void mv_swap(const mv_type *type, void *a, void *b);
 uint64_t mv_abstract_size(mv_vm *vm, const mv_type *type, const void *value);
 /* The size that Eq and Neq pay for: it follows a reference, and counts some vectors unpacked. */
 uint64_t mv_compared_size(mv_vm *vm, const mv_type *type, const void *value);
-/* What counts against the memory quota: the abstract size of what the value contains. */
+/* What counts against the memory quota: the abstract size of what the value contains. There is no
+ * quota while metering is off, so then it is 0. */
 uint64_t mv_heap_size(mv_vm *vm, const mv_type *type, const void *value);
 
 /* What the chain charges for walking a value that it has just deserialised, or is about to

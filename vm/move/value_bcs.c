@@ -12,6 +12,23 @@ enum {
     MAX_BCS_DEPTH = 500,
 };
 
+/* Whether values at this depth can be copied whole, with no part too deep. */
+static bool is_copied(const mv_type *type, unsigned depth, unsigned max_depth) {
+    return type->is_verbatim && depth + type->value_depth - 1 <= max_depth;
+}
+
+/* Most scalars are a word or an address, and those need no call. */
+static void copy_bytes(void *to, const void *from, size_t size) {
+    if (size == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else if (size == MG_ADDRESS_SIZE)
+        memcpy(to, from, MG_ADDRESS_SIZE);
+    else if (size == 1)
+        memcpy(to, from, 1);
+    else
+        memcpy(to, from, size);
+}
+
 /* --- Writing --- */
 
 typedef struct writer {
@@ -22,7 +39,19 @@ typedef struct writer {
     bool legacy_layouts;
 } writer;
 
-static bool write_value(const writer *how, const mv_type *type, const void *value, unsigned depth);
+static bool write_parts(const writer *how, const mv_type *type, const void *value, unsigned depth);
+
+static inline bool write_value(const writer *how, const mv_type *type, const void *value,
+                               unsigned depth) {
+    if (depth > how->max_depth)
+        return false;
+    if (type->kind != MV_BOOL && !is_copied(type, depth, how->max_depth))
+        return write_parts(how, type, value, depth);
+    uint8_t *room = buffer_extend(how->out, type->width);
+    if (room)
+        copy_bytes(room, value, type->width);
+    return true;
+}
 
 static bool write_closure(const writer *how, const mv_closure *closure, unsigned depth) {
     const mv_function *function = closure->function;
@@ -73,7 +102,7 @@ static bool write_signer(const writer *how, const mv_signer *signer) {
 static bool write_vector(const writer *how, const mv_type *element, const mv_vector *vector,
                          unsigned depth) {
     bcs_write_uleb(how->out, mv_length(vector));
-    if (vector && mv_is_scalar(element->kind)) {
+    if (vector && (mv_is_scalar(element->kind) || is_copied(element, depth + 1, how->max_depth))) {
         buffer_add(how->out, vector->items, (size_t)vector->length * element->width);
         return true;
     }
@@ -83,13 +112,9 @@ static bool write_vector(const writer *how, const mv_type *element, const mv_vec
     return true;
 }
 
-static bool write_value(const writer *how, const mv_type *type, const void *value, unsigned depth) {
-    if (depth > how->max_depth || mv_is_reference(type->kind))
+static bool write_parts(const writer *how, const mv_type *type, const void *value, unsigned depth) {
+    if (mv_is_reference(type->kind))
         return false;
-    if (mv_is_scalar(type->kind)) {
-        buffer_add(how->out, value, type->width);
-        return true;
-    }
     if (type->kind == MV_SIGNER)
         return write_signer(how, value);
     if (type->kind == MV_VECTOR)
@@ -105,26 +130,26 @@ static bool write_value(const writer *how, const mv_type *type, const void *valu
     return true;
 }
 
-static bool serialize(writer how, const mv_type *type, const void *value, mg_bytes *bytes) {
-    mv_vm *vm = how.vm;
-    how.out = &vm->scratch;
-    how.max_depth = vm->config.limits_serialized_depth ? MV_MAX_VALUE_DEPTH : MAX_BCS_DEPTH;
-    buffer_clear(how.out);
-    bool written = write_value(&how, type, value, 1);
-    if (how.out->failed)
+static bool serialize(mv_vm *vm, const mv_type *type, const void *value, mv_signer_form signers,
+                      bool legacy_layouts, mg_bytes *bytes) {
+    unsigned max_depth = vm->config.limits_serialized_depth ? MV_MAX_VALUE_DEPTH : MAX_BCS_DEPTH;
+    buffer *out = &vm->scratch;
+    buffer_clear(out);
+    bool written =
+        write_value(&(writer){vm, out, signers, max_depth, legacy_layouts}, type, value, 1);
+    if (out->failed)
         mv_out_of_memory(vm);
-    *bytes = buffer_bytes(how.out);
+    *bytes = buffer_bytes(out);
     return written;
 }
 
 bool mv_serialize(mv_vm *vm, const mv_type *type, const void *value, mv_signer_form signers,
                   mg_bytes *bytes) {
-    return serialize((writer){.vm = vm, .signers = signers}, type, value, bytes);
+    return serialize(vm, type, value, signers, false, bytes);
 }
 
 bool mv_serialize_legacy(mv_vm *vm, const mv_type *type, const void *value, mg_bytes *bytes) {
-    return serialize((writer){.vm = vm, .signers = MV_SIGNER_TAGGED, .legacy_layouts = true}, type,
-                     value, bytes);
+    return serialize(vm, type, value, MV_SIGNER_TAGGED, true, bytes);
 }
 
 /* --- Reading --- */
@@ -135,7 +160,17 @@ typedef struct reader {
     mv_signer_form signers;
 } reader;
 
-static void read_value(const reader *how, const mv_type *type, void *value, unsigned depth);
+static void read_parts(const reader *how, const mv_type *type, void *value, unsigned depth);
+
+static inline void read_value(const reader *how, const mv_type *type, void *value, unsigned depth) {
+    bcs_reader *in = how->in;
+    if (is_copied(type, depth, MAX_BCS_DEPTH) && type->width <= bcs_left(in)) {
+        copy_bytes(value, in->input.data + in->offset, type->width);
+        in->offset += type->width;
+    } else {
+        read_parts(how, type, value, depth);
+    }
+}
 
 static const char *read_name(const reader *how) {
     mg_bytes name = tag_read_identifier(how->in);
@@ -205,25 +240,27 @@ static mv_closure *read_closure(const reader *how, const mv_type *type, unsigned
     return closure;
 }
 
-static void read_scalars(bcs_reader *in, const mv_type *type, void *values, size_t count) {
+static void read_in_place(bcs_reader *in, const mv_type *type, void *values, size_t count) {
     mg_bytes raw = bcs_read_raw(in, count * type->width);
     for (size_t i = 0; type->kind == MV_BOOL && i < raw.size; i++)
         if (raw.data[i] > 1)
             bcs_fail(in, "a boolean is neither 0 nor 1");
-    memcpy(values, raw.data, raw.size);
+    copy_bytes(values, raw.data, raw.size);
 }
 
 static void read_vector(const reader *how, const mv_type *element, mv_vector **vector,
                         unsigned depth) {
     bcs_reader *in = how->in;
     size_t count = bcs_read_count(in);
-    if (!mv_is_scalar(element->kind)) {
+    bool is_whole = count * element->width <= bcs_left(in);
+    if (!mv_is_scalar(element->kind) &&
+        !(is_whole && is_copied(element, depth + 1, MAX_BCS_DEPTH))) {
         for (size_t i = 0; i < count && !in->problem; i++)
             read_value(how, element, mv_extend(how->vm, element, vector, 1), depth + 1);
-    } else if (count * element->width > bcs_left(in)) {
+    } else if (!is_whole) {
         bcs_fail(in, "the data is cut short");
     } else if (count > 0) {
-        read_scalars(in, element, mv_lengthen(how->vm, element->width, vector, count), count);
+        read_in_place(in, element, mv_lengthen(how->vm, element->width, vector, count), count);
     }
 }
 
@@ -236,7 +273,7 @@ static void read_signer(const reader *how, mv_signer *signer) {
         signer->permissions = bcs_read_address(how->in);
 }
 
-static void read_value(const reader *how, const mv_type *type, void *value, unsigned depth) {
+static void read_parts(const reader *how, const mv_type *type, void *value, unsigned depth) {
     if (depth > MAX_BCS_DEPTH)
         bcs_fail(how->in, "a value is nested too deeply");
     if (mv_is_reference(type->kind))
@@ -244,7 +281,7 @@ static void read_value(const reader *how, const mv_type *type, void *value, unsi
     if (how->in->problem)
         return;
     if (mv_is_scalar(type->kind)) {
-        read_scalars(how->in, type, value, 1);
+        read_in_place(how->in, type, value, 1);
     } else if (type->kind == MV_SIGNER) {
         read_signer(how, value);
     } else if (type->kind == MV_VECTOR) {

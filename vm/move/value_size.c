@@ -13,7 +13,16 @@ typedef struct sizing {
     bool old_closures;      /* size closures as before the inferred rule */
 } sizing;
 
-static uint64_t size_of(const sizing *how, const mv_type *type, const void *value, unsigned depth);
+static uint64_t size_of_parts(const sizing *how, const mv_type *type, const void *value,
+                              unsigned depth);
+
+static inline uint64_t size_of(const sizing *how, const mv_type *type, const void *value,
+                               unsigned depth) {
+    if (!type->is_uniform)
+        return size_of_parts(how, type, value, depth);
+    mv_check_depth(how->vm, depth + type->value_depth - 1);
+    return type->abstract_size;
+}
 
 static bool counts_packed(const sizing *how, const mv_type *element) {
     mv_kind kind = element->kind;
@@ -49,11 +58,8 @@ static uint64_t size_of_closure(const sizing *how, const mv_closure *closure, un
     return size;
 }
 
-static uint64_t size_of(const sizing *how, const mv_type *type, const void *value, unsigned depth) {
-    if (type->is_uniform) {
-        mv_check_depth(how->vm, depth + type->value_depth - 1);
-        return type->abstract_size;
-    }
+static uint64_t size_of_parts(const sizing *how, const mv_type *type, const void *value,
+                              unsigned depth) {
     mv_check_depth(how->vm, depth + (type->is_enum || type->kind == MV_SIGNER));
     const uint64_t *sizes = how->prices->size;
     uint64_t size = sizes[type->kind];
@@ -100,6 +106,8 @@ uint64_t mv_compared_size(mv_vm *vm, const mv_type *type, const void *value) {
 }
 
 uint64_t mv_heap_size(mv_vm *vm, const mv_type *type, const void *value) {
+    if (!vm->metered)
+        return 0;
     return excess(mv_abstract_size(vm, type, value), vm->config.prices.size[type->kind]);
 }
 

@@ -1,8 +1,8 @@
 /* A genesis file is the BCS of the chain's first transaction: a write set, and events. */
 #include "vm/state/genesis.h"
 
-#include "base/arena.h"
 #include "base/file.h"
+#include "base/hash_index.h"
 #include "base/table.h"
 #include "vm/state/record.h"
 
@@ -12,26 +12,28 @@
 static const uint8_t header[] = {1, 0, 0};
 
 typedef struct genesis_slot {
-    UT_hash_handle hh; /* its key is a view of the file, as is the value */
+    index_entry entry;
+    mg_bytes key; /* a view of the file, as is the value */
     mg_state_slot slot;
 } genesis_slot;
 
 typedef struct genesis {
     buffer file;
+    arena pool;
     genesis_slot *slots;
-    genesis_slot *index;
+    hash_index index;
 } genesis;
 
-static genesis_slot *find(const genesis *state, mg_bytes key) {
-    genesis_slot *found = NULL;
-    if (key.size)
-        HASH_FIND(hh, state->index, key.data, key.size, found);
+static const genesis_slot *find(const genesis *state, mg_bytes key, unsigned hash) {
+    const genesis_slot *found = index_first(&state->index, hash);
+    while (found && !bytes_equal(found->key, key))
+        found = index_next(&found->entry);
     return found;
 }
 
 static bool genesis_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
     (void)error;
-    const genesis_slot *found = find(user, key);
+    const genesis_slot *found = find(user, key, table_hash(key.data, key.size));
     if (found)
         *slot = found->slot;
     return true;
@@ -39,15 +41,15 @@ static bool genesis_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error
 
 static bool genesis_each(void *user, mg_slot_visitor *visit, void *visit_context, mg_error *error) {
     const genesis *state = user;
-    for (const genesis_slot *at = state->index; at; at = at->hh.next)
-        if (!visit(visit_context, (mg_bytes){at->hh.key, at->hh.keylen}, &at->slot, error))
+    for (size_t i = 0; i < state->index.count; i++)
+        if (!visit(visit_context, state->slots[i].key, &state->slots[i].slot, error))
             return false;
     return true;
 }
 
 static void genesis_close(void *user) {
     genesis *state = user;
-    HASH_CLEAR(hh, state->index);
+    arena_free(&state->pool);
     free(state->slots);
     buffer_free(&state->file);
     free(state);
@@ -63,14 +65,15 @@ static bool index_slots(genesis *state, bcs_reader *in, mg_error *error) {
         return error_memory(error);
     for (size_t i = 0; i < count; i++) {
         mg_state_write write = change_read(in);
-        if (find(state, write.key))
+        unsigned hash = table_hash(write.key.data, write.key.size);
+        if (find(state, write.key, hash))
             bcs_fail(in, "a key is written twice");
         if (in->problem)
             break;
         genesis_slot *slot = &state->slots[i];
         slot->slot = change_result(&write);
-        HASH_ADD_KEYPTR(hh, state->index, write.key.data, write.key.size, slot);
-        if (!TABLE_ADDED(slot))
+        slot->key = write.key;
+        if (!index_add(&state->index, &state->pool, &slot->entry, hash))
             return error_memory(error);
     }
     return true;

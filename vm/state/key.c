@@ -13,32 +13,60 @@ enum {
     FORM_RAW
 };
 
-/* Writes an access path's key up to its content, which will take `size` bytes. */
-static void begin_path(buffer *out, const mg_address *owner, key_kind kind, size_t size) {
-    buffer_byte(out, FORM_ACCESS_PATH);
-    bcs_write_address(out, owner);
-    bcs_write_uleb(out, 1 + size);
-    buffer_byte(out, (uint8_t)kind);
-}
-
 static size_t prefixed_size(size_t size) {
     return bcs_uleb_size(size) + size;
 }
 
+/* A key is a form, an address unless it is raw, and a body with its length. The body of an access
+ * path starts with its kind, and a module's has the address again. */
+static size_t body_size(key_kind kind, size_t name_size) {
+    return kind == KEY_MODULE  ? 1 + MG_ADDRESS_SIZE + prefixed_size(name_size)
+           : kind <= KEY_GROUP ? 1 + name_size
+                               : name_size;
+}
+
+size_t key_size(key_kind kind, mg_bytes name) {
+    return 1 + (kind == KEY_RAW ? 0 : MG_ADDRESS_SIZE) + prefixed_size(body_size(kind, name.size));
+}
+
+static uint8_t *put_address(uint8_t *at, const mg_address *address) {
+    return (uint8_t *)memcpy(at, address->bytes, MG_ADDRESS_SIZE) + MG_ADDRESS_SIZE;
+}
+
+void key_join(key_parts *parts, uint8_t *key) {
+    key_kind kind = parts->kind;
+    mg_bytes name = parts->name;
+    size_t body = body_size(kind, name.size);
+    *key++ = kind == KEY_RAW          ? FORM_RAW
+             : kind == KEY_TABLE_ITEM ? FORM_TABLE_ITEM
+                                      : FORM_ACCESS_PATH;
+    if (kind != KEY_RAW)
+        key = put_address(key, &parts->address);
+    key = bcs_put_uleb(key, body);
+    if (kind <= KEY_GROUP)
+        *key++ = (uint8_t)kind;
+    if (kind == KEY_MODULE)
+        key = bcs_put_uleb(put_address(key, &parts->address), name.size);
+    parts->name.data = name.size ? memcpy(key, name.data, name.size) : key;
+    parts->billed_size = body + (kind == KEY_RAW ? 0 : MG_ADDRESS_SIZE);
+}
+
+static void write_key(buffer *out, key_kind kind, const mg_address *address, mg_bytes name) {
+    uint8_t *room = buffer_extend(out, key_size(kind, name));
+    if (room)
+        key_join(&(key_parts){kind, *address, name, 0}, room);
+}
+
 void key_write_module(buffer *out, const mg_address *address, mg_bytes name) {
-    begin_path(out, address, KEY_MODULE, MG_ADDRESS_SIZE + prefixed_size(name.size));
-    bcs_write_address(out, address);
-    bcs_write_bytes(out, name);
+    write_key(out, KEY_MODULE, address, name);
 }
 
 void key_write_resource(buffer *out, const mg_address *owner, mg_bytes struct_tag) {
-    begin_path(out, owner, KEY_RESOURCE, struct_tag.size);
-    buffer_add(out, struct_tag.data, struct_tag.size);
+    write_key(out, KEY_RESOURCE, owner, struct_tag);
 }
 
 void key_write_group(buffer *out, const mg_address *owner, mg_bytes struct_tag) {
-    begin_path(out, owner, KEY_GROUP, struct_tag.size);
-    buffer_add(out, struct_tag.data, struct_tag.size);
+    write_key(out, KEY_GROUP, owner, struct_tag);
 }
 
 mg_address mg_derived_object_address(const mg_address *source, const mg_address *derive_from) {
@@ -56,21 +84,20 @@ void key_write_account_prefix(buffer *out, const mg_address *owner) {
 }
 
 void key_write_raw(buffer *out, mg_bytes bytes) {
-    buffer_byte(out, FORM_RAW);
-    bcs_write_bytes(out, bytes);
+    write_key(out, KEY_RAW, &(mg_address){{0}}, bytes);
 }
 
 void key_write_table_item(buffer *out, const mg_address *handle, mg_bytes item_key) {
-    buffer_byte(out, FORM_TABLE_ITEM);
-    bcs_write_address(out, handle);
-    bcs_write_bytes(out, item_key);
+    write_key(out, KEY_TABLE_ITEM, handle, item_key);
 }
 
 void key_write_framework_resource(buffer *out, const mg_address *owner, const char *module,
                                   const char *name) {
     const mg_address framework = ADDRESS_OF(1);
-    begin_path(out, owner, KEY_RESOURCE,
-               MG_ADDRESS_SIZE + prefixed_size(strlen(module)) + prefixed_size(strlen(name)) + 1);
+    size_t size = MG_ADDRESS_SIZE + prefixed_size(strlen(module)) + prefixed_size(strlen(name)) + 1;
+    key_write_account_prefix(out, owner);
+    bcs_write_uleb(out, body_size(KEY_RESOURCE, size));
+    buffer_byte(out, KEY_RESOURCE);
     bcs_write_address(out, &framework);
     bcs_write_string(out, module);
     bcs_write_string(out, name);

@@ -33,6 +33,12 @@ typedef struct key_parts {
     size_t billed_size; /* the key's size as IO and storage fees count it */
 } key_parts;
 
+/* The size of the key that has this kind and name. */
+size_t key_size(key_kind kind, mg_bytes name);
+/* Writes the key of the parts' kind, address and name to that many bytes, and completes the parts
+ * as key_split would give them. */
+void key_join(key_parts *parts, uint8_t *key);
+
 /* False if `key` is not exactly one key. A struct tag is not looked into. */
 bool key_split(mg_bytes key, key_parts *parts);
 bool key_is_module(mg_bytes key);

@@ -52,9 +52,8 @@ static ap_aggregator *open_aggregator(const mv_call *call) {
     if (aggregator)
         return aggregator;
     mg_bytes key = {id->key.bytes, MG_ADDRESS_SIZE};
-    mg_bytes stored;
-    if (!ap_read_item(ap_context_of(call), &id->handle, key, &stored) ||
-        stored.size != sizeof(mv_u128))
+    mg_bytes stored = ap_read_item(ap_context_of(call), &id->handle, key).data;
+    if (stored.size != sizeof(mv_u128))
         mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR,
                      "the state lacks an aggregator's value");
     aggregator = track(call, id);

@@ -25,7 +25,7 @@ static void emit(mv_call *call, const void *message, mg_bytes tag, ap_event *eve
         ap_broken_invariant(call);
     if (event->has_handle && event->key.size != KEY_SIZE)
         mv_fail(call->vm, MG_STATUS_EVENT_KEY_MISMATCH);
-    if (!tag_is_serializable(tag))
+    if (event->type->depth > TAG_CHAIN_NESTING && !tag_is_serializable(tag))
         mv_abort(call->vm, CANNOT_CREATE_EVENT);
     ap_emit(ap_context_of(call), event);
 }

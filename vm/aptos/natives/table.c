@@ -95,17 +95,15 @@ static mg_bytes stored_key(const mv_call *call, const ap_table *table, mg_bytes 
 
 static void load_item(const mv_call *call, const ap_table *table, mg_bytes key,
                       item_access *access) {
-    key = keep_bytes(call, key); /* decoding may reuse the buffer that it is in */
-    mg_bytes data = {0};
+    mv_stored stored = ap_read_item(ap_context_of(call), &table->handle, key);
     access->first = true;
-    access->stored = ap_read_item(ap_context_of(call), &table->handle, key, &data);
-    access->stored_size = access->stored ? data.size : 0;
-    access->cell = mv_add_item(call->vm, &table->handle, key, mv_type_arg(call, 2),
-                               access->stored ? &data : NULL);
+    access->stored = stored.exists;
+    access->stored_size = stored.exists ? stored.data.size : 0;
+    access->cell = mv_add_item(call->vm, &table->handle, key, mv_type_arg(call, 2), &stored);
     if (!access->cell)
         mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR,
                      "a table item is not of its table's type");
-    access->cell->note = (void *)&table->note;
+    access->cell->table = &table->note;
     if (call->vm->observed)
         report_load(call->vm, table, access);
 }

@@ -33,7 +33,7 @@ static bool write_path(buffer *out, const mv_type *type, const void *value,
 static const char *name_owner(ap_context *context, const mv_cell *cell, const char *path) {
     arena *pool = context->pool;
     if (cell->is_item)
-        return arena_format(pool, "%s[]%s", ((const ap_table_note *)cell->note)->owner, path);
+        return arena_format(pool, "%s[]%s", ((const ap_table_note *)cell->table)->owner, path);
     char address[MG_ADDRESS_TEXT_SIZE];
     return arena_format(pool, "%s::%s%s", mg_address_format(&cell->address, address),
                         mv_type_text(context->vm, cell->type), path);
@@ -43,7 +43,7 @@ const char *ap_find_table_owner(ap_context *context, const mg_address *handle) {
     mv_vm *vm = context->vm;
     buffer *path = &context->natives->text;
     for (const mv_cell *cell = vm->cells; cell; cell = cell->next) {
-        if (!cell->exists || (cell->is_item && !((const ap_table_note *)cell->note)->owner))
+        if (!cell->exists || (cell->is_item && !((const ap_table_note *)cell->table)->owner))
             continue;
         buffer_clear(path);
         if (!write_path(path, cell->type, cell->value, handle, 0))

@@ -87,7 +87,7 @@ static void make_transaction(mg_chain *chain, entry_call *call) {
  * that of the largest size so far, which `saved` remembers from call to call. */
 static void set_deposits(mg_chain *chain) {
     uint64_t for_slot = ap_slot_fee(chain, 0);
-    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->hh.next) {
+    for (ap_slot *slot = chain->changes.slots; slot; slot = slot->next) {
         if (slot->base.exists)
             continue;
         uint64_t for_bytes =

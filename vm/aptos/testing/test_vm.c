@@ -29,8 +29,11 @@ static bool read_for_test(void *tester, mg_bytes key, mg_state_slot *slot, mg_er
 
 static bool read_for_call(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
     const mg_test_vm *tester = user;
-    const ap_slot *written;
-    HASH_FIND(hh, tester->testing.chain->changes.slots, key.data, key.size, written);
+    const ap_change_set *changes = &tester->testing.chain->changes;
+    key_parts parts;
+    const ap_slot *written = key_split(key, &parts)
+                                 ? ap_find_slot(changes, parts.kind, &parts.address, parts.name)
+                                 : NULL;
     if (!written || written->billing == AP_UNTOUCHED)
         return read_start(tester, key, true, slot, error);
     *slot = written->now;

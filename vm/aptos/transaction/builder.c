@@ -264,7 +264,10 @@ void ap_write_transaction_name(buffer *out, const mg_transaction *transaction) {
         return;
     }
     address_write(out, &transaction->module_address);
-    buffer_format(out, "::%s::%s", transaction->module, transaction->function);
+    buffer_text(out, "::");
+    buffer_text(out, transaction->module);
+    buffer_text(out, "::");
+    buffer_text(out, transaction->function);
     for (size_t i = 0; i < transaction->type_argument_count; i++) {
         buffer_text(out, i == 0 ? "<" : ", ");
         tag_format(out, transaction->type_arguments[i]);

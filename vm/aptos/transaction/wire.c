@@ -6,6 +6,7 @@
 
 enum {
     MAX_SIGNED_SIZE = 2 << 20, /* twice what the chain lets governance send */
+    USUAL_SIGNED_SIZE = 1000,
 };
 
 void *ap_wire_list(ap_wire_reader *reader, size_t count, size_t item_size) {
@@ -197,6 +198,7 @@ bool ap_seal(const mg_transaction *transaction, arena *pool, ap_envelope *envelo
     if (!envelope->secondary_signers)
         return error_memory(error);
     buffer bytes = {0};
+    (void)buffer_grow(&bytes, USUAL_SIGNED_SIZE);
     bool ok = write_signed(&bytes, transaction, envelope, error);
     if (ok)
         hash_signed(buffer_bytes(&bytes), &envelope->digest);
