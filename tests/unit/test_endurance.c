@@ -1,6 +1,8 @@
 /* Long and concurrent use of the library. What these are after, sanitizers find: leaks under ASan,
  * and races under TSan. */
+#include "tests/support/assembler.h"
 #include "tests/support/packages.h"
+#include "vm/move/verify/module_cache.h"
 
 #include <movegas/measure.h>
 #include <movegas/merge.h>
@@ -82,6 +84,39 @@ static void two_chains_on_two_threads_agree(void **state) {
     mg_state_close(players[0].state);
 }
 
+/* Returns the module if all went well. */
+static void *use_module(void *user) {
+    mv_module *module = user;
+    mv_rejection failure;
+    arena pool = {0};
+    mv_body body;
+    bool ok = mv_verify_structs(module, NULL, &failure) && mv_read_functions(module, &failure) &&
+              mv_verify_function_once(module, mv_find_function(module, "f"), NULL, &pool, &body,
+                                      &failure) &&
+              body.max_height == 1;
+    arena_free(&pool);
+    return ok ? module : NULL;
+}
+
+static void threads_race_to_read_a_module_s_functions(void **state) {
+    (void)state;
+    mg_bytes bytes = assemble("module 0x1::m struct S { a: u8 } fun f(): S { ld_u8 1 pack S ret }");
+    for (int round = 0; round < 100; round++) {
+        mv_rejection failure;
+        mv_module *module = mv_open_module(bytes, &failure);
+        assert_ok(module, failure.error);
+        pthread_t threads[3];
+        for (size_t i = 0; i < COUNT_OF(threads); i++)
+            require(pthread_create(&threads[i], NULL, use_module, module) == 0);
+        for (size_t i = 0; i < COUNT_OF(threads); i++) {
+            void *result;
+            pthread_join(threads[i], &result);
+            assert_ptr_equal(result, module);
+        }
+        mv_module_free(module);
+    }
+}
+
 static void unit_tests_run_on_threads(void **state) {
     (void)state;
     static const char *const folders[] = {"examples/move/shop", "tests/packages/verdicts"};
@@ -101,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_thousand_transactions_leave_nothing_behind),
         cmocka_unit_test(two_chains_on_two_threads_agree),
+        cmocka_unit_test(threads_race_to_read_a_module_s_functions),
         cmocka_unit_test(unit_tests_run_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

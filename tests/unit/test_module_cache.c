@@ -13,7 +13,7 @@ static void a_module_is_found_only_by_its_bytes_and_config(void **unused) {
     mv_verify_config config = *mv_production_config();
     mv_rejection rejection;
     mg_bytes bytes = module_with("ld_u8 1; pop; ret");
-    mv_module *module = mv_read_module(bytes, &rejection);
+    mv_module *module = mv_open_module(bytes, &rejection);
     require(module && mv_module_cache_add(&cache, module, &config));
     mv_module *found = mv_module_cache_find(&cache, module->id, bytes, &config);
     assert_ptr_equal(found, module);

@@ -23,9 +23,43 @@ static const char *verdict(mg_bytes bytes, const mv_verify_config *config, mv_re
     return ok ? "OK" : failure->status ? mg_status_name(failure->status) : "GAVE_UP";
 }
 
+/* The same, by the steps that the VM takes if every function is called. */
+static const char *verdict_in_steps(mg_bytes bytes, const mv_verify_config *config,
+                                    mv_rejection *failure) {
+    mv_module *module = mv_open_module(bytes, failure);
+    bool ok =
+        module && mv_verify_structs(module, config, failure) && mv_read_functions(module, failure);
+    for (size_t i = 0; ok && i < module->function_count; i++)
+        ok = mv_verify_signature(module, i, config, failure) &&
+             mv_verify_function(module, i, config, NULL, NULL, failure);
+    mv_module_free(module);
+    return ok ? "OK" : failure->status ? mg_status_name(failure->status) : "GAVE_UP";
+}
+
+/* Whether the rule is one that no run relies on, or is broken only in a row that no code names. */
+static bool is_for_publishing(const char *status) {
+    static const char *const STATUSES[] = {
+        "DUPLICATE_ELEMENT",
+        "DUPLICATE_ACQUIRES_ANNOTATION",
+        "UNIMPLEMENTED_HANDLE",
+        "INVALID_CONSTANT_TYPE",
+        "MALFORMED_CONSTANT_DATA",
+        "LOOP_IN_INSTANTIATION_GRAPH",
+        "MAX_FUNCTION_DEFINITIONS_REACHED",
+        "MAX_STRUCT_DEFINITIONS_REACHED",
+    };
+    for (size_t i = 0; i < COUNT_OF(STATUSES); i++)
+        if (strcmp(status, STATUSES[i]) == 0)
+            return true;
+    return false;
+}
+
 static void expect(const char *status, const char *text, const mv_verify_config *config) {
     mv_rejection failure = {0};
-    const char *found = verdict(assemble(test_format("module 0x1::m %s", text)), config, &failure);
+    mg_bytes bytes = assemble(test_format("module 0x1::m %s", text));
+    const char *found = verdict(bytes, config, &failure);
+    if (strcmp(found, status) == 0 && !is_for_publishing(status))
+        found = verdict_in_steps(bytes, config, &failure);
     if (strcmp(found, status) != 0)
         FAIL("expected %s, not %s (%s), for: %.900s", status, found, failure.error.message, text);
 }
@@ -390,7 +424,7 @@ static void reports_heights_and_places(void **state) {
         mv_read_module(assemble("module 0x1::m fun f(): u8 { ld_u8 1 ld_u8 2 add ret branch 0 }"
                                 "fun g() { let x: u8 nop copy_loc x pop ret }"),
                        &failure);
-    require(module && mv_verify_declarations(module, NULL, &failure));
+    require(module && mv_verify_structs(module, NULL, &failure));
     arena pool = {0};
     mv_body body;
     require(mv_verify_function(module, 0, NULL, &pool, &body, &failure));

@@ -119,7 +119,9 @@ PRINTF_LIKE(2, 3) static bool assume(mg_chain *chain, const char *format, ...) {
 static bool assume_flags(mg_chain *chain, const uint8_t *flags, unsigned first, const char *what) {
     buffer *list = ap_fresh_scratch(chain);
     for (unsigned flag = first; flag < AP_FEATURE_BYTES * 8; flag++)
-        if (flags[flag / 8] >> (flag % 8) & 1)
+        if (!flags[flag / 8])
+            flag |= 7; /* on to the next byte */
+        else if (flags[flag / 8] >> (flag % 8) & 1)
             buffer_format(list, "%s%u", list->size ? ", " : "", flag);
     const char *text = buffer_string(list);
     return !list->failed && (!text[0] || assume(chain, "feature flags %s: %s", what, text));

@@ -1,6 +1,7 @@
 #include "vm/aptos/schedule.h"
 
 #include "base/bcs.h"
+#include "base/table.h"
 #include "vm/aptos/schedule_file.h"
 
 #include <inttypes.h>
@@ -19,25 +20,44 @@ static const parameter parameters[AP_GAS_COUNT] = {
 };
 
 enum {
-    MAX_UNKNOWN_KEYS_NAMED = 20
+    MAX_UNKNOWN_KEYS_NAMED = 20,
+    KEY_SLOTS = 2048,
 };
+_Static_assert(KEY_SLOTS > 2 * AP_GAS_COUNT, "the table of keys needs room");
 
 const char *ap_gas_key(ap_gas parameter_id) {
     return parameters[parameter_id].key;
 }
 
-/* Schedules list their keys in nearly the table's order, so the search starts after the last hit.
- */
-static size_t find_key(const char *key, size_t start) {
-    size_t size = strlen(key);
-    for (size_t i = start; i < AP_GAS_COUNT; i++)
-        if (parameters[i].key_size == size && memcmp(parameters[i].key, key, size) == 0)
-            return i;
-    return start ? find_key(key, 0) : AP_GAS_COUNT;
+static bool has_key(size_t index, mg_bytes key) {
+    return bytes_equal(
+        key, (mg_bytes){(const uint8_t *)parameters[index].key, parameters[index].key_size});
+}
+
+static bool index_keys(ap_schedule *schedule) {
+    uint16_t *slots = arena_new(&schedule->pool, uint16_t, KEY_SLOTS);
+    for (size_t i = 0; slots && i < AP_GAS_COUNT; i++) {
+        size_t slot = table_hash(parameters[i].key, parameters[i].key_size) % KEY_SLOTS;
+        while (slots[slot])
+            slot = (slot + 1) % KEY_SLOTS;
+        slots[slot] = (uint16_t)(i + 1);
+    }
+    schedule->key_slots = slots;
+    return slots != NULL;
+}
+
+/* AP_GAS_COUNT if it is unknown. */
+static size_t find_key(const ap_schedule *schedule, mg_bytes key) {
+    const uint16_t *slots = schedule->key_slots;
+    for (size_t slot = table_hash(key.data, key.size) % KEY_SLOTS; slots[slot];
+         slot = (slot + 1) % KEY_SLOTS)
+        if (has_key(slots[slot] - 1U, key))
+            return slots[slot] - 1U;
+    return AP_GAS_COUNT;
 }
 
 uint64_t ap_schedule_price(const ap_schedule *schedule, const char *key) {
-    size_t index = find_key(key, 0);
+    size_t index = find_key(schedule, text_bytes(key));
     return index < AP_GAS_COUNT ? schedule->prices[index] : 0;
 }
 
@@ -57,7 +77,8 @@ static bool take_prices(ap_schedule *schedule, mg_error *error) {
     size_t next = 0;
     for (size_t i = 0; i < schedule->entry_count; i++) {
         const mg_gas_parameter *entry = &schedule->entries[i];
-        size_t index = find_key(entry->name, next);
+        mg_bytes key = text_bytes(entry->name); /* they come in nearly the table's order */
+        size_t index = next < AP_GAS_COUNT && has_key(next, key) ? next : find_key(schedule, key);
         if (index == AP_GAS_COUNT) {
             if (schedule->version <= AP_NEWEST_GAS_VERSION && is_retired(entry->name))
                 continue;
@@ -95,6 +116,8 @@ static bool resolve(ap_schedule *schedule, mg_error *error) {
         return error_set(error, MG_ERROR_UNSUPPORTED,
                          "gas version %" PRIu64 " is older than %d, the oldest that movegas knows",
                          schedule->version, AP_OLDEST_GAS_VERSION);
+    if (!index_keys(schedule))
+        return error_memory(error);
     if (!take_prices(schedule, error))
         return false;
     for (size_t i = 0; i < AP_GAS_COUNT; i++)
@@ -114,24 +137,21 @@ static bool make_entries(ap_schedule *schedule, size_t count, mg_error *error) {
     return schedule->entries || error_memory(error);
 }
 
-static bool add_entry(ap_schedule *schedule, mg_bytes key, uint64_t value, mg_error *error) {
-    const char *name = arena_text(&schedule->pool, key.data, key.size);
-    if (!name)
-        return error_memory(error);
-    schedule->entries[schedule->entry_count++] = (mg_gas_parameter){name, value};
-    return true;
-}
-
 bool ap_schedule_decode(ap_schedule *schedule, mg_bytes resource, mg_error *error) {
     bcs_reader in = bcs_open(resource);
     schedule->version = bcs_read_u64(&in);
     size_t count = bcs_read_count(&in);
     if (!make_entries(schedule, count, error))
         return false;
+    char *text = arena_text(&schedule->pool, resource.data, resource.size);
+    if (!text)
+        return error_memory(error);
     for (size_t i = 0; i < count && !in.problem; i++) {
-        mg_bytes key = bcs_read_bytes(&in);
-        if (!add_entry(schedule, key, bcs_read_u64(&in), error))
-            return false;
+        size_t size = bcs_read_bytes(&in).size;
+        char *end = text + in.offset;
+        *end = '\0'; /* in the copy, this overwrites only the value */
+        schedule->entries[schedule->entry_count++] =
+            (mg_gas_parameter){end - size, bcs_read_u64(&in)};
     }
     if (!bcs_finish(&in, error))
         return error_context(error, "the state's gas schedule is damaged");

@@ -32,11 +32,12 @@ typedef struct ap_schedule {
     mg_gas_parameter *entries; /* as the source lists them, unknown ones included */
     size_t entry_count;
     const char *unknown; /* the keys that movegas has no rule for, as a list in words; or NULL */
+    const uint16_t *key_slots; /* a hash table of the known keys: 1 + an ap_gas, or 0 */
     arena pool;
 } ap_schedule;
 
 const char *ap_gas_key(ap_gas parameter_id);
-/* By key, which is slow; 0 for one that the schedule lacks. */
+/* By key; 0 for one that the schedule lacks. */
 uint64_t ap_schedule_price(const ap_schedule *schedule, const char *key);
 
 /* Each fills an empty schedule, which must be freed even after a failure. A version older than

@@ -25,7 +25,7 @@ mv_binary *mv_binary_named(mv_vm *vm, const mg_address *address, const char *nam
 }
 
 mv_binary *mv_binary_import(mv_vm *vm, mv_binary *binary, uint32_t module_handle) {
-    const mv_module *module = mv_binary_load(vm, binary);
+    const mv_module *module = mv_binary_load_structs(vm, binary);
     if (!binary->imports)
         binary->imports = mv_code_memory(vm, module->module_handle_count, sizeof(mv_binary *));
     if (!binary->imports[module_handle]) {
@@ -75,7 +75,7 @@ static bool is_sound(const mv_vm *vm, const mv_binary *binary, const mv_module *
     if (!mv_module_id_equal(module->id, (mv_module_id){&binary->address, binary->name}))
         return mv_reject(rejection, MG_STATUS_MODULE_ADDRESS_DOES_NOT_MATCH_SENDER,
                          "the state holds another module, %s, under this name", module->id.name);
-    return mv_verify_declarations(module, &vm->config.verifier, rejection);
+    return mv_verify_structs(module, &vm->config.verifier, rejection);
 }
 
 /* Only the framework is shared, which bounds the cache however many modules are published. */
@@ -91,7 +91,7 @@ static mv_module *decode(mv_vm *vm, const mv_binary *binary, mg_bytes bytes) {
     if (module)
         return module;
     mv_rejection rejection;
-    module = mv_read_module(bytes, &rejection);
+    module = mv_open_module(bytes, &rejection);
     if (!module || !is_sound(vm, binary, module, &rejection)) {
         mv_module_free(module);
         mv_refuse_module(vm, binary, &rejection);
@@ -103,22 +103,40 @@ static mv_module *decode(mv_vm *vm, const mv_binary *binary, mg_bytes bytes) {
     return module;
 }
 
-const mv_module *mv_binary_find(mv_vm *vm, mv_binary *binary) {
+static void open_module(mv_vm *vm, mv_binary *binary) {
     mg_bytes bytes;
-    if (!binary->module &&
-        vm->host.read_module(vm->host.user, &binary->address, binary->name, &bytes))
+    if (vm->host.read_module(vm->host.user, &binary->address, binary->name, &bytes))
         binary->module = decode(vm, binary, bytes);
+}
+
+static const mv_module *with_functions(mv_vm *vm, const mv_binary *binary) {
+    mv_rejection rejection;
+    if (!atomic_load(&binary->module->has_functions) &&
+        !mv_read_functions(binary->module, &rejection))
+        mv_refuse_module(vm, binary, &rejection);
     return binary->module;
 }
 
-const mv_module *mv_binary_load(mv_vm *vm, mv_binary *binary) {
-    const mv_module *module = mv_binary_find(vm, binary);
+const mv_module *mv_binary_find(mv_vm *vm, mv_binary *binary) {
+    if (!binary->module)
+        open_module(vm, binary);
+    return binary->module ? with_functions(vm, binary) : NULL;
+}
+
+const mv_module *mv_binary_load_structs(mv_vm *vm, mv_binary *binary) {
+    if (!binary->module)
+        open_module(vm, binary);
+    if (binary->module)
+        return binary->module;
     char address[MG_ADDRESS_TEXT_SIZE];
-    binary->was_missed |= !module;
-    if (!module)
-        mv_fail_with(vm, MG_STATUS_LINKER_ERROR, "there is no module %s::%s",
-                     mg_address_format(&binary->address, address), binary->name);
-    return module;
+    binary->was_missed = true;
+    mv_fail_with(vm, MG_STATUS_LINKER_ERROR, "there is no module %s::%s",
+                 mg_address_format(&binary->address, address), binary->name);
+}
+
+const mv_module *mv_binary_load(mv_vm *vm, mv_binary *binary) {
+    mv_binary_load_structs(vm, binary);
+    return with_functions(vm, binary);
 }
 
 int mv_compare_binaries(const mv_binary *a, const mv_binary *b) {
@@ -142,7 +160,7 @@ void mv_forget_visits(mv_vm *vm) {
 
 static void charge(mv_vm *vm, mv_binary *binary) {
     mv_charge_dependency(vm, &binary->address, binary->name,
-                         mv_binary_load(vm, binary)->bytes.size);
+                         mv_binary_load_structs(vm, binary)->bytes.size);
 }
 
 void mv_visit(mv_vm *vm, mv_binary *binary) {

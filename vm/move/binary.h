@@ -13,11 +13,12 @@ typedef struct mv_binary {
     const char *name;  /* "" for a script */
     bool is_free;      /* at 0x0 to 0xf: never charged */
     bool was_missed;   /* translated code may have been told that there is no such module */
-    mv_module *module; /* NULL until it is read */
+    mv_module *module; /* NULL until it is read; mv_binary_find reads its functions */
     void *note;        /* the host's own, in `vm->code`; cleared when that is dropped */
-    struct mv_binary **imports; /* by module handle */
-    uint64_t visit;             /* the last run that paid for it */
-    uint32_t active;            /* how often the running code has entered it */
+    struct mv_binary **imports;           /* by module handle */
+    const struct mv_type **plain_structs; /* by struct handle, for those with no type parameters */
+    uint64_t visit;                       /* the last run that paid for it */
+    uint32_t active;                      /* how often the running code has entered it */
     UT_hash_handle hh;
 } mv_binary;
 
@@ -32,6 +33,8 @@ mv_binary *mv_binary_of_script(mv_vm *vm, mg_bytes bytecode);
 const mv_module *mv_binary_find(mv_vm *vm, mv_binary *binary);
 /* Likewise, but a missing module is a LINKER_ERROR. */
 const mv_module *mv_binary_load(mv_vm *vm, mv_binary *binary);
+/* Likewise, for a caller that needs only the tables of mv_open_module. */
+const mv_module *mv_binary_load_structs(mv_vm *vm, mv_binary *binary);
 
 /* Marks the module as paid for in this run. True if it was neither free nor marked. Never throws.
  */

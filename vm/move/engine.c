@@ -65,6 +65,7 @@ static void free_retired(mv_vm *vm) {
 static void forget_links(mv_binary *binaries) {
     for (mv_binary *binary = binaries; binary; binary = binary->hh.next) {
         binary->imports = NULL;
+        binary->plain_structs = NULL;
         binary->note = NULL;
         binary->was_missed = false;
     }

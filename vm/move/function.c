@@ -16,6 +16,9 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
     const mv_module *module = function->module;
     const mv_function_def *definition = &module->functions[index];
     const mv_function_handle *handle = &module->function_handles[definition->handle];
+    mv_rejection rejection;
+    if (!mv_verify_signature(module, index, &vm->config.verifier, &rejection))
+        mv_refuse_module(vm, function->binary, &rejection);
     if (function->type_argument_count != handle->type_parameter_count)
         mv_fail_with(vm, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
                      "%s takes %u type arguments, not %u", definition->name,

@@ -260,7 +260,7 @@ static void walk_definition(definition_walk *walk, mv_binary *binary, const char
     if (binary->is_free) /* and so is all that it can name */
         return;
     walk->visit(walk->user, binary);
-    const mv_module *module = mv_binary_load(walk->vm, binary);
+    const mv_module *module = mv_binary_load_structs(walk->vm, binary);
     uint16_t index = mv_find_struct(module, name);
     if (index == MV_NONE)
         mv_fail_with(walk->vm, MG_STATUS_TYPE_RESOLUTION_FAILURE, "there is no type %s", name);

@@ -57,6 +57,7 @@ struct mv_type_notes {
     /* Once mv_need_layout has passed: the modules that it pays for, in order and ended by NULL. */
     mv_binary *const *layout_modules;
     uint64_t packed_visit; /* the `visit` under which the check that packing makes last passed */
+    const mv_type *references[2]; /* & and &mut of it, unless it is a primitive */
     bool knows_abilities;
     mv_abilities abilities;
     UT_hash_handle hh;
@@ -66,6 +67,9 @@ struct mv_type_notes {
 bool mv_make_primitives(mv_vm *vm);
 /* The same type in the present generation. */
 const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type);
+/* The struct that one of a binary's struct handles names. */
+const mv_type *mv_struct_of_handle(mv_vm *vm, mv_binary *binary, uint16_t handle,
+                                   const mv_type *const *arguments, size_t count);
 /* A signature's types, in stage memory. */
 const mv_type **mv_instantiate_all(mv_vm *vm, mv_binary *binary, const mv_signature *signature,
                                    const mv_type *const *arguments);

@@ -90,7 +90,12 @@ static const mv_type *intern(mv_vm *vm, mv_type shape) {
 }
 
 const mv_type *mv_wrap(mv_vm *vm, mv_kind kind, const mv_type *element) {
-    return intern(vm, (mv_type){.kind = kind, .element = element});
+    if (kind == MV_VECTOR || element->kind <= MV_SIGNER) /* a primitive outlives a generation */
+        return intern(vm, (mv_type){.kind = kind, .element = element});
+    const mv_type **known = &element->notes->references[kind == MV_MUT_REFERENCE];
+    if (!*known)
+        *known = intern(vm, (mv_type){.kind = kind, .element = element});
+    return *known;
 }
 
 const mv_type *mv_struct_type(mv_vm *vm, mv_binary *binary, const char *name,
@@ -141,9 +146,25 @@ static void check_import(mv_vm *vm, mv_binary *importer, uint16_t handle, mv_bin
     uint16_t definition;
     mv_rejection rejection;
     if (importer != exporter && (!importer->is_free || importer->module->is_script) &&
-        !mv_check_struct_link(importer->module, handle, mv_binary_load(vm, exporter), &definition,
-                              &rejection))
+        !mv_check_struct_link(importer->module, handle, mv_binary_load_structs(vm, exporter),
+                              &definition, &rejection))
         mv_fail_rejected(vm, &rejection);
+}
+
+const mv_type *mv_struct_of_handle(mv_vm *vm, mv_binary *binary, uint16_t handle,
+                                   const mv_type *const *arguments, size_t count) {
+    if (count == 0 && binary->plain_structs && binary->plain_structs[handle])
+        return binary->plain_structs[handle];
+    const mv_module *module = mv_binary_load_structs(vm, binary);
+    mv_binary *owner = mv_binary_import(vm, binary, module->struct_handles[handle].module);
+    check_import(vm, binary, handle, owner);
+    const mv_type *type =
+        mv_struct_type(vm, owner, module->struct_handles[handle].name, arguments, count);
+    if (!binary->plain_structs)
+        binary->plain_structs = mv_code_memory(vm, module->struct_handle_count, sizeof(mv_type *));
+    if (count == 0)
+        binary->plain_structs[handle] = type;
+    return type;
 }
 
 const mv_type *mv_instantiate(mv_vm *vm, mv_binary *binary, const mv_token *token,
@@ -154,14 +175,13 @@ const mv_type *mv_instantiate(mv_vm *vm, mv_binary *binary, const mv_token *toke
         return arguments[token->index];
     if (token->kind != MV_STRUCT && token->kind != MV_FUNCTION)
         return mv_wrap(vm, token->kind, mv_instantiate(vm, binary, token->arguments, arguments));
+    if (token->kind == MV_STRUCT && token->count == 0)
+        return mv_struct_of_handle(vm, binary, token->index, NULL, 0);
     mv_signature children = {.tokens = token->arguments, .count = (uint16_t)mv_child_count(token)};
     const mv_type **parts = mv_instantiate_all(vm, binary, &children, arguments);
     if (token->kind == MV_FUNCTION)
         return mv_function_type(vm, parts, token->count, children.count, token->abilities);
-    const mv_struct_handle *handle = &mv_binary_load(vm, binary)->struct_handles[token->index];
-    mv_binary *owner = mv_binary_import(vm, binary, handle->module);
-    check_import(vm, binary, token->index, owner);
-    return mv_struct_type(vm, owner, handle->name, parts, children.count);
+    return mv_struct_of_handle(vm, binary, token->index, parts, children.count);
 }
 
 bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, const char *name) {
@@ -171,7 +191,7 @@ bool mv_is_struct(const mv_type *type, uint8_t address, const char *module, cons
 }
 
 const mv_struct_def *mv_struct_definition(mv_vm *vm, const mv_type *type) {
-    const mv_module *module = mv_binary_load(vm, type->binary);
+    const mv_module *module = mv_binary_load_structs(vm, type->binary);
     uint16_t index = mv_find_struct(module, type->name);
     if (index == MV_NONE)
         mv_fail_with(vm, MG_STATUS_TYPE_RESOLUTION_FAILURE, "there is no type %s",

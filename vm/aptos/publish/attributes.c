@@ -221,7 +221,10 @@ void ap_check_events(mv_vm *vm, const ap_bundled *item, arena *pool) {
         if (now->kind == AP_ATTRIBUTE_EVENT && same_in(&item->metadata, now) != now)
             fail_on(vm, BAD_EVENT, item, now->owner, "is marked #[event] twice");
     }
-    for (size_t i = 0; i < item->module->function_count; i++) {
+    bool emits = false;
+    for (size_t i = 0; i < item->module->function_instance_count; i++)
+        emits |= ap_is_event_emit(item->module, item->module->function_instances[i].target);
+    for (size_t i = 0; emits && i < item->module->function_count; i++) {
         const mv_function_def *function = &item->module->functions[i];
         if (function->is_native)
             continue;

@@ -1,4 +1,5 @@
 /* Telling the bytecode of other Move chains from a damaged file. They share the magic number. */
+#include "base/hex.h"
 #include "vm/move/format/reader.h"
 
 enum {
@@ -51,10 +52,9 @@ const char *mv_foreign_import(const mv_module *module) {
         {"object", "UID"}, {"object", "Object"}, {"tx_context", "TxContext"}};
     for (size_t i = 0; i < module->struct_handle_count; i++) {
         const mv_struct_handle *handle = &module->struct_handles[i];
-        for (size_t k = 0; k < COUNT_OF(structs); k++)
-            if (strcmp(handle->name, structs[k][1]) == 0 &&
-                mv_module_id_equal(module->module_handles[handle->module],
-                                   (mv_module_id){&framework, structs[k][0]}))
+        mv_module_id owner = module->module_handles[handle->module];
+        for (size_t k = 0; k < COUNT_OF(structs) && address_equal(owner.address, &framework); k++)
+            if (strcmp(handle->name, structs[k][1]) == 0 && strcmp(owner.name, structs[k][0]) == 0)
                 return "it uses the object framework at 0x2, as on Sui, IOTA and Rooch";
     }
     return NULL;

@@ -25,20 +25,20 @@ static const char *function_name(const mv_module *module, size_t index) {
 }
 
 /* The slot that holds the name, or the free one where it belongs. */
-static size_t find_slot(const mv_module *module, mv_name_index index, name_getter *name_at,
-                        const char *name) {
+static inline size_t find_slot(const mv_module *module, mv_name_index index, name_getter *name_at,
+                               const char *name) {
     size_t slot = table_hash(name, strlen(name)) & index.mask;
     while (index.slots[slot] != MV_NONE && strcmp(name_at(module, index.slots[slot]), name) != 0)
         slot = (slot + 1) & index.mask;
     return slot;
 }
 
-static bool build_index(mv_module *module, mv_name_index *index, name_getter *name_at,
-                        size_t count) {
+static inline bool build_index(const mv_module *module, arena *pool, mv_name_index *index,
+                               name_getter *name_at, size_t count) {
     uint32_t size = 1;
     while (size <= 2 * count)
         size *= 2;
-    uint16_t *slots = arena_take(&module->pool, size * sizeof *slots);
+    uint16_t *slots = arena_take(pool, size * sizeof *slots);
     if (!slots)
         return false;
     memset(slots, 0xFF, size * sizeof *slots);
@@ -48,9 +48,13 @@ static bool build_index(mv_module *module, mv_name_index *index, name_getter *na
     return true;
 }
 
-bool mv_index_names(mv_module *module) {
-    return build_index(module, &module->struct_names, struct_name, module->struct_count) &&
-           build_index(module, &module->function_names, function_name, module->function_count);
+bool mv_index_structs(mv_module *module, arena *pool) {
+    return build_index(module, pool, &module->struct_names, struct_name, module->struct_count);
+}
+
+bool mv_index_functions(mv_module *module, arena *pool) {
+    return build_index(module, pool, &module->function_names, function_name,
+                       module->function_count);
 }
 
 uint16_t mv_find_struct(const mv_module *module, const char *name) {

@@ -1,6 +1,6 @@
-/* A Move module or script, decoded from its file. Its tables never change after mv_read_module or
- * mv_read_script, so threads may share it. Every index in it, and in its function bodies, is within
- * its table; all else is for the verifier to check (vm/move/verify/verify.h). */
+/* A Move module or script, decoded from its file. A table never changes once it is read, so threads
+ * may share it. Every index in a table is within the table that it names; all else is for the
+ * verifier to check (vm/move/verify/verify.h). */
 #ifndef MOVEGAS_VM_MOVE_FORMAT_MODULE_H
 #define MOVEGAS_VM_MOVE_FORMAT_MODULE_H
 
@@ -9,6 +9,7 @@
 
 #include <movegas/opcodes.h>
 #include <movegas/status.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
@@ -327,13 +328,31 @@ typedef struct mv_module {
     mv_name_index function_names;
 
     atomic_size_t holders;
-    /* If it is shared (verify/module_cache.h): each function's verified body, or NULL as yet. */
-    struct mv_body *_Atomic *bodies;
+
+    /* For a module from mv_open_module. */
+    bool is_lazy;
+    atomic_bool has_functions;
+    pthread_mutex_t function_lock; /* held while they are read */
+    arena function_pool;
+    const struct mv_directory *directory; /* where the tables lie */
+    struct mv_body *_Atomic *bodies;      /* each function's verified body, or NULL as yet */
 } mv_module;
 
-/* The caller frees the result with mv_module_free. */
+/* Each reads a whole file, and checks every instruction's index too. The caller frees the result
+ * with mv_module_free. */
 mv_module *mv_read_module(mg_bytes bytes, mv_rejection *failure);
 mv_module *mv_read_script(mg_bytes bytes, mv_rejection *failure);
+
+/* A run needs little of most modules, so the VM reads them in three steps. The first reads only
+ * `identifiers`, `addresses`, `module_handles`, `friends`, `struct_handles`, `structs` and
+ * `metadata`. */
+mv_module *mv_open_module(mg_bytes bytes, mv_rejection *failure);
+/* Reads the other tables, unless that has been done. Any thread may call it, and each must before
+ * it looks at them. It finds where each body lies, and does not check its instructions. */
+bool mv_read_functions(mv_module *module, mv_rejection *failure);
+/* Checks a body's instructions, as mv_read_module would have. */
+bool mv_check_code(const mv_module *module, size_t function, mv_rejection *failure);
+
 void mv_module_free(mv_module *module);
 /* One more mv_module_free is then needed. Returns `module`. */
 mv_module *mv_module_hold(mv_module *module);
@@ -359,8 +378,23 @@ typedef struct mv_instruction {
     };
 } mv_instruction;
 
-/* The `instruction_count` instructions of a function, in `pool`. NULL only if memory runs out. */
+/* The `instruction_count` instructions of a function, in `pool`. NULL only if memory runs out.
+ * Their indexes are sound if the module was read whole, or the function passed mv_check_code. */
 mv_instruction *mv_decode_body(const mv_module *module, size_t function, arena *pool);
+
+/* What the file format says of an opcode. All is 0 if there is no such opcode. */
+typedef struct mv_opcode_form {
+    uint8_t operand; /* an mg_operand */
+    uint8_t since;
+    uint8_t size;       /* in bytes, if an index takes one; 0 if it has two operands */
+    uint8_t index_mask; /* 0xFF if its only operand is an index */
+} mv_opcode_form;
+
+extern const mv_opcode_form MV_OPCODE_FORMS[MG_OPCODE_LIMIT];
+
+static inline mg_operand mv_operand_of(uint8_t opcode) {
+    return MV_OPCODE_FORMS[opcode].operand;
+}
 
 /* What an instruction refers to, the same for a *_GENERIC opcode as for its plain twin. */
 typedef struct mv_target {
@@ -373,7 +407,16 @@ typedef struct mv_target {
     const uint8_t *variants; /* VARIANT_FIELD* */
 } mv_target;
 
-mv_target mv_target_of(const mv_module *module, const mv_instruction *instruction);
+/* The slow part of mv_target_of. */
+void mv_look_up_target(const mv_module *module, mg_operand operand, mv_target *target);
+
+static inline mv_target mv_target_of(const mv_module *module, const mv_instruction *instruction) {
+    mv_target target = {.index = instruction->index, .signature = MV_NONE};
+    mg_operand operand = mv_operand_of(instruction->opcode);
+    if (operand >= MG_OPERAND_FIELD && operand != MG_OPERAND_FUNCTION)
+        mv_look_up_target(module, operand, &target);
+    return target;
+}
 
 /* The plain twin of a *_GENERIC opcode; any other opcode itself. */
 mg_opcode mv_plain_opcode(mg_opcode opcode);

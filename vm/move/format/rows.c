@@ -10,21 +10,22 @@ enum {
     MAX_ACCESSES = 64,
     MAX_ATTRIBUTES = 16,
     FIRST_PHANTOM_VERSION = 3,
+    FIRST_DOLLAR_VERSION = 9,
     FLAG_NATIVE = 2,
     FLAG_ENTRY = 4,
 };
 
-static mg_bytes read_blob(mv_reader *reader, size_t max) {
-    return bcs_read_raw(&reader->in, read_number(&reader->in, max));
+static inline mg_bytes read_blob(mv_reader *reader, size_t max) {
+    return bcs_read_raw(&reader->in, bcs_read_uleb(&reader->in, max));
 }
 
-static const char *read_name(mv_reader *reader) {
+static inline const char *read_name(mv_reader *reader) {
     uint16_t index = read_index(reader, reader->module->identifier_count);
     return reader_ok(reader) ? reader->module->identifiers[index] : "";
 }
 
 /* A byte from 1 to `last`. */
-static uint8_t read_tag(mv_reader *reader, uint8_t last) {
+static inline uint8_t read_tag(mv_reader *reader, uint8_t last) {
     uint8_t tag = bcs_read_u8(&reader->in);
     if (tag == 0 || tag > last)
         bcs_fail(&reader->in, "a tag is unknown");
@@ -38,12 +39,71 @@ static bool read_flag(mv_reader *reader) {
 
 void mv_row_identifier(mv_reader *reader, void *row) {
     mg_bytes name = read_blob(reader, MAX_IDENTIFIER_SIZE);
-    char *text = arena_text(&reader->module->pool, name.data, name.size);
+    char *text = arena_text(reader->pool, name.data, name.size);
     if (!text)
         mv_reader_give_up(reader, MG_ERROR_MEMORY, "out of memory");
-    else if (!tag_is_identifier(name) || (reader->module->version < 9 && strchr(text, '$')))
+    else if (!tag_is_identifier(name) ||
+             (reader->module->version < FIRST_DOLLAR_VERSION && strchr(text, '$')))
         bcs_fail(&reader->in, "a name is not a Move identifier");
     *(const char **)row = text;
+}
+
+enum {
+    TEXT_BLOCK = 32
+};
+
+static inline bool is_letter(uint8_t c) {
+    return (uint8_t)((c | 0x20) - 'a') <= 'z' - 'a';
+}
+
+static inline bool is_digit(uint8_t c) {
+    return (uint8_t)(c - '0') <= 9;
+}
+
+/* Counts letters, digits, '_' and `extra`. With fixed blocks, compilers use vector instructions. */
+static size_t count_name_bytes(const uint8_t *text, size_t block_count, uint8_t extra) {
+    size_t total = 0;
+    for (; block_count > 0; block_count--, text += TEXT_BLOCK) {
+        uint8_t count = 0;
+        for (size_t i = 0; i < TEXT_BLOCK; i++)
+            count += is_letter(text[i]) | is_digit(text[i]) | (text[i] == '_') | (text[i] == extra);
+        total += count;
+    }
+    return total;
+}
+
+/* In a copy of the table, each name's length becomes the terminator of the name before it. */
+bool mv_read_plain_identifiers(mv_reader *reader) {
+    mv_module *module = reader->module;
+    const uint8_t *table = reader->in.input.data + reader->in.offset;
+    size_t size = bcs_left(&reader->in);
+    size_t count = 0;
+    size_t at = 0;
+    for (; at + 1 < size; at += 1U + table[at], count++) {
+        bool starts_well = table[at] == 1 ? is_letter(table[at + 1]) : !is_digit(table[at + 1]);
+        if (table[at] == 0 || table[at] >= 0x80 || !starts_well)
+            return false;
+    }
+    if (at != size || count > MV_MAX_TABLE_ROWS)
+        return false;
+    size_t block_count = size / TEXT_BLOCK + 1;
+    uint8_t *text = reader_array(reader, block_count, TEXT_BLOCK);
+    const char **names = (const char **)reader_array(reader, count, sizeof *names);
+    if (!names)
+        return false;
+    memset(text + (block_count - 1) * TEXT_BLOCK, 0, TEXT_BLOCK);
+    memcpy(text, table, size);
+    at = 0;
+    for (size_t i = 0; i < count; i++, at += 1U + table[at]) {
+        text[at] = '\0';
+        names[i] = (const char *)text + at + 1;
+    }
+    uint8_t extra = module->version < FIRST_DOLLAR_VERSION ? '_' : '$';
+    if (count_name_bytes(text, block_count, extra) != size - count)
+        return false;
+    module->identifiers = names;
+    module->identifier_count = (uint32_t)count;
+    return true;
 }
 
 void mv_row_address(mv_reader *reader, void *row) {
@@ -54,19 +114,18 @@ void mv_row_module_id(mv_reader *reader, void *row) {
     mv_module_id *id = row;
     uint16_t address = read_index(reader, reader->module->address_count);
     id->name = read_name(reader);
-    if (reader_ok(reader))
-        id->address = &reader->module->addresses[address];
+    id->address = reader_ok(reader) ? &reader->module->addresses[address] : NULL;
 }
 
 void mv_row_struct_handle(mv_reader *reader, void *row) {
     mv_struct_handle *handle = row;
-    handle->definition = MV_NONE;
+    *handle = (mv_struct_handle){.definition = MV_NONE};
     handle->module = read_index(reader, reader->module->module_handle_count);
     handle->name = read_name(reader);
     handle->abilities = read_small(reader, MV_ALL_ABILITIES);
     size_t count = handle->type_parameter_count = read_small(reader, UINT8_MAX);
-    mv_abilities *constraints = mv_reader_array(reader, count, sizeof *constraints);
-    bool *is_phantom = mv_reader_array(reader, count, sizeof *is_phantom);
+    mv_abilities *constraints = reader_array(reader, count, sizeof *constraints);
+    bool *is_phantom = reader_array(reader, count, sizeof *is_phantom);
     for (size_t i = 0; i < count && reader_ok(reader); i++) {
         constraints[i] = read_small(reader, MV_ALL_ABILITIES);
         is_phantom[i] = reader->module->version >= FIRST_PHANTOM_VERSION && read_small(reader, 1);
@@ -106,7 +165,7 @@ static const struct {
     [0x16] = {MV_I256, 9},
 };
 
-static void read_struct_token(mv_reader *reader, mv_token *token, bool is_instance) {
+static inline void read_struct_token(mv_reader *reader, mv_token *token, bool is_instance) {
     token->index = read_index(reader, reader->module->struct_handle_count);
     if (is_instance && (token->count = read_small(reader, UINT8_MAX)) == 0)
         bcs_fail(&reader->in, "a generic struct has no type arguments");
@@ -119,8 +178,10 @@ static void read_struct_token(mv_reader *reader, mv_token *token, bool is_instan
 static const mv_token *read_tokens(mv_reader *reader, size_t count, unsigned depth,
                                    uint16_t *parameter_bound);
 
-static void read_token(mv_reader *reader, mv_token *token, unsigned depth) {
+__attribute__((always_inline)) static inline void read_token(mv_reader *reader, mv_token *token,
+                                                             unsigned depth) {
     uint8_t tag = bcs_read_u8(&reader->in);
+    *token = (mv_token){0};
     if (tag == 0 || tag >= COUNT_OF(TOKENS)) {
         mv_reader_fail(reader, MG_STATUS_UNKNOWN_SERIALIZED_TYPE, "a type is unknown");
         return;
@@ -129,12 +190,14 @@ static void read_token(mv_reader *reader, mv_token *token, unsigned depth) {
         bcs_fail(&reader->in, "a type is nested too deeply");
     require_version(reader, TOKENS[tag].since);
     token->kind = TOKENS[tag].kind;
+    if (token->kind <= MV_SIGNER)
+        return;
     if (token->kind == MV_VECTOR || mv_is_reference(token->kind)) {
         token->count = 1;
     } else if (token->kind == MV_STRUCT) {
         read_struct_token(reader, token, tag == TOKEN_STRUCT_INSTANCE);
     } else if (token->kind == MV_PARAMETER) {
-        token->index = (uint16_t)read_number(&reader->in, UINT16_MAX);
+        token->index = (uint16_t)bcs_read_uleb(&reader->in, UINT16_MAX);
         token->parameter_bound = token->index < UINT16_MAX ? token->index + 1 : UINT16_MAX;
     } else if (token->kind == MV_FUNCTION) {
         token->abilities = read_small(reader, MV_ALL_ABILITIES);
@@ -148,7 +211,7 @@ static void read_token(mv_reader *reader, mv_token *token, unsigned depth) {
 
 static const mv_token *read_tokens(mv_reader *reader, size_t count, unsigned depth,
                                    uint16_t *parameter_bound) {
-    mv_token *tokens = mv_reader_array(reader, count, sizeof *tokens);
+    mv_token *tokens = reader_array(reader, count, sizeof *tokens);
     for (size_t i = 0; i < count && reader_ok(reader); i++) {
         read_token(reader, &tokens[i], depth);
         *parameter_bound = (uint16_t)larger(*parameter_bound, tokens[i].parameter_bound);
@@ -159,7 +222,7 @@ static const mv_token *read_tokens(mv_reader *reader, size_t count, unsigned dep
 void mv_row_signature(mv_reader *reader, void *row) {
     mv_signature *signature = row;
     size_t start = reader->in.offset;
-    signature->count = read_small(reader, UINT8_MAX);
+    *signature = (mv_signature){.count = read_small(reader, UINT8_MAX)};
     signature->tokens = read_tokens(reader, signature->count, 1, &signature->parameter_bound);
     signature->encoded = bcs_read_since(&reader->in, start);
 }
@@ -178,9 +241,9 @@ void mv_row_metadata(mv_reader *reader, void *row) {
     entry->value = read_blob(reader, UINT16_MAX);
 }
 
-void mv_read_constraints(mv_reader *reader, mv_function_handle *handle) {
+inline void mv_read_constraints(mv_reader *reader, mv_function_handle *handle) {
     size_t count = handle->type_parameter_count = read_small(reader, UINT8_MAX);
-    mv_abilities *constraints = mv_reader_array(reader, count, sizeof *constraints);
+    mv_abilities *constraints = reader_array(reader, count, sizeof *constraints);
     for (size_t i = 0; i < count && reader_ok(reader); i++)
         constraints[i] = read_small(reader, MV_ALL_ABILITIES);
     handle->constraints = constraints;
@@ -188,7 +251,7 @@ void mv_read_constraints(mv_reader *reader, mv_function_handle *handle) {
 
 static void read_access(mv_reader *reader, mv_access_specifier *access) {
     const mv_module *module = reader->module;
-    access->kind = read_tag(reader, MV_ACCESS_WRITES);
+    *access = (mv_access_specifier){.kind = read_tag(reader, MV_ACCESS_WRITES)};
     access->negated = read_flag(reader);
     access->resource = read_tag(reader, MV_RESOURCE_INSTANCE);
     if (access->resource == MV_RESOURCE_AT_ADDRESS)
@@ -215,7 +278,7 @@ void mv_read_accesses(mv_reader *reader, mv_function_handle *handle) {
     if (!read_flag(reader))
         return;
     handle->access_count = read_small(reader, MAX_ACCESSES);
-    mv_access_specifier *accesses = mv_reader_array(reader, handle->access_count, sizeof *accesses);
+    mv_access_specifier *accesses = reader_array(reader, handle->access_count, sizeof *accesses);
     for (size_t i = 0; i < handle->access_count && reader_ok(reader); i++)
         read_access(reader, &accesses[i]);
     handle->accesses = accesses;
@@ -236,7 +299,7 @@ static void read_attributes(mv_reader *reader, mv_function_handle *handle) {
 void mv_row_function_handle(mv_reader *reader, void *row) {
     const mv_module *module = reader->module;
     mv_function_handle *handle = row;
-    handle->definition = MV_NONE;
+    *handle = (mv_function_handle){.definition = MV_NONE};
     handle->module = read_index(reader, module->module_handle_count);
     handle->name = read_name(reader);
     handle->parameters = read_index(reader, module->signature_count);
@@ -263,7 +326,7 @@ void mv_row_instance(mv_reader *reader, void *row) {
 
 static void read_fields(mv_reader *reader, const mv_struct_handle *owner, mv_variant *variant) {
     variant->field_count = read_small(reader, UINT8_MAX);
-    mv_field *fields = mv_reader_array(reader, variant->field_count, sizeof *fields);
+    mv_field *fields = reader_array(reader, variant->field_count, sizeof *fields);
     for (size_t i = 0; i < variant->field_count && reader_ok(reader); i++) {
         fields[i].name = read_name(reader);
         read_token(reader, &fields[i].type, 1);
@@ -279,7 +342,7 @@ void mv_row_struct(mv_reader *reader, void *row) {
         VARIANTS
     };
     mv_struct_def *def = row;
-    def->handle = read_index(reader, reader->module->struct_handle_count);
+    *def = (mv_struct_def){.handle = read_index(reader, reader->module->struct_handle_count)};
     uint8_t form = bcs_read_u8(&reader->in);
     if (form < NATIVE || form > VARIANTS)
         mv_reader_fail(reader, MG_STATUS_UNKNOWN_NATIVE_STRUCT_FLAG,
@@ -291,16 +354,17 @@ void mv_row_struct(mv_reader *reader, void *row) {
     def->variant_count = def->is_enum ? read_small(reader, MAX_VARIANTS) : 1;
     if (def->variant_count == 0)
         mv_reader_fail(reader, MG_STATUS_ZERO_VARIANTS_ERROR, "an enum has no variants");
-    mv_variant *variants = mv_reader_array(reader, def->variant_count, sizeof *variants);
+    mv_variant *variants = reader_array(reader, def->variant_count, sizeof *variants);
     if (!reader_ok(reader))
         return;
     mv_struct_handle *handle = (mv_struct_handle *)&reader->module->struct_handles[def->handle];
     handle->definition = (uint16_t)reader->module->struct_count;
     def->name = handle->name;
     def->variants = variants;
-    for (size_t i = 0; i < def->variant_count && !def->is_native; i++) {
-        variants[i].name = def->is_enum ? read_name(reader) : NULL;
-        read_fields(reader, handle, &variants[i]);
+    for (size_t i = 0; i < def->variant_count; i++) {
+        variants[i] = (mv_variant){.name = def->is_enum ? read_name(reader) : NULL};
+        if (!def->is_native)
+            read_fields(reader, handle, &variants[i]);
     }
 }
 
@@ -349,7 +413,7 @@ void mv_row_variant_field_handle(mv_reader *reader, void *row) {
 void mv_row_function(mv_reader *reader, void *row) {
     const mv_module *module = reader->module;
     mv_function_def *def = row;
-    def->handle = read_index(reader, module->function_handle_count);
+    *def = (mv_function_def){.handle = read_index(reader, module->function_handle_count)};
     def->visibility = bcs_read_u8(&reader->in);
     if (def->visibility > MV_PUBLIC && def->visibility != MV_FRIEND)
         bcs_fail(&reader->in, "a function's visibility is unknown");
@@ -359,7 +423,7 @@ void mv_row_function(mv_reader *reader, void *row) {
     def->is_native = flags & FLAG_NATIVE;
     def->is_entry = flags & FLAG_ENTRY;
     def->acquire_count = read_small(reader, UINT8_MAX);
-    uint16_t *acquires = mv_reader_array(reader, def->acquire_count, sizeof *acquires);
+    uint16_t *acquires = reader_array(reader, def->acquire_count, sizeof *acquires);
     for (size_t i = 0; i < def->acquire_count && reader_ok(reader); i++)
         acquires[i] = read_index(reader, module->struct_count);
     def->acquires = acquires;

@@ -9,17 +9,20 @@ void *tr_memory(translator *t, size_t count, size_t item_size) {
 }
 
 /* Returns the array, with room for one item more. */
-static void *grown(translator *t, void *items, size_t count, size_t *capacity, size_t item_size) {
+static inline void *grown(translator *t, void *items, size_t count, size_t *capacity,
+                          size_t item_size) {
     if (count < *capacity)
         return items;
-    *capacity = count ? 2 * count : 64;
-    void *larger = tr_memory(t, *capacity, item_size);
+    *capacity = count ? 2 * count : t->length + 16;
+    void *larger = mv_allocated(t->vm, arena_take(&t->vm->work, *capacity * item_size));
     return count ? memcpy(larger, items, count * item_size) : larger;
 }
 
 void tr_emit(translator *t, mv_op op) {
-    t->ops = grown(t, t->ops, t->op_count, &t->op_capacity, sizeof *t->ops);
-    t->origins = grown(t, t->origins, t->op_count, &t->origin_capacity, sizeof *t->origins);
+    if (t->op_count == t->op_capacity) {
+        t->ops = grown(t, t->ops, t->op_count, &t->op_capacity, sizeof *t->ops);
+        t->origins = grown(t, t->origins, t->op_count, &t->origin_capacity, sizeof *t->origins);
+    }
     op.offset = (uint16_t)t->offset;
     t->ops[t->op_count] = op;
     t->origins[t->op_count++] = (mv_origin){t->block, t->block ? t->block->shown.step_count : 0};

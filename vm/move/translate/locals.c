@@ -31,12 +31,13 @@ static availability availability_at_entry(const translator *t) {
 
 /* Returns whether `into` changed. */
 static bool merge(availability *into, const availability *from) {
-    availability before = *into;
+    uint64_t gains = 0;
     for (int i = 0; i < LOCAL_SET_WORDS; i++) {
+        gains |= (from->full[i] & ~into->full[i]) | (from->empty[i] & ~into->empty[i]);
         into->full[i] |= from->full[i];
         into->empty[i] |= from->empty[i];
     }
-    return memcmp(&before, into, sizeof before) != 0;
+    return gains != 0;
 }
 
 /* The local is given up at a place that has this state. */
@@ -45,28 +46,38 @@ static void note_giving_up(translator *t, const availability *state, size_t loca
         t->local_infos[local].needs_flag = true;
 }
 
+/* Follows a basic block from its first offset, and returns its last. */
+static uint32_t follow_block(translator *t, uint32_t offset, availability *state) {
+    for (;; offset++) {
+        const mv_instruction *instruction = &t->body.code[offset];
+        bool stores = instruction->opcode == MG_OP_ST_LOC;
+        if ((stores || instruction->opcode == MG_OP_MOVE_LOC) &&
+            needs_care(t, instruction->index)) {
+            if (stores && t->locals.members[instruction->index].type->owns_memory)
+                note_giving_up(t, state, instruction->index);
+            set_full(state, instruction->index, stores);
+        }
+        if (t->is_leader[offset + 1])
+            return offset;
+    }
+}
+
 /* One pass over the code. Returns whether it learned anything about code that it had passed. */
 static bool propagate(translator *t) {
     bool changed = false;
-    availability state = {{0}, {0}};
     for (uint32_t offset = 0; offset < t->length; offset++) {
-        const mv_instruction *instruction = &t->body.code[offset];
         if (t->body.heights[offset] == MV_NONE)
             continue;
-        if (t->is_leader[offset])
-            state = t->arrivals[offset];
-        if (instruction->opcode == MG_OP_ST_LOC &&
-            t->locals.members[instruction->index].type->owns_memory)
-            note_giving_up(t, &state, instruction->index);
-        for (size_t i = 0; instruction->opcode == MG_OP_RET && i < t->locals.count; i++)
+        availability state = t->arrivals[t->block_at[offset]];
+        offset = follow_block(t, offset, &state);
+        const mv_instruction *last = &t->body.code[offset];
+        for (size_t i = 0; last->opcode == MG_OP_RET && i < t->locals.count; i++)
             note_giving_up(t, &state, i);
-        if (instruction->opcode == MG_OP_ST_LOC || instruction->opcode == MG_OP_MOVE_LOC)
-            set_full(&state, instruction->index, instruction->opcode == MG_OP_ST_LOC);
-        if (tr_jumps(instruction))
+        if (tr_jumps(last))
             changed |=
-                merge(&t->arrivals[instruction->index], &state) && instruction->index <= offset;
-        if (tr_falls_through(instruction) && t->is_leader[offset + 1])
-            merge(&t->arrivals[offset + 1], &state);
+                merge(&t->arrivals[t->block_at[last->index]], &state) && last->index <= offset;
+        if (tr_falls_through(last))
+            merge(&t->arrivals[t->block_at[offset + 1]], &state);
     }
     return changed;
 }
@@ -77,7 +88,13 @@ static void find_availability(translator *t) {
         needed |= needs_care(t, i);
     if (!needed)
         return;
-    t->arrivals = tr_memory(t, t->length + 1, sizeof *t->arrivals);
+    t->block_at = tr_memory(t, t->length, sizeof *t->block_at);
+    uint32_t count = 0;
+    for (uint32_t offset = 0; offset < t->length; offset++) {
+        t->block_at[offset] = (uint16_t)count;
+        count += t->is_leader[offset + 1];
+    }
+    t->arrivals = tr_memory(t, count, sizeof *t->arrivals);
     t->arrivals[0] = availability_at_entry(t);
     while (propagate(t)) {
     }

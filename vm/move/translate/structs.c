@@ -20,8 +20,9 @@ static named_struct find_struct(translator *t) {
     const mv_type *const *arguments = tr_signature(t, &count);
     named_struct found = {.target = mv_target_of(t->module, t->instruction),
                           .is_generic = count > 0};
-    found.type = mv_struct_type(t->vm, t->function->binary,
-                                t->module->structs[found.target.index].name, arguments, count);
+    found.type =
+        mv_struct_of_handle(t->vm, t->function->binary,
+                            t->module->structs[found.target.index].handle, arguments, count);
     found.variant = &mv_lay_out(t->vm, found.type)->variants[found.target.variant];
     return found;
 }

@@ -27,7 +27,7 @@ static void translate_by_operand(translator *t) {
     };
     unsigned opcode = t->instruction->opcode;
     mv_kind kind = opcode < COUNT_OF(kinds) ? kinds[opcode] : MV_BOOL;
-    switch (mg_opcode_describe(opcode)->operand) {
+    switch (mv_operand_of(opcode)) {
     case MG_OPERAND_LOCAL:
         return tr_local_instruction(t);
     case MG_OPERAND_SIGNATURE:
@@ -179,7 +179,7 @@ static void translate_from(translator *t, uint32_t offset) {
     t->height = 0;
     t->has_condition = false;
     if (t->arrivals)
-        t->available = t->arrivals[offset];
+        t->available = t->arrivals[t->block_at[offset]];
     tr_open_block(t);
     if (mv_attempt(vm, translate_run, t))
         return;

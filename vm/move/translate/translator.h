@@ -27,7 +27,8 @@ typedef struct operand {
     size_t producer;  /* 1 + the index of an op that could write it elsewhere instead; or 0 */
 } operand;
 
-/* Which locals may hold a value, and which may not. A local can be in both sets. */
+/* Which locals may hold a value, and which may not. A local can be in both sets. They say nothing
+ * of scalars and references. */
 typedef struct availability {
     uint64_t full[LOCAL_SET_WORDS];
     uint64_t empty[LOCAL_SET_WORDS];
@@ -50,8 +51,9 @@ typedef struct translator {
     mv_body body;
     uint32_t length;        /* in instructions */
     bool *is_leader;        /* by offset: it starts a basic block */
+    uint16_t *block_at;     /* by offset: the number of its basic block */
     uint32_t *call_sites;   /* by offset */
-    availability *arrivals; /* by offset, for leaders; NULL if no local needs it */
+    availability *arrivals; /* by basic block; NULL if no local needs it */
 
     mv_record locals;
     local_info *local_infos;
@@ -220,7 +222,7 @@ static inline bool tr_ends_block(const mv_instruction *instruction) {
 }
 
 static inline bool tr_jumps(const mv_instruction *instruction) {
-    return mg_opcode_describe(instruction->opcode)->operand == MG_OPERAND_OFFSET;
+    return mv_operand_of(instruction->opcode) == MG_OPERAND_OFFSET;
 }
 
 static inline bool tr_falls_through(const mv_instruction *instruction) {

@@ -49,8 +49,8 @@ typedef struct mv_body_check {
     uint16_t *heights;
     uint32_t max_height;
     size_t local_count;
-    const mv_token *locals[MV_MAX_LOCALS];
-    mv_abilities local_abilities[MV_MAX_LOCALS];
+    const mv_token **locals;
+    mv_abilities *local_abilities;
 } mv_body_check;
 
 void mv_check_operands(mv_body_check *f); /* fills `steps` */
@@ -66,13 +66,11 @@ void mv_mark_due(mv_body_check *f, mv_block *block);
 /* NULL when none is left, or after a fault. */
 mv_block *mv_next_due(mv_body_check *f);
 
-/* For `for (f->at = block->first; in_block(f, block); next_step(f))`: stops at a fault. */
-static inline bool in_block(const mv_body_check *f, const mv_block *block) {
-    return f->at <= block->last && !f->c->failed;
-}
-
-static inline void next_step(mv_body_check *f) {
-    f->at += !f->c->failed;
+/* Whether there is a fault. If so, that instruction gets the blame. */
+static inline bool stops_at(mv_body_check *f, size_t at) {
+    if (__builtin_expect(f->c->failed, 0))
+        f->at = at;
+    return f->c->failed;
 }
 
 static inline bool is_jump(unsigned opcode) {

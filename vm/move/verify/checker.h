@@ -20,14 +20,15 @@ mv_checker mv_checker_open(const mv_module *module, const mv_verify_config *conf
 bool mv_checker_close(mv_checker *c);
 
 /* MG_STATUS_NONE means that movegas does not support what it found. */
-void mv_checker_fail(mv_checker *c, mg_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+__attribute__((cold)) void mv_checker_fail(mv_checker *c, mg_status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 /* check_that(c, condition, status, format, ...) is false, and a fault, unless `condition`. */
 #define check_that(c, condition, ...)                                                              \
     ((condition) || (mv_checker_fail(c, __VA_ARGS__), error_false()))
 /* The same, as a statement. */
 #define check_rule(c, condition, ...) ((condition) ? (void)0 : mv_checker_fail(c, __VA_ARGS__))
 
-void mv_checker_exhausted(mv_checker *c);
+__attribute__((cold)) void mv_checker_exhausted(mv_checker *c);
 /* Counts work. False after any fault. */
 static inline bool check_spend(mv_checker *c, size_t work) {
     if ((c->work += work) > MV_MAX_VERIFY_WORK)
@@ -58,7 +59,7 @@ static inline bool has_all(mv_abilities abilities, mv_abilities wanted) {
 
 /* A type's abilities. It is a fault if it holds a misplaced reference or breaks a constraint. */
 mv_abilities mv_inspect_type(mv_checker *c, const mv_token *type, const mv_abilities *scope);
-/* For a signature that mv_verify_declarations has seen. */
+/* For a signature whose types have been inspected with no scope. */
 void mv_inspect_signature(mv_checker *c, uint16_t signature, const mv_abilities *scope);
 void mv_inspect_arguments(mv_checker *c, uint16_t signature, const mv_abilities *constraints,
                           size_t count, const mv_abilities *scope);
@@ -76,7 +77,13 @@ bool mv_same_types(mv_comparison how, const mv_token *first, const mv_token *sec
 /* ---- Passes ---- */
 
 void mv_check_duplicates(mv_checker *c);
+/* Those among the structs, by name, since it does not rely on identifiers being distinct. */
+void mv_check_struct_duplicates(mv_checker *c);
+/* A module defines just what it declares as its own. */
+void mv_check_ownership(mv_checker *c, const char *name, uint16_t module, uint16_t definition);
 void mv_check_declarations(mv_checker *c);
+/* The part of those that one function relies on. `code` is NULL for its declaration alone. */
+void mv_check_uses(mv_checker *c, const mv_function_def *def, const mv_instruction *code);
 void mv_check_struct_cycles(mv_checker *c);
 void mv_check_instantiation_cycles(mv_checker *c);
 

@@ -59,25 +59,35 @@ static void check_old_script_signature(mv_checker *c) {
     }
 }
 
+static void limit_version(mv_checker *c) {
+    check_rule(c, within(c->module->version, c->config->max_version), MG_STATUS_UNKNOWN_VERSION,
+               "this chain has no bytecode version %u", c->module->version);
+}
+
+static void limit_function_handle(mv_checker *c, const mv_function_handle *handle) {
+    const mv_signature *signatures = c->module->signatures;
+    need_feature(c, handle->accesses, c->config->access_specifiers, "access specifiers");
+    need_feature(c, handle->attributes, c->config->function_values, "function attributes");
+    if (handle->module == MV_NONE)
+        return; /* the chain does not limit a script's own function */
+    limit_type_parameters(c, handle->type_parameter_count);
+    limit_arity(c, signatures[handle->parameters].count, signatures[handle->results].count);
+}
+
+static void limit_struct_handles(mv_checker *c) {
+    for (size_t i = 0; i < c->module->struct_handle_count; i++)
+        limit_type_parameters(c, c->module->struct_handles[i].type_parameter_count);
+}
+
 static void check_limits(mv_checker *c) {
     const mv_module *m = c->module;
     const mv_verify_config *config = c->config;
     if (m->version < MV_OLDEST_VERSION)
         check_old_script_signature(c);
-    check_rule(c, within(m->version, config->max_version), MG_STATUS_UNKNOWN_VERSION,
-               "this chain has no bytecode version %u", m->version);
-    for (size_t i = 0; i < m->function_handle_count; i++) {
-        const mv_function_handle *handle = &m->function_handles[i];
-        need_feature(c, handle->accesses, config->access_specifiers, "access specifiers");
-        need_feature(c, handle->attributes, config->function_values, "function attributes");
-        if (handle->module == MV_NONE)
-            continue; /* the chain does not limit a script's own function */
-        limit_type_parameters(c, handle->type_parameter_count);
-        limit_arity(c, m->signatures[handle->parameters].count,
-                    m->signatures[handle->results].count);
-    }
-    for (size_t i = 0; i < m->struct_handle_count; i++)
-        limit_type_parameters(c, m->struct_handles[i].type_parameter_count);
+    limit_version(c);
+    for (size_t i = 0; i < m->function_handle_count; i++)
+        limit_function_handle(c, &m->function_handles[i]);
+    limit_struct_handles(c);
     for (size_t i = 0; i < m->signature_count; i++)
         for (size_t t = 0; t < m->signatures[i].count; t++)
             limit_type(c, &m->signatures[i].tokens[t]);
@@ -94,14 +104,18 @@ static void check_struct_instance(mv_checker *c, uint16_t definition, uint16_t t
                          NULL);
 }
 
+static void check_function_instance(mv_checker *c, uint16_t function_handle,
+                                    uint16_t type_arguments) {
+    const mv_function_handle *handle = &c->module->function_handles[function_handle];
+    mv_inspect_arguments(c, type_arguments, handle->constraints, handle->type_parameter_count,
+                         NULL);
+}
+
 static void check_instances(mv_checker *c) {
     const mv_module *m = c->module;
     const mv_instance *row = m->function_instances;
-    for (size_t i = 0; i < m->function_instance_count; i++) {
-        const mv_function_handle *handle = &m->function_handles[row[i].target];
-        mv_inspect_arguments(c, row[i].type_arguments, handle->constraints,
-                             handle->type_parameter_count, NULL);
-    }
+    for (size_t i = 0; i < m->function_instance_count; i++)
+        check_function_instance(c, row[i].target, row[i].type_arguments);
     row = m->struct_instances;
     for (size_t i = 0; i < m->struct_instance_count; i++)
         check_struct_instance(c, row[i].target, row[i].type_arguments);
@@ -117,23 +131,27 @@ static void check_instances(mv_checker *c) {
                               row[i].type_arguments);
 }
 
+static void check_function_handle(mv_checker *c, const mv_function_handle *handle) {
+    if (c->failed)
+        return;
+    mv_inspect_signature(c, handle->parameters, handle->constraints);
+    mv_inspect_signature(c, handle->results, handle->constraints);
+    check_rule(c,
+               !(handle->attributes & MV_BORROW_ATTRIBUTES) || handle->definition == MV_NONE ||
+                   !c->module->functions[handle->definition].is_native,
+               MG_STATUS_NONE, "movegas does not support a native field accessor");
+    if (c->failed)
+        error_fill_context(&c->failure->error, "function %s", handle->name);
+}
+
 static void check_signatures(mv_checker *c) {
     const mv_module *m = c->module;
     for (size_t i = 0; i < m->signature_count; i++)
         for (size_t t = 0; t < m->signatures[i].count; t++)
             mv_inspect_type(c, &m->signatures[i].tokens[t], NULL);
     check_instances(c);
-    for (size_t i = 0; i < m->function_handle_count && !c->failed; i++) {
-        const mv_function_handle *handle = &m->function_handles[i];
-        mv_inspect_signature(c, handle->parameters, handle->constraints);
-        mv_inspect_signature(c, handle->results, handle->constraints);
-        check_rule(c,
-                   !(handle->attributes & MV_BORROW_ATTRIBUTES) || handle->definition == MV_NONE ||
-                       !m->functions[handle->definition].is_native,
-                   MG_STATUS_NONE, "movegas does not support a native field accessor");
-        if (c->failed)
-            error_fill_context(&c->failure->error, "function %s", handle->name);
-    }
+    for (size_t i = 0; i < m->function_handle_count; i++)
+        check_function_handle(c, &m->function_handles[i]);
 }
 
 /* Whether a phantom parameter of `owner` stands where a value of it could exist. */
@@ -150,6 +168,8 @@ static bool uses_phantom(const mv_module *m, const mv_struct_handle *owner, cons
 }
 
 static void check_field(mv_checker *c, const mv_struct_handle *owner, const mv_field *field) {
+    if (field->type.kind <= MV_ADDRESS) /* it has every ability that a field can need */
+        return;
     mv_abilities needed = (owner->abilities & ~MV_KEY) | (owner->abilities & MV_KEY ? MV_STORE : 0);
     limit_type(c, &field->type);
     check_rule(c, !mv_is_reference(field->type.kind), MG_STATUS_INVALID_SIGNATURE_TOKEN,
@@ -230,9 +250,102 @@ void mv_check_declarations(mv_checker *c) {
     mv_check_struct_cycles(c);
 }
 
-bool mv_verify_declarations(const mv_module *module, const mv_verify_config *config,
-                            mv_rejection *failure) {
+/* ---- The same rules, for only what a run reaches ---- */
+
+bool mv_verify_structs(const mv_module *module, const mv_verify_config *config,
+                       mv_rejection *failure) {
     mv_checker c = mv_checker_open(module, config, failure);
-    mv_check_declarations(&c);
+    limit_version(&c);
+    limit_struct_handles(&c);
+    mv_check_struct_duplicates(&c);
+    for (size_t i = 0; i < module->struct_count && !c.failed; i++)
+        check_struct(&c, &module->structs[i]);
+    for (size_t i = 0; i < module->friend_count; i++)
+        check_friend(&c, module->friends[i]);
+    mv_check_struct_cycles(&c);
+    return mv_checker_close(&c);
+}
+
+/* What a body has named already. Each is checked once, since it can be long. */
+typedef struct uses {
+    mv_checker *c;
+    bool *signatures; /* NULL if nothing is remembered */
+    bool *constants;
+} uses;
+
+static void use_signature(const uses *u, uint16_t index) {
+    mv_checker *c = u->c;
+    if (u->signatures && u->signatures[index])
+        return;
+    if (u->signatures)
+        u->signatures[index] = true;
+    const mv_signature *types = &c->module->signatures[index];
+    for (size_t i = 0; i < types->count; i++) {
+        if (types->tokens[i].kind <= MV_SIGNER)
+            continue;
+        limit_type(c, &types->tokens[i]);
+        mv_inspect_type(c, &types->tokens[i], NULL);
+    }
+}
+
+static void use_function_handle(const uses *u, uint16_t index) {
+    mv_checker *c = u->c;
+    const mv_function_handle *handle = &c->module->function_handles[index];
+    limit_function_handle(c, handle);
+    mv_check_ownership(c, handle->name, handle->module, handle->definition);
+    use_signature(u, handle->parameters);
+    use_signature(u, handle->results);
+    check_function_handle(c, handle);
+}
+
+static void use_operand(const uses *u, const mv_instruction *instruction) {
+    mv_checker *c = u->c;
+    mg_operand operand = mv_operand_of(instruction->opcode);
+    mv_target target = mv_target_of(c->module, instruction);
+    bool is_function =
+        operand >= MG_OPERAND_FUNCTION && operand <= MG_OPERAND_FUNCTION_INSTANCE_MASK;
+    if (is_function)
+        use_function_handle(u, target.index);
+    if (target.signature == MV_NONE)
+        return;
+    use_signature(u, target.signature);
+    if (is_function)
+        check_function_instance(c, target.index, target.signature);
+    else if (operand < MG_OPERAND_SIGNATURE)
+        check_struct_instance(c, target.index, target.signature);
+}
+
+void mv_check_uses(mv_checker *c, const mv_function_def *def, const mv_instruction *code) {
+    const mv_module *m = c->module;
+    check_rule(c,
+               m->function_handles[def->handle].definition == def - m->functions &&
+                   mv_find_function(m, def->name) == def - m->functions,
+               MG_STATUS_DUPLICATE_ELEMENT, "%s is defined twice", def->name);
+    uses u = {.c = c};
+    if (code) {
+        u.signatures = check_new(c, bool, m->signature_count);
+        u.constants = check_new(c, bool, m->constant_count);
+    }
+    use_function_handle(&u, def->handle);
+    if (!code || !u.constants)
+        return;
+    use_signature(&u, def->locals);
+    for (const mv_instruction *at = code; at < code + def->instruction_count; at++) {
+        mg_operand operand = mv_operand_of(at->opcode);
+        if (operand < MG_OPERAND_CONSTANT || c->failed)
+            continue;
+        if (operand != MG_OPERAND_CONSTANT) {
+            use_operand(&u, at);
+        } else if (!u.constants[at->index]) {
+            u.constants[at->index] = true;
+            check_constant(c, at->index);
+        }
+    }
+}
+
+bool mv_verify_signature(const mv_module *module, size_t function, const mv_verify_config *config,
+                         mv_rejection *failure) {
+    mv_checker c = mv_checker_open(module, config, failure);
+    mv_check_uses(&c, &module->functions[function], NULL);
     return mv_checker_close(&c);
 }

@@ -3,70 +3,89 @@
 #include "base/table.h"
 #include "vm/move/verify/checker.h"
 
-typedef mg_bytes key_getter(mv_checker *c, const void *row);
+/* Two rows are the same if both parts of their keys are. */
+typedef struct row_key {
+    uint64_t number;
+    mg_bytes bytes;
+} row_key;
 
-static mg_bytes join_key(mv_checker *c, const void *head, size_t head_size, mg_bytes tail) {
-    uint8_t *key = check_new(c, uint8_t, head_size + tail.size);
-    if (!key)
-        return text_bytes("");
-    memcpy(key, head, head_size);
-    memcpy(key + head_size, tail.data, tail.size);
-    return (mg_bytes){key, head_size + tail.size};
-}
+typedef row_key key_getter(const void *row);
 
-/* Once the identifiers are known to differ, a name's pointer stands for it. */
-static mg_bytes name_key(const char *const *name) {
-    return (mg_bytes){(const uint8_t *)name, sizeof *name};
-}
-
-#define KEY(function, type, key)                                                                   \
-    static mg_bytes function(mv_checker *c, const void *untyped) {                                 \
-        (void)c;                                                                                   \
+#define KEY(function, type, ...)                                                                   \
+    static row_key function(const void *untyped) {                                                 \
         type const *row = untyped;                                                                 \
-        return key;                                                                                \
+        return (row_key){__VA_ARGS__};                                                             \
     }
-KEY(identifier_key, char *, text_bytes(*row))
-KEY(constant_key, mv_constant, row->encoded)
-KEY(signature_key, mv_signature, row->encoded)
-KEY(struct_handle_key, mv_struct_handle, join_key(c, &row->module, 2, name_key(&row->name)))
-KEY(function_handle_key, mv_function_handle, join_key(c, &row->module, 2, name_key(&row->name)))
-KEY(variant_field_key, mv_variant_field_handle,
-    join_key(c, (uint16_t[]){row->owner, row->field}, 4,
-             (mg_bytes){row->variants, row->variant_count}))
-KEY(field_key, mv_field, name_key(&row->name))
-KEY(variant_key, mv_variant, name_key(&row->name))
+KEY(identifier_key, char *, 0, text_bytes(*row))
+KEY(constant_key, mv_constant, 0, row->encoded)
+KEY(signature_key, mv_signature, 0, row->encoded)
+KEY(struct_handle_key, mv_struct_handle, row->module, text_bytes(row->name))
+KEY(function_handle_key, mv_function_handle, row->module, text_bytes(row->name))
+KEY(variant_field_key, mv_variant_field_handle, (uint64_t)row->owner << 16 | row->field,
+    {row->variants, row->variant_count})
+KEY(field_key, mv_field, 0, text_bytes(row->name))
+KEY(variant_key, mv_variant, 0, text_bytes(row->name))
+
+static bool same_key(row_key a, row_key b) {
+    return a.number == b.number && bytes_equal(a.bytes, b.bytes);
+}
 
 /* With no `key_of`, a row is its own key, and must have no padding. */
-static bool all_differ(mv_checker *c, const void *rows, size_t count, size_t row_size,
-                       key_getter *key_of) {
-    if (count < 2)
-        return true;
+static row_key key_at(const void *rows, size_t index, size_t row_size, key_getter *key_of) {
+    const uint8_t *row = (const uint8_t *)rows + index * row_size;
+    return key_of ? key_of(row) : (row_key){0, {row, row_size}};
+}
+
+enum {
+    FEW_ROWS = 8 /* up to which comparing each pair beats hashing */
+};
+
+static bool few_differ(const void *rows, size_t count, size_t row_size, key_getter *key_of) {
+    row_key keys[FEW_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = key_at(rows, i, row_size, key_of);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (same_key(keys[earlier], keys[i]))
+                return false;
+    }
+    return true;
+}
+
+static bool many_differ(mv_checker *c, const void *rows, size_t count, size_t row_size,
+                        key_getter *key_of) {
     size_t mask = 3;
-    while (mask < 2 * count)
+    while (mask < 4 * count)
         mask = 2 * mask + 1;
     uint16_t *slots = check_new(c, uint16_t, mask + 1); /* 1 + a row */
-    mg_bytes *keys = check_new(c, mg_bytes, count);
-    for (size_t i = 0; slots && keys && i < count; i++) {
-        const uint8_t *row = (const uint8_t *)rows + i * row_size;
-        keys[i] = key_of ? key_of(c, row) : (mg_bytes){row, row_size};
-        size_t slot = table_hash(keys[i].data, keys[i].size) & mask;
+    for (size_t i = 0; slots && i < count; i++) {
+        row_key key = key_at(rows, i, row_size, key_of);
+        size_t slot = (table_hash(key.bytes.data, key.bytes.size) +
+                       table_hash(&key.number, sizeof key.number)) &
+                      mask;
         for (; slots[slot]; slot = (slot + 1) & mask)
-            if (!check_spend(c, 1) || bytes_equal(keys[slots[slot] - 1], keys[i]))
+            if (!check_spend(c, 1) ||
+                same_key(key_at(rows, slots[slot] - 1U, row_size, key_of), key))
                 return false;
         slots[slot] = (uint16_t)(i + 1);
     }
     return true;
 }
 
-static void check_table(mv_checker *c, const char *name, const void *rows, size_t count,
-                        size_t row_size, key_getter *key_of) {
+static inline bool all_differ(mv_checker *c, const void *rows, size_t count, size_t row_size,
+                              key_getter *key_of) {
+    return count < 2 || (count <= FEW_ROWS ? few_differ(rows, count, row_size, key_of)
+                                           : many_differ(c, rows, count, row_size, key_of));
+}
+
+static inline void check_table(mv_checker *c, const char *name, const void *rows, size_t count,
+                               size_t row_size, key_getter *key_of) {
     check_rule(c, all_differ(c, rows, count, row_size, key_of), MG_STATUS_DUPLICATE_ELEMENT,
                "two %s are the same", name);
 }
 #define UNIQUE(owner, rows, singular, key_of)                                                      \
     check_table(c, #rows, (owner)->rows, (owner)->singular##_count, sizeof *(owner)->rows, key_of)
 
-static void check_ownership(mv_checker *c, const char *name, uint16_t module, uint16_t definition) {
+void mv_check_ownership(mv_checker *c, const char *name, uint16_t module, uint16_t definition) {
     bool is_own = module == c->module->self;
     check_rule(c, is_own || definition == MV_NONE, MG_STATUS_INVALID_MODULE_HANDLE,
                "it defines %s, which belongs to another module", name);
@@ -86,7 +105,7 @@ static void check_functions(mv_checker *c) {
     }
     for (size_t i = 0; i < m->function_handle_count; i++) {
         const mv_function_handle *handle = &m->function_handles[i];
-        check_ownership(c, handle->name, handle->module, handle->definition);
+        mv_check_ownership(c, handle->name, handle->module, handle->definition);
     }
 }
 
@@ -104,8 +123,19 @@ static void check_structs(mv_checker *c) {
     }
     for (size_t i = 0; i < m->struct_handle_count; i++) {
         const mv_struct_handle *handle = &m->struct_handles[i];
-        check_ownership(c, handle->name, handle->module, handle->definition);
+        mv_check_ownership(c, handle->name, handle->module, handle->definition);
     }
+}
+
+/* A second handle to the module itself would let it claim anything of its own structs. */
+void mv_check_struct_duplicates(mv_checker *c) {
+    const mv_module *m = c->module;
+    for (size_t i = 0; i < m->module_handle_count; i++)
+        check_rule(c,
+                   m->is_script || i == m->self || !mv_module_id_equal(m->module_handles[i], m->id),
+                   MG_STATUS_DUPLICATE_ELEMENT, "two module_handles are the same");
+    UNIQUE(m, struct_handles, struct_handle, struct_handle_key);
+    check_structs(c);
 }
 
 void mv_check_duplicates(mv_checker *c) {

@@ -1,4 +1,5 @@
 /* Control flow: basic blocks, their order, the shape of loops, and the balance of the stack. */
+#include "base/number.h"
 #include "vm/move/verify/body.h"
 
 enum {
@@ -13,22 +14,28 @@ static bool never_falls_through(unsigned opcode) {
 static void find_blocks(mv_body_check *f) {
     size_t count = f->def->instruction_count;
     mv_step *steps = f->steps;
-    for (size_t i = 0; i < count; i++) { /* for now, `block` marks where one starts */
-        if (is_jump(steps[i].opcode))
-            steps[steps[i].target.index].block = 1;
-        if (i + 1 < count && (is_jump(steps[i].opcode) || never_falls_through(steps[i].opcode)))
-            steps[i + 1].block = 1;
+    bool *starts = check_new(f->c, bool, count + 1);
+    if (!starts)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        bool jumps = is_jump(steps[i].opcode);
+        starts[jumps ? steps[i].target.index : 0] = true;
+        starts[i + 1] |= jumps | never_falls_through(steps[i].opcode);
     }
-    steps[0].block = 0;
-    for (size_t i = 1; i < count; i++)
-        steps[i].block += steps[i - 1].block;
-    f->block_count = steps[count - 1].block + 1U;
+    size_t number = 0;
+    for (size_t i = 0; i < count; i++) {
+        steps[i].block = (uint16_t)number;
+        number += starts[i + 1];
+    }
+    f->block_count = number;
     f->blocks = check_new(f->c, mv_block, f->block_count);
     for (size_t i = 0, first = 0; f->blocks && i < count; i++) {
-        if (i + 1 < count && steps[i + 1].block == steps[i].block)
+        if (!starts[i + 1])
             continue;
         mv_block *block = &f->blocks[steps[i].block];
-        *block = (mv_block){.first = (uint16_t)first, .last = (uint16_t)i, .rank = MV_NONE};
+        block->first = (uint16_t)first;
+        block->last = (uint16_t)i;
+        block->rank = MV_NONE;
         if (is_jump(steps[i].opcode))
             block->successors[block->successor_count++] = steps[steps[i].target.index].block;
         if (!never_falls_through(steps[i].opcode))
@@ -105,8 +112,20 @@ static void walk_loop(mv_body_check *f, loop_node *nodes, uint16_t head, uint16_
         check_loop_depth(f, ++nodes[head].depth);
 }
 
+static bool has_loop(const mv_body_check *f) {
+    for (size_t rank = 0; rank < f->reachable_count; rank++) {
+        const mv_block *block = &f->blocks[f->order[rank]];
+        for (size_t i = 0; i < block->successor_count; i++)
+            if (f->blocks[block->successors[i]].rank <= rank)
+                return true;
+    }
+    return false;
+}
+
 /* Outer loops come first in `order`, so a head's depth is whole when its own loop is walked. */
 static void check_reducible(mv_body_check *f) {
+    if (!has_loop(f))
+        return;
     loop_node *nodes = check_new(f->c, loop_node, f->block_count);
     uint16_t *stack = check_new(f->c, uint16_t, f->block_count);
     if (!nodes || !stack)
@@ -161,10 +180,12 @@ static void check_spans(mv_body_check *f) {
         if (loop && nodes[loop - 1].end == i + 1)
             loop = nodes[loop - 1].outer;
     }
-    for (f->at = 0; f->at < count && !f->c->failed; next_step(f)) {
+    for (f->at = 0; f->at < count; f->at++) {
         if (is_jump(f->steps[f->at].opcode))
             check_span_jump(f, nodes, f->steps[f->at].target.index);
         check_loop_depth(f, nodes[f->at].depth);
+        if (f->c->failed)
+            return;
     }
 }
 
@@ -185,24 +206,34 @@ void mv_check_flow(mv_body_check *f) {
 
 static void check_block_stack(mv_body_check *f, const mv_block *block) {
     mv_checker *c = f->c;
+    const uint32_t most_pushes = c->config->max_pushes;
+    const size_t most = within(HIGHEST_STACK, c->config->max_stack_height)
+                            ? HIGHEST_STACK
+                            : c->config->max_stack_height;
+    const uint16_t mark = block->rank == MV_NONE ? MV_NONE : 0;
     size_t height = 0;
+    size_t highest = f->max_height;
     size_t pushes = 0;
-    for (f->at = block->first; in_block(f, block); next_step(f)) {
-        const mv_step *step = &f->steps[f->at];
-        f->heights[f->at] = block->rank == MV_NONE ? MV_NONE : (uint16_t)height;
+    size_t at = block->first;
+    for (size_t last = block->last; at <= last; at++) {
+        const mv_step *step = &f->steps[at];
+        f->heights[at] = (uint16_t)height | mark;
         pushes += step->pushes;
-        check_rule(c, within(pushes, c->config->max_pushes), MG_STATUS_VALUE_STACK_PUSH_OVERFLOW,
-                   "a basic block pushes more than %u values", c->config->max_pushes);
-        check_rule(c, height >= step->pops, MG_STATUS_NEGATIVE_STACK_SIZE_WITHIN_BLOCK,
-                   "the stack has too few values");
+        if (!check_that(c, within(pushes, most_pushes), MG_STATUS_VALUE_STACK_PUSH_OVERFLOW,
+                        "a basic block pushes more than %u values", most_pushes) ||
+            !check_that(c, height >= step->pops, MG_STATUS_NEGATIVE_STACK_SIZE_WITHIN_BLOCK,
+                        "the stack has too few values"))
+            break;
         height = height - step->pops + step->pushes;
-        check_rule(c, within(height, c->config->max_stack_height) && height <= HIGHEST_STACK,
-                   MG_STATUS_VALUE_STACK_OVERFLOW, "the stack grows to %zu values", height);
-        check_rule(c, f->at < block->last || height == 0,
-                   MG_STATUS_POSITIVE_STACK_SIZE_AT_BLOCK_END, "values are left on the stack");
-        if (height > f->max_height)
-            f->max_height = (uint32_t)height;
+        if (!check_that(c, height <= most, MG_STATUS_VALUE_STACK_OVERFLOW,
+                        "the stack grows to %zu values", height))
+            break;
+        highest = larger(highest, height);
     }
+    f->at = smaller(at, block->last);
+    f->max_height = (uint32_t)highest;
+    check_rule(c, height == 0, MG_STATUS_POSITIVE_STACK_SIZE_AT_BLOCK_END,
+               "values are left on the stack");
     check_spend(c, pushes);
 }
 

@@ -39,24 +39,27 @@ static void apply(mv_body_check *f, mv_block *state, const mv_step *step) {
     case MG_OP_RET:
         check_spend(f->c, f->local_count);
         for (local = 0; local < f->local_count; local++)
-            check_discard(f, state, local, MG_STATUS_UNSAFE_RET_UNUSED_VALUES_WITHOUT_DROP);
+            if (!(f->local_abilities[local] & MV_DROP))
+                check_discard(f, state, local, MG_STATUS_UNSAFE_RET_UNUSED_VALUES_WITHOUT_DROP);
         break;
     }
 }
 
 static void flow_into(mv_body_check *f, const mv_block *state, mv_block *block) {
-    for (size_t i = 0; i < COUNT_OF(state->filled.words); i++) {
+    uint64_t changes = 0;
+    for (size_t i = 0; i <= f->local_count / 64; i++) {
         uint64_t filled = block->filled.words[i] & state->filled.words[i];
         uint64_t at_risk = block->at_risk.words[i] | state->at_risk.words[i];
-        if (filled != block->filled.words[i] || at_risk != block->at_risk.words[i])
-            mv_mark_due(f, block);
+        changes |= (filled ^ block->filled.words[i]) | (at_risk ^ block->at_risk.words[i]);
         block->filled.words[i] = filled;
         block->at_risk.words[i] = at_risk;
     }
+    if (changes)
+        mv_mark_due(f, block);
 }
 
 void mv_check_locals(mv_body_check *f) {
-    /* No real state is as full as this, since there are fewer locals than bits. */
+    /* No real state is as full as this, since a bit is to spare in the last word in use. */
     for (size_t i = 1; i < f->block_count; i++)
         memset(&f->blocks[i].filled, 0xFF, sizeof f->blocks[i].filled);
     for (size_t i = 0; i < f->c->module->signatures[f->handle->parameters].count; i++)
@@ -64,8 +67,11 @@ void mv_check_locals(mv_body_check *f) {
     mv_mark_due(f, f->blocks);
     for (const mv_block *block; (block = mv_next_due(f));) {
         mv_block state = *block;
-        for (f->at = block->first; in_block(f, block); next_step(f))
-            apply(f, &state, &f->steps[f->at]);
+        for (size_t at = block->first, last = block->last; at <= last; at++) {
+            apply(f, &state, &f->steps[at]);
+            if (stops_at(f, at))
+                return;
+        }
         for (size_t i = 0; i < block->successor_count; i++)
             flow_into(f, &state, &f->blocks[block->successors[i]]);
     }

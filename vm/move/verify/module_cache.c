@@ -73,9 +73,6 @@ static cached_module *enter(mv_module_cache *cache, mv_module_id id) {
 
 bool mv_module_cache_add(mv_module_cache *cache, mv_module *module,
                          const mv_verify_config *config) {
-    module->bodies = arena_array(&module->pool, module->function_count, sizeof *module->bodies);
-    if (!module->bodies)
-        return false;
     pthread_mutex_lock(&cache->lock);
     cached_module *entry = enter(cache, module->id);
     if (entry) {

@@ -21,12 +21,12 @@ void mv_module_cache_free(mv_module_cache *cache);
 /* The module, which the caller frees with mv_module_free; or NULL. */
 mv_module *mv_module_cache_find(mv_module_cache *cache, mv_module_id id, mg_bytes bytes,
                                 const mv_verify_config *config);
-/* Shares a module that the caller has just read, and whose declarations passed under `config`. The
+/* Shares a module that the caller has just opened, and whose structs passed under `config`. The
  * caller still frees it. False if memory runs out. */
 bool mv_module_cache_add(mv_module_cache *cache, mv_module *module, const mv_verify_config *config);
 
-/* As mv_verify_function, but a shared module remembers each body that passed. `config` must be the
- * one that the module was found or added with. */
+/* As mv_verify_function, but a module from mv_open_module remembers each body that passed. `config`
+ * must be the one that its structs passed under. */
 bool mv_verify_function_once(const mv_module *module, size_t function,
                              const mv_verify_config *config, arena *pool, mv_body *body,
                              mv_rejection *failure);

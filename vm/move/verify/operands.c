@@ -4,7 +4,7 @@
 
 /* For the opcodes whose operand does not decide it: 4 * pops + pushes. */
 static unsigned fixed_effect(mg_opcode opcode) {
-    mg_operand operand = mg_opcode_describe(opcode)->operand;
+    mg_operand operand = mv_operand_of(opcode);
     switch (opcode) {
     case MG_OP_BRANCH:
     case MG_OP_NOP:
@@ -15,7 +15,6 @@ static unsigned fixed_effect(mg_opcode opcode) {
     case MG_OP_POP:
     case MG_OP_BR_TRUE:
     case MG_OP_BR_FALSE:
-    case MG_OP_ST_LOC:
     case MG_OP_ABORT:
         return 4 * 1;
     case MG_OP_WRITE_REF:
@@ -33,7 +32,7 @@ static unsigned fixed_effect(mg_opcode opcode) {
     case MG_OP_VEC_SWAP:
         return 4 * 3;
     default: /* a load, or something that turns one value into another */
-        return operand >= MG_OPERAND_LOCAL && operand <= MG_OPERAND_CONSTANT ? 1 : 4 * 1 + 1;
+        return operand >= MG_OPERAND_INT8 && operand <= MG_OPERAND_CONSTANT ? 1 : 4 * 1 + 1;
     }
 }
 
@@ -112,7 +111,7 @@ static void check_operand(mv_body_check *f, const mv_instruction *instruction, m
     unsigned effect = fixed_effect(step->opcode);
     step->pops = effect / 4;
     step->pushes = effect % 4;
-    mg_operand operand = mg_opcode_describe(step->opcode)->operand;
+    mg_operand operand = mv_operand_of(step->opcode);
     if (step->opcode == MG_OP_PACK_CLOSURE || step->opcode == MG_OP_CALL_CLOSURE)
         check_rule(f->c, f->c->config->function_values, MG_STATUS_FEATURE_NOT_ENABLED,
                    "this chain has no function values");
@@ -143,8 +142,21 @@ static bool is_accessor(const mv_body_check *f) {
 }
 
 void mv_check_operands(mv_body_check *f) {
-    for (f->at = 0; f->at < f->def->instruction_count && !f->c->failed; next_step(f))
-        check_operand(f, &f->code[f->at], &f->steps[f->at]);
+    for (size_t at = 0, count = f->def->instruction_count; at < count; at++) {
+        const mv_instruction *instruction = &f->code[at];
+        mv_step *step = &f->steps[at];
+        if (mv_operand_of(instruction->opcode) == MG_OPERAND_LOCAL) { /* half of all code */
+            bool stores = instruction->opcode == MG_OP_ST_LOC;
+            *step = (mv_step){.target = {.index = instruction->index, .signature = MV_NONE},
+                              .pops = stores,
+                              .pushes = !stores,
+                              .opcode = instruction->opcode};
+            continue;
+        }
+        check_operand(f, instruction, step);
+        if (stops_at(f, at))
+            return;
+    }
     check_rule(f->c, !(f->handle->attributes & MV_BORROW_ATTRIBUTES) || is_accessor(f),
                MG_STATUS_NONE,
                "movegas does not support a field accessor that does more than borrow its field");
@@ -163,16 +175,20 @@ static void acquire(mv_body_check *f, uint16_t resource, bool *used) {
 
 void mv_check_acquires(mv_body_check *f) {
     const mv_module *m = f->c->module;
-    bool used[UINT8_MAX] = {0};
-    for (f->at = 0; f->at < f->def->instruction_count && !f->c->failed; next_step(f)) {
-        const mv_step *step = &f->steps[f->at];
-        if (step->opcode >= MG_OP_MUT_BORROW_GLOBAL && step->opcode <= MG_OP_MOVE_FROM)
+    bool used[UINT8_MAX];
+    memset(used, 0, f->def->acquire_count);
+    for (const mv_step *step = f->steps, *end = step + f->def->instruction_count; step < end;
+         step++) {
+        bool is_global = step->opcode >= MG_OP_MUT_BORROW_GLOBAL && step->opcode <= MG_OP_MOVE_FROM;
+        if (!is_global && step->opcode != MG_OP_CALL)
+            continue;
+        if (is_global)
             acquire(f, step->target.index, used);
-        uint16_t callee = step->opcode == MG_OP_CALL
-                              ? m->function_handles[step->target.index].definition
-                              : MV_NONE;
+        uint16_t callee = is_global ? MV_NONE : m->function_handles[step->target.index].definition;
         for (size_t i = 0; callee != MV_NONE && i < m->functions[callee].acquire_count; i++)
             acquire(f, m->functions[callee].acquires[i], used);
+        if (stops_at(f, (size_t)(step - f->steps)))
+            return;
     }
     for (size_t i = 0; i < f->def->acquire_count; i++) {
         const mv_struct_handle *handle = &m->struct_handles[m->structs[f->def->acquires[i]].handle];

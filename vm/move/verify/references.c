@@ -27,7 +27,8 @@ enum {
 };
 
 /* A fault if a reference at least as strong as `least` may overlap that part of `lender`. */
-static void forbid(borrows *b, mv_holder lender, mv_label part, holding least, mg_status status) {
+static inline void forbid(borrows *b, mv_holder lender, mv_label part, holding least,
+                          mg_status status) {
     check_spend(b->c, b->loans.count);
     for (size_t i = 0; i < b->loans.count; i++) {
         const mv_loan *loan = &b->loans.items[i];
@@ -120,7 +121,7 @@ static void call_function(borrows *b, const mv_function_handle *callee) {
 
 static void leave(borrows *b) {
     check_spend(b->c, b->f->local_count);
-    for (size_t local = 0; local < b->f->local_count; local++)
+    for (size_t local = 0; b->loans.count && local < b->f->local_count; local++)
         if (b->holds[local] != VALUE)
             mv_loans_release(b->c, &b->loans, (mv_holder)local);
     forbid(b, MV_FRAME, ANY_PART, SHARED, MG_STATUS_UNSAFE_RET_LOCAL_OR_RESOURCE_STILL_BORROWED);
@@ -202,8 +203,9 @@ static void examine(borrows *b, const mv_step *step) {
 static void apply(borrows *b, const mv_step *step, uint16_t height) {
     b->top = MV_STACK_BOTTOM + height;
     b->in = b->top - step->pops;
-    check_spend(b->c, step->pushes);
-    memset(b->holds + b->top, VALUE, step->pushes);
+    b->holds[b->top] = VALUE;
+    if (step->pushes > 1 && check_spend(b->c, step->pushes))
+        memset(b->holds + b->top, VALUE, step->pushes);
     examine(b, step);
     for (mv_holder operand = b->in; operand < b->top; operand++)
         if (b->holds[operand] != VALUE)
@@ -231,7 +233,7 @@ static void flow_into(borrows *b, mv_block *block, mv_loans *entry, mv_loans *sc
 
 void mv_check_references(mv_body_check *f) {
     borrows b = {.f = f, .c = f->c};
-    b.holds = check_new(f->c, uint8_t, MV_STACK_BOTTOM + 2 * (size_t)f->max_height);
+    b.holds = check_new(f->c, uint8_t, MV_STACK_BOTTOM + 2 * (size_t)f->max_height + 1);
     mv_loans *entries = check_new(f->c, mv_loans, f->block_count);
     if (!b.holds || !entries)
         return;
@@ -243,9 +245,12 @@ void mv_check_references(mv_body_check *f) {
     mv_loans scratch = {0};
     for (const mv_block *block; (block = mv_next_due(f));) {
         mv_loans_copy(f->c, &b.loans, &entries[block - f->blocks]);
-        for (f->at = block->first; in_block(f, block); next_step(f))
-            apply(&b, &f->steps[f->at], f->heights[f->at]);
-        for (size_t i = 0; i < block->successor_count; i++)
+        for (size_t at = block->first, last = block->last; at <= last; at++) {
+            apply(&b, &f->steps[at], f->heights[at]);
+            if (stops_at(f, at))
+                return;
+        }
+        for (size_t i = 0; b.loans.count && i < block->successor_count; i++)
             flow_into(&b, &f->blocks[block->successors[i]], &entries[block->successors[i]],
                       &scratch);
     }

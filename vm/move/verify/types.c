@@ -24,6 +24,8 @@ mv_abilities mv_inspect_type(mv_checker *c, const mv_token *type, const mv_abili
     const mv_abilities plain = MV_COPY | MV_DROP | MV_STORE;
     if (!check_spend(c, 1))
         return 0;
+    if (type->kind <= MV_ADDRESS)
+        return plain;
     switch (type->kind) {
     case MV_SIGNER:
         return MV_DROP;
@@ -39,7 +41,7 @@ mv_abilities mv_inspect_type(mv_checker *c, const mv_token *type, const mv_abili
         for (size_t i = 0; i < mv_child_count(type); i++)
             mv_inspect_type(c, &type->arguments[i], scope);
         return type->abilities;
-    case MV_STRUCT: {
+    default: {
         const mv_struct_handle *handle = &c->module->struct_handles[type->index];
         mv_abilities abilities = handle->abilities;
         for (size_t i = 0; i < type->count; i++) {
@@ -50,8 +52,6 @@ mv_abilities mv_inspect_type(mv_checker *c, const mv_token *type, const mv_abili
         }
         return abilities;
     }
-    default:
-        return plain;
     }
 }
 

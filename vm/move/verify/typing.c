@@ -42,11 +42,15 @@ static void want_ability(typing *t, mv_abilities abilities, mv_abilities wanted,
 }
 
 static bool same(typing *t, const mv_token *a, const mv_token *b) {
+    if (a->kind <= MV_SIGNER)
+        return a->kind == b->kind;
     return mv_same_types((mv_comparison){.checker = t->c, .by_index = true}, a, b, 1);
 }
 
 /* As `same`, but a function value may have more abilities than its place asks for. */
 static bool fits(typing *t, const mv_token *place, const mv_token *value) {
+    if (place->kind <= MV_SIGNER)
+        return place->kind == value->kind;
     if (place->kind == MV_REFERENCE && value->kind == MV_REFERENCE)
         return fits(t, place->arguments, value->arguments);
     mv_token weakened = *value;
@@ -200,7 +204,7 @@ static void type_struct_step(typing *t) {
 
 static void type_vector_step(typing *t) {
     unsigned opcode = t->step->opcode;
-    const mv_token *element = t->type_arguments;
+    const mv_token *element = t->c->module->signatures[t->step->target.signature].tokens;
     mv_token vector = wrap(MV_VECTOR, element);
     bool ok = true;
     if (opcode == MG_OP_VEC_UNPACK)
@@ -350,17 +354,17 @@ static void type_plain_step(typing *t) {
 
 static void type_step(typing *t) {
     unsigned opcode = t->step->opcode;
-    mg_operand operand = mg_opcode_describe(opcode)->operand;
-    if (integer_result(opcode) != MV_BOOL) {
+    mg_operand operand = mv_operand_of(opcode);
+    if (operand == MG_OPERAND_LOCAL) {
+        type_local_step(t);
+    } else if (integer_result(opcode) != MV_BOOL) {
         want(t, t->step->pops == 0 || mv_is_integer(t->in->kind),
              MG_STATUS_INTEGER_OP_TYPE_MISMATCH_ERROR);
         *t->out = primitive(integer_result(opcode));
-    } else if (operand == MG_OPERAND_LOCAL) {
-        type_local_step(t);
     } else if (opcode == MG_OP_CALL) {
         type_call(t);
     } else if (opcode == MG_OP_PACK_CLOSURE) {
-        type_pack_closure(t, t->f->code[t->f->at].mask);
+        type_pack_closure(t, t->f->code[t->step - t->f->steps].mask);
     } else if (opcode == MG_OP_CALL_CLOSURE) {
         type_call_closure(t);
     } else if (operand >= MG_OPERAND_SIGNATURE) {
@@ -377,12 +381,14 @@ void mv_check_typing(mv_body_check *f) {
     typing t = {.f = f, .c = f->c, .out = check_new(f->c, mv_token, f->max_height)};
     if (!stack || !t.out)
         return;
-    for (f->at = 0; f->at < f->def->instruction_count && !f->c->failed; next_step(f)) {
-        t.step = &f->steps[f->at];
+    for (size_t at = 0, count = f->def->instruction_count; at < count; at++) {
+        t.step = &f->steps[at];
         uint16_t signature = t.step->target.signature;
         t.type_arguments = signature == MV_NONE ? NULL : f->c->module->signatures[signature].tokens;
         t.in = stack -= t.step->pops;
         type_step(&t);
+        if (stops_at(f, at))
+            return;
         for (size_t i = 0; i < t.step->pushes; i++)
             *stack++ = t.out[i];
     }

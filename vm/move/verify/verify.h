@@ -1,4 +1,4 @@
-/* The bytecode verifier. Code is safe to run once its module has passed mv_verify_declarations, the
+/* The bytecode verifier. Code is safe to run once its module has passed mv_verify_structs, the
  * function itself mv_verify_function, and each handle that it reaches a link check. Nothing here
  * changes a module, so threads may verify the same one. */
 #ifndef MOVEGAS_VM_MOVE_VERIFY_VERIFY_H
@@ -36,9 +36,12 @@ typedef struct mv_verify_config {
 /* Mainnet's limits, with every language feature on. */
 const mv_verify_config *mv_production_config(void);
 
-/* All that needs no function body. Cheap enough for every load. */
-bool mv_verify_declarations(const mv_module *module, const mv_verify_config *config,
-                            mv_rejection *failure);
+/* All that the types of a module rely on. It looks only at the tables of mv_open_module. */
+bool mv_verify_structs(const mv_module *module, const mv_verify_config *config,
+                       mv_rejection *failure);
+/* The declaration of one function, native or not, of a module whose structs passed. */
+bool mv_verify_signature(const mv_module *module, size_t function, const mv_verify_config *config,
+                         mv_rejection *failure);
 
 /* What verifying a body learns about it. */
 typedef struct mv_body {
@@ -50,20 +53,22 @@ typedef struct mv_body {
     uint32_t max_height;
 } mv_body;
 
-/* Verifies the body of one function of a module whose declarations passed. If `body` is not NULL it
- * is filled, from `pool`; otherwise `pool` may be NULL. */
+/* Verifies one function of a module whose structs passed: its declaration, its body, and each
+ * handle, signature and constant that the body names. If `body` is not NULL it is filled, from
+ * `pool`; otherwise `pool` may be NULL. */
 bool mv_verify_function(const mv_module *module, size_t function, const mv_verify_config *config,
                         arena *pool, mv_body *body, mv_rejection *failure);
 
-/* The declarations, every body, and the one rule that spans bodies: generic functions may not call
- * each other with ever larger types. (Without it, only a limit on types stops such a run.) */
+/* For a module or script that was read whole: every declaration, every body, and the rules that no
+ * run relies on. No table may hold a row twice, and generic functions may not call each other with
+ * ever larger types. (Without that, only a limit on types stops such a run.) */
 bool mv_verify_module(const mv_module *module, const mv_verify_config *config,
                       mv_rejection *failure);
 
 /* The chain's bound, when publishing, on the size of a module's types and names for its length. */
 bool mv_check_complexity(const mv_module *module, mv_rejection *failure);
 
-/* ---- Links. Both sides have passed mv_verify_declarations. ---- */
+/* ---- Links. Both sides have passed mv_verify_structs. ---- */
 
 /* Checks a handle of `importer` against the module that it names, and gives the definition. */
 bool mv_check_struct_link(const mv_module *importer, size_t handle, const mv_module *exporter,
