@@ -32,16 +32,20 @@ mv_config mv_default_config(void) {
     };
 }
 
-void *mv_code_memory(mv_vm *vm, size_t count, size_t item_size) {
+static void check_code_size(mv_vm *vm) {
     if (vm->code.total > MV_MAX_CODE_BYTES)
         mv_refuse(vm, MG_ERROR_LIMIT, "the transaction's types and code take more than %zu MiB",
                   MV_MAX_CODE_BYTES >> 20);
+}
+
+void *mv_code_memory(mv_vm *vm, size_t count, size_t item_size) {
+    check_code_size(vm);
     return mv_allocated(vm, arena_array(&vm->code, count, item_size));
 }
 
 void *mv_code_copy(mv_vm *vm, const void *data, size_t size) {
-    void *copy = mv_code_memory(vm, size, 1);
-    return size ? memcpy(copy, data, size) : copy;
+    check_code_size(vm);
+    return mv_allocated(vm, arena_copy(&vm->code, data, size));
 }
 
 mg_bytes mv_key(mv_vm *vm) {
@@ -81,8 +85,7 @@ static void start_generation(mv_vm *vm) {
 }
 
 static void clear_code_indexes(mv_vm *vm) {
-    HASH_CLEAR(hh, vm->types);
-    HASH_CLEAR(hh, vm->functions);
+    vm->types = vm->functions = (hash_index){0};
 }
 
 static void free_scripts(mv_vm *vm) {

@@ -101,9 +101,9 @@ struct mv_vm {
     mv_binary *scripts;
     size_t script_bytes;
     struct mv_retired *retired;
-    struct mv_type_notes *types;
+    hash_index types;
     const mv_type *primitives[MV_KIND_LIMIT];
-    mv_function *functions;
+    hash_index functions;
 
     uint64_t visit; /* numbers the set of modules paid for */
     arena run;      /* holds call paths */

@@ -4,6 +4,7 @@
 #include "base/hex.h"
 #include "vm/move/runtime.h"
 #include "vm/move/type_checks.h"
+#include "vm/move/verify/module_cache.h"
 
 static mv_record record_of(mv_vm *vm, const mv_function *function, uint16_t signature_index) {
     const mv_signature *signature = &function->module->signatures[signature_index];
@@ -17,7 +18,7 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
     const mv_function_def *definition = &module->functions[index];
     const mv_function_handle *handle = &module->function_handles[definition->handle];
     mv_rejection rejection;
-    if (!mv_verify_signature(module, index, &vm->config.verifier, &rejection))
+    if (!mv_verify_signature_once(module, index, &vm->config.verifier, &rejection))
         mv_refuse_module(vm, function->binary, &rejection);
     if (function->type_argument_count != handle->type_parameter_count)
         mv_fail_with(vm, MG_STATUS_NUMBER_OF_TYPE_ARGUMENTS_MISMATCH,
@@ -57,23 +58,25 @@ static void describe(mv_vm *vm, mv_function *function, uint32_t index) {
 mv_function *mv_function_at(mv_vm *vm, mv_binary *binary, uint32_t definition,
                             const mv_type *const *type_arguments, size_t count) {
     const mv_module *module = mv_binary_load(vm, binary);
-    uint64_t head[] = {(uintptr_t)binary, definition};
-    buffer_add(&vm->key, head, sizeof head);
-    buffer_add(&vm->key, (const void *)type_arguments, count * sizeof(mv_type *));
-    mg_bytes key = mv_key(vm);
-    mv_function *function;
-    HASH_FIND(hh, vm->functions, key.data, key.size, function);
-    if (function)
-        return function;
-    const uint8_t *kept = mv_code_copy(vm, key.data, key.size);
-    function = mv_code_memory(vm, 1, sizeof *function);
+    size_t size = count * sizeof(mv_type *);
+    const uint64_t head[] = {(uintptr_t)binary, definition};
+    unsigned hash = table_hash(head, sizeof head) + table_hash((const void *)type_arguments, size);
+    for (index_entry *at = index_first(&vm->functions, hash); at; at = index_next(at)) {
+        mv_function *known = (mv_function *)((char *)at - offsetof(mv_function, entry));
+        if (known->binary == binary && known->info.definition == definition &&
+            mv_same_type_list(known->type_arguments, known->type_argument_count, type_arguments,
+                              count))
+            return known;
+    }
+    mv_function *function = mv_code_memory(vm, 1, sizeof *function);
     function->binary = binary;
     function->module = module;
-    function->type_arguments = (const mv_type *const *)(kept + sizeof head);
+    function->type_arguments =
+        (const mv_type *const *)mv_code_copy(vm, (const void *)type_arguments, size);
     function->type_argument_count = (uint32_t)count;
     describe(vm, function, definition);
-    HASH_ADD_KEYPTR(hh, vm->functions, kept, key.size, function);
-    mv_allocated(vm, function->hh.tbl);
+    if (!index_add(&vm->functions, &vm->code, &function->entry, hash))
+        mv_out_of_memory(vm);
     return function;
 }
 

@@ -2,6 +2,7 @@
 #ifndef MOVEGAS_VM_MOVE_FUNCTION_H
 #define MOVEGAS_VM_MOVE_FUNCTION_H
 
+#include "base/hash_index.h"
 #include "vm/move/type.h"
 
 typedef struct mv_call mv_call;
@@ -33,7 +34,7 @@ typedef struct mv_function {
 
     struct mv_code *code;         /* NULL until the first call */
     struct mv_code *stepped_code; /* the same, charged one step at a time */
-    UT_hash_handle hh;
+    index_entry entry;            /* in `vm->functions` */
 } mv_function;
 
 /* The function of a binary that has been read; a script's is definition 0. Charges nothing. Fails

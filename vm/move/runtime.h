@@ -50,6 +50,7 @@ int mv_compare_binaries(const mv_binary *a, const mv_binary *b);
 /* --- type.c and its neighbours --- */
 
 struct mv_type_notes {
+    index_entry entry; /* in `vm->types` */
     mv_type type;
     const char *text;
     mg_bytes tag;
@@ -60,7 +61,6 @@ struct mv_type_notes {
     const mv_type *references[2]; /* & and &mut of it, unless it is a primitive */
     bool knows_abilities;
     mv_abilities abilities;
-    UT_hash_handle hh;
 };
 
 /* False if memory runs out. Never throws. */
@@ -79,6 +79,13 @@ void mv_check_constraints(mv_vm *vm, const mv_abilities *constraints,
                           const mv_type *const *arguments, size_t count);
 int mv_compare_type_lists(const mv_type *const *a, size_t a_count, const mv_type *const *b,
                           size_t b_count);
+static inline bool mv_same_type_list(const mv_type *const *a, size_t a_count,
+                                     const mv_type *const *b, size_t b_count) {
+    bool same = a_count == b_count;
+    for (size_t i = 0; same && i < a_count; i++)
+        same = a[i] == b[i];
+    return same;
+}
 /* Refuses a type whose values are past our own limit. Call it wherever one would come into being.
  */
 void mv_check_value_size(mv_vm *vm, const mv_type *type);

@@ -57,63 +57,94 @@ static void count_part(mv_vm *vm, mv_type *type, const mv_type *part) {
                   MV_MAX_TYPE_NODES, MV_MAX_TYPE_DEPTH);
 }
 
-static const mv_type *intern(mv_vm *vm, mv_type shape) {
-    size_t arguments_size = shape.argument_count * sizeof(mv_type *);
-    uint64_t head[] = {
-        shape.kind | (uint64_t)shape.function_abilities << 8 |
-            (uint64_t)shape.parameter_count << 16 | (uint64_t)shape.argument_count << 40,
-        shape.element ? (uintptr_t)shape.element : (uintptr_t)shape.binary,
-    };
-    buffer_add(&vm->key, head, sizeof head);
-    buffer_add(&vm->key, (const void *)shape.arguments, arguments_size);
-    if (shape.name)
-        buffer_add(&vm->key, shape.name, strlen(shape.name) + 1);
-    mg_bytes key = mv_key(vm);
-    struct mv_type_notes *notes;
-    HASH_FIND(hh, vm->types, key.data, key.size, notes);
-    if (notes)
-        return &notes->type;
+/* What tells types apart: the members of an mv_type that have these names. */
+typedef struct type_shape {
+    mv_kind kind;
+    uint32_t argument_count;
+    uint32_t parameter_count;
+    uint8_t function_abilities;
+    const mv_type *element;
+    const mv_type *const *arguments;
+    mv_binary *binary;
+    const char *name;
+} type_shape;
 
-    shape.nodes = shape.depth = 1;
-    if (shape.element)
-        count_part(vm, &shape, shape.element);
-    for (uint32_t i = 0; i < shape.argument_count; i++)
-        count_part(vm, &shape, shape.arguments[i]);
-    const uint8_t *kept = mv_code_copy(vm, key.data, key.size);
-    shape.arguments = (const mv_type *const *)(kept + sizeof head);
-    shape.name = shape.name ? (const char *)kept + sizeof head + arguments_size : NULL;
-    shape.notes = notes = mv_code_memory(vm, 1, sizeof *notes);
-    notes->type = shape;
-    HASH_ADD_KEYPTR(hh, vm->types, kept, key.size, notes);
-    mv_allocated(vm, notes->hh.tbl);
-    return &notes->type;
+static unsigned hash_shape(const type_shape *shape) {
+    const uint64_t head[] = {
+        shape->kind | (uint64_t)shape->function_abilities << 8 |
+            (uint64_t)shape->parameter_count << 16,
+        shape->element ? (uintptr_t)shape->element : (uintptr_t)shape->binary,
+    };
+    unsigned hash = table_hash(head, sizeof head);
+    if (shape->argument_count)
+        hash +=
+            table_hash((const void *)shape->arguments, shape->argument_count * sizeof(mv_type *));
+    return shape->name ? hash + table_hash(shape->name, strlen(shape->name)) : hash;
+}
+
+static bool has_shape(const mv_type *type, const type_shape *shape) {
+    return type->kind == shape->kind && type->element == shape->element &&
+           type->binary == shape->binary && type->parameter_count == shape->parameter_count &&
+           type->function_abilities == shape->function_abilities &&
+           mv_same_type_list(type->arguments, type->argument_count, shape->arguments,
+                             shape->argument_count) &&
+           (!shape->name || strcmp(type->name, shape->name) == 0);
+}
+
+static const mv_type *intern(mv_vm *vm, const type_shape *shape) {
+    unsigned hash = hash_shape(shape);
+    struct mv_type_notes *notes = index_first(&vm->types, hash);
+    for (; notes; notes = index_next(&notes->entry))
+        if (has_shape(&notes->type, shape))
+            return &notes->type;
+
+    notes = mv_code_memory(vm, 1, sizeof *notes);
+    mv_type *type = &notes->type;
+    type->kind = shape->kind;
+    type->nodes = type->depth = 1;
+    type->element = shape->element;
+    type->arguments = (const mv_type *const *)mv_code_copy(
+        vm, (const void *)shape->arguments, shape->argument_count * sizeof(mv_type *));
+    type->argument_count = shape->argument_count;
+    type->parameter_count = shape->parameter_count;
+    type->function_abilities = shape->function_abilities;
+    type->binary = shape->binary;
+    type->name = shape->name ? mv_code_copy(vm, shape->name, strlen(shape->name) + 1) : NULL;
+    type->notes = notes;
+    if (type->element)
+        count_part(vm, type, type->element);
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        count_part(vm, type, type->arguments[i]);
+    if (!index_add(&vm->types, &vm->code, &notes->entry, hash))
+        mv_out_of_memory(vm);
+    return type;
 }
 
 const mv_type *mv_wrap(mv_vm *vm, mv_kind kind, const mv_type *element) {
     if (kind == MV_VECTOR || element->kind <= MV_SIGNER) /* a primitive outlives a generation */
-        return intern(vm, (mv_type){.kind = kind, .element = element});
+        return intern(vm, &(type_shape){.kind = kind, .element = element});
     const mv_type **known = &element->notes->references[kind == MV_MUT_REFERENCE];
     if (!*known)
-        *known = intern(vm, (mv_type){.kind = kind, .element = element});
+        *known = intern(vm, &(type_shape){.kind = kind, .element = element});
     return *known;
 }
 
 const mv_type *mv_struct_type(mv_vm *vm, mv_binary *binary, const char *name,
                               const mv_type *const *arguments, size_t count) {
-    return intern(vm, (mv_type){.kind = MV_STRUCT,
-                                .binary = binary,
-                                .name = name,
-                                .arguments = arguments,
-                                .argument_count = (uint32_t)count});
+    return intern(vm, &(type_shape){.kind = MV_STRUCT,
+                                    .binary = binary,
+                                    .name = name,
+                                    .arguments = arguments,
+                                    .argument_count = (uint32_t)count});
 }
 
 const mv_type *mv_function_type(mv_vm *vm, const mv_type *const *signature, size_t parameter_count,
                                 size_t count, uint8_t abilities) {
-    return intern(vm, (mv_type){.kind = MV_FUNCTION,
-                                .arguments = signature,
-                                .argument_count = (uint32_t)count,
-                                .parameter_count = (uint32_t)parameter_count,
-                                .function_abilities = abilities});
+    return intern(vm, &(type_shape){.kind = MV_FUNCTION,
+                                    .arguments = signature,
+                                    .argument_count = (uint32_t)count,
+                                    .parameter_count = (uint32_t)parameter_count,
+                                    .function_abilities = abilities});
 }
 
 const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type) {
@@ -122,7 +153,8 @@ const mv_type *mv_renew_type(mv_vm *vm, const mv_type *type) {
     const mv_type **arguments = mv_stage_memory(vm, type->argument_count * sizeof(mv_type *));
     for (uint32_t i = 0; i < type->argument_count; i++)
         arguments[i] = mv_renew_type(vm, type->arguments[i]);
-    return intern(vm, (mv_type){.kind = type->kind,
+    return intern(vm,
+                  &(type_shape){.kind = type->kind,
                                 .element = type->element ? mv_renew_type(vm, type->element) : NULL,
                                 .binary = type->binary,
                                 .name = type->name,

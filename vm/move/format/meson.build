@@ -1,1 +1,10 @@
-sources += files('bytecode.c', 'code.c', 'foreign.c', 'module.c', 'reader.c', 'rows.c', 'text.c')
+sources += files(
+  'bytecode.c',
+  'code.c',
+  'foreign.c',
+  'identifiers.c',
+  'module.c',
+  'reader.c',
+  'rows.c',
+  'text.c',
+)

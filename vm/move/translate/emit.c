@@ -18,14 +18,9 @@ static inline void *grown(translator *t, void *items, size_t count, size_t *capa
     return count ? memcpy(larger, items, count * item_size) : larger;
 }
 
-void tr_emit(translator *t, mv_op op) {
-    if (t->op_count == t->op_capacity) {
-        t->ops = grown(t, t->ops, t->op_count, &t->op_capacity, sizeof *t->ops);
-        t->origins = grown(t, t->origins, t->op_count, &t->origin_capacity, sizeof *t->origins);
-    }
-    op.offset = (uint16_t)t->offset;
-    t->ops[t->op_count] = op;
-    t->origins[t->op_count++] = (mv_origin){t->block, t->block ? t->block->shown.step_count : 0};
+void tr_grow_ops(translator *t) {
+    t->ops = grown(t, t->ops, t->op_count, &t->op_capacity, sizeof *t->ops);
+    t->origins = grown(t, t->origins, t->op_count, &t->origin_capacity, sizeof *t->origins);
 }
 
 void tr_emit_between_blocks(translator *t, mv_op op) {
@@ -67,7 +62,7 @@ void tr_close_block(translator *t) {
     enter->block = block;
 }
 
-void tr_charge_step(translator *t, unsigned opcode, uint64_t cost) {
+inline void tr_charge_step(translator *t, unsigned opcode, uint64_t cost) {
     if (t->stepped || cost > MAX_STEP_IN_BLOCK) {
         tr_emit_between_blocks(
             t, (mv_op){.code = OP_STEP, .k = cost, .opcode = opcode, .d = t->at_entry});

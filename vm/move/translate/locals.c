@@ -112,7 +112,6 @@ void tr_lay_out_frame(translator *t) {
         types[count++] =
             mv_instantiate(t->vm, function->binary, &declared->tokens[i], function->type_arguments);
     t->code->locals = t->locals = mv_make_record(t->vm, types, count, 0);
-    t->local_infos = tr_memory(t, count, sizeof *t->local_infos);
     find_availability(t);
 
     t->self = t->locals.size;
@@ -140,13 +139,7 @@ void tr_start_frame(translator *t) {
         mv_check_types(t->vm, &t->locals);
     t->at_entry = false;
 
-    bool borrows = false;
-    for (const mv_instruction *at = t->body.code; at < t->body.code + t->length; at++) {
-        borrows |= at->opcode == MG_OP_MUT_BORROW_LOC || at->opcode == MG_OP_IMM_BORROW_LOC;
-        if (at->opcode == MG_OP_MUT_BORROW_LOC)
-            t->local_infos[at->index].mutably_borrowed = true;
-    }
-    if (borrows)
+    if (t->borrows_locals)
         tr_emit(t, (mv_op){.code = OP_SELF, .a = t->self});
     for (size_t i = 0; i < t->locals.count; i++)
         record_state(t, i, i < t->function->parameters.count);

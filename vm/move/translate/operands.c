@@ -1,22 +1,15 @@
 /* The stack of descriptions, and the types of what goes on it. */
 #include "vm/move/translate/translator.h"
 
-operand *tr_top(translator *t) {
-    return &t->stack[t->height - 1];
-}
-
-operand tr_pop(translator *t) {
-    return t->stack[--t->height];
-}
-
 static uint32_t stack_end(translator *t) {
     return t->height ? tr_top(t)->home + tr_top(t)->type->size : t->stack_start;
 }
 
 operand *tr_push(translator *t, const mv_type *type) {
     uint32_t home = stack_end(t);
-    uint32_t end = home + mv_lay_out(t->vm, type)->size;
-    mv_check_value_size(t->vm, type);
+    if (!type->laid_out || type->size > MV_MAX_VALUE_BYTES)
+        mv_check_value_size(t->vm, mv_lay_out(t->vm, type));
+    uint32_t end = home + type->size;
     if (end > MV_MAX_FRAME_BYTES)
         mv_refuse(t->vm, MG_ERROR_LIMIT, "the values of %s take more than %d bytes",
                   t->function->info.name, MV_MAX_FRAME_BYTES);

@@ -188,15 +188,21 @@ static void translate_from(translator *t, uint32_t offset) {
     t->at_entry = false;
 }
 
-/* Finds the basic blocks, and numbers the call sites. */
+/* Finds the basic blocks and the borrowed locals, and numbers the call sites. */
 static void survey(translator *t) {
     uint8_t *opcodes = mv_code_memory(t->vm, t->length, 1);
     t->is_leader = tr_memory(t, t->length + 1, sizeof *t->is_leader);
     t->call_sites = tr_memory(t, t->length, sizeof *t->call_sites);
+    t->local_infos = tr_memory(t, t->function->local_count, sizeof *t->local_infos);
     t->is_leader[0] = t->is_leader[t->length] = true;
     for (uint32_t offset = 0; offset < t->length; offset++) {
         const mv_instruction *instruction = &t->body.code[offset];
         uint8_t opcode = opcodes[offset] = instruction->opcode;
+        if (mv_operand_of(opcode) == MG_OPERAND_LOCAL) { /* half of all code */
+            t->borrows_locals |= opcode == MG_OP_MUT_BORROW_LOC || opcode == MG_OP_IMM_BORROW_LOC;
+            t->local_infos[instruction->index].mutably_borrowed |= opcode == MG_OP_MUT_BORROW_LOC;
+            continue;
+        }
         if (opcode == MG_OP_CALL || opcode == MG_OP_CALL_GENERIC || opcode == MG_OP_CALL_CLOSURE)
             t->call_sites[offset] = t->code->call_site_count++;
         t->is_leader[offset + 1] |= tr_ends_block(instruction);

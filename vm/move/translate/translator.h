@@ -57,6 +57,7 @@ typedef struct translator {
 
     mv_record locals;
     local_info *local_infos;
+    bool borrows_locals;
     uint32_t self; /* where the frame keeps a reference to itself */
     uint32_t stack_start;
 
@@ -97,7 +98,17 @@ enum {
 
 /* Cleared memory that lasts until the next translation. */
 void *tr_memory(translator *t, size_t count, size_t item_size);
-void tr_emit(translator *t, mv_op op);
+/* The slow part of tr_emit. */
+void tr_grow_ops(translator *t);
+
+static inline void tr_emit(translator *t, mv_op op) {
+    if (t->op_count == t->op_capacity)
+        tr_grow_ops(t);
+    op.offset = (uint16_t)t->offset;
+    t->ops[t->op_count] = op;
+    t->origins[t->op_count++] = (mv_origin){t->block, t->block ? t->block->shown.step_count : 0};
+}
+
 /* For an op that charges, reports or calls: no block may be part paid when it runs. */
 void tr_emit_between_blocks(translator *t, mv_op op);
 /* Emits an ENTER: the only kind of op that control may arrive at. */
@@ -125,8 +136,14 @@ uint64_t tr_heap_size(const translator *t, const mv_type *type);
 
 /* --- operands.c: the stack of descriptions --- */
 
-operand *tr_top(translator *t);
-operand tr_pop(translator *t);
+static inline operand *tr_top(translator *t) {
+    return &t->stack[t->height - 1];
+}
+
+static inline operand tr_pop(translator *t) {
+    return t->stack[--t->height];
+}
+
 /* A value that is in its place. */
 operand *tr_push(translator *t, const mv_type *type);
 /* Pushes a value and emits the op that writes it, setting that op's `a`. */

@@ -114,3 +114,9 @@ bool mv_verify_function_once(const mv_module *module, size_t function,
         free(copy); /* another thread was first */
     return true;
 }
+
+bool mv_verify_signature_once(const mv_module *module, size_t function,
+                              const mv_verify_config *config, mv_rejection *failure) {
+    return (module->bodies && atomic_load(&module->bodies[function])) ||
+           mv_verify_signature(module, function, config, failure);
+}

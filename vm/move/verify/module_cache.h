@@ -30,5 +30,8 @@ bool mv_module_cache_add(mv_module_cache *cache, mv_module *module, const mv_ver
 bool mv_verify_function_once(const mv_module *module, size_t function,
                              const mv_verify_config *config, arena *pool, mv_body *body,
                              mv_rejection *failure);
+/* As mv_verify_signature, which is part of what a remembered body has passed. */
+bool mv_verify_signature_once(const mv_module *module, size_t function,
+                              const mv_verify_config *config, mv_rejection *failure);
 
 #endif
