@@ -47,12 +47,9 @@ static void resolve(mv_vm *vm, mv_link *link) {
         mv_function_at(vm, binary, definition, link->type_arguments, link->type_argument_count);
     link->cost = mv_call_price(vm, link->callee, link->type_argument_count > 0);
     link->crosses = binary != caller->binary;
+    link->is_free = !link->crosses || binary->is_free;
     for (mv_block *call = link->calls; call; call = call->next_call)
         call->shown.cost = call->only_step.cost = link->cost;
-}
-
-static bool reaches_freely(const mv_link *link) {
-    return !link->crosses || link->callee->binary->is_free;
 }
 
 void mv_follow_link(mv_vm *vm, mv_link *link, bool charge_types) {
@@ -61,7 +58,7 @@ void mv_follow_link(mv_vm *vm, mv_link *link, bool charge_types) {
         mv_charge_step(vm, MG_OP_CREATE_TY, gas_times(per_node, link->type_arguments[i]->nodes));
     if (!link->callee)
         resolve(vm, link);
-    else if (!reaches_freely(link))
+    else if (!link->is_free)
         mv_visit(vm, link->callee->binary);
 }
 
@@ -212,7 +209,7 @@ static void pay_for_call(mv_vm *vm, const mv_op *op) {
             mv_follow_link(vm, link, true);
     } else if (link->entry < vm->entry) {
         mv_follow_link(vm, link, vm->config.call_cache);
-        link->entry = !is_generic && reaches_freely(link) ? UINT64_MAX : vm->entry;
+        link->entry = !is_generic && link->is_free ? UINT64_MAX : vm->entry;
     }
     if (is_generic)
         vm->call_keeps_memory = link->callee->retains_arguments;

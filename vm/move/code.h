@@ -48,6 +48,9 @@ typedef struct mv_link {
     uint32_t index; /* the instruction's operand */
     uint32_t handle;
     bool crosses; /* into another module */
+    bool is_free; /* it is resolved, and reaches no module that must be paid for */
+    /* Of the type arguments, if the block after each call's own has their steps; or UINT64_MAX. */
+    uint64_t types_cost;
     uint32_t type_argument_count;
     const mv_type *const *type_arguments;
 } mv_link;

@@ -167,8 +167,14 @@ CALL_OWN:
         goto CALL_CLOSURE;
     FIND_PATH();
     goto push_frame;
-CALL:
-CALL_GENERIC: {
+CALL_GENERIC:
+    if (!TRACES && op->link->entry < vm->entry && op->link->is_free && op->block &&
+        op->link->types_cost < (uint64_t)fuel) {
+        op->link->entry = vm->entry;
+        fuel -= (int64_t)op->link->types_cost;
+        COUNT_BLOCK(op->block->shown.index + 1, NULL);
+    }
+CALL: {
     const mv_link *link = op->link;
     if (UNLIKELY(link->entry < vm->entry || !op->block || link->cost > (uint64_t)fuel))
         goto CALL_CLOSURE;
@@ -420,7 +426,7 @@ out_of_bounds:
 
     /* --- Global storage --- */
 EXISTS: BORROW_GLOBAL: MOVE_FROM: MOVE_TO:
-    OUTSIDE(mv_use_global(vm, op, base + op->a));
+    OUTSIDE(mv_use_global(vm, op, base));
     if (LIKELY((++op)->code == OP_ENTER))
         ENTER();
     DISPATCH();

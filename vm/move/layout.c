@@ -137,10 +137,8 @@ static void lay_out(mv_vm *vm, const mv_type *type, const nesting *outer) {
     type->notes->type = done;
 }
 
-const mv_type *mv_lay_out(mv_vm *vm, const mv_type *type) {
-    if (!type->laid_out)
-        lay_out(vm, type, NULL);
-    return type;
+void mv_work_out_layout(mv_vm *vm, const mv_type *type) {
+    lay_out(vm, type, NULL);
 }
 
 /* --- Building a layout, as LayoutConverter::type_to_type_layout_impl --- */

@@ -151,23 +151,22 @@ size_t mg_path_tally(const mg_path *path, mg_tally *tallies) {
 
 size_t mg_path_signature(const mg_path *path, uint64_t *words, size_t room) {
     enum {
-        HEAD_WORDS = 6,
+        HEAD_WORDS = 5,
         SINGLE_WORDS = 5,
     };
     const mv_path *whole = (const mv_path *)path;
     const mv_function *function = function_of(whole);
     size_t blocks = function->code ? function->code->block_count : 0;
-    uint64_t *word = words;
     if (HEAD_WORDS + blocks >= room)
         return 0;
+    uint64_t *word = words;
     *word++ = (uintptr_t)function;
     *word++ = function->shown_at;
-    *word++ = (uintptr_t)function->code;
     *word++ = path->parent ? (uint64_t)(path->parent->id + 1) << 32 | path->call_offset : 0;
     *word++ = whole->calls;
     *word++ = whole->native_cost;
-    memcpy(word, whole->counts, blocks * sizeof *word);
-    word += blocks;
+    for (size_t i = 1; i < blocks; i++)
+        *word++ = whole->counts[i];
     for (const mv_single *single = whole->last_single; single; single = single->previous) {
         if ((size_t)(word - words) + SINGLE_WORDS >= room)
             return 0;

@@ -188,7 +188,7 @@ void mv_pay_owed(mv_call *call);
 /* --- operations.c: ops too rare or too long for the interpreter's loop --- */
 
 void mv_perform(mv_vm *vm, const mv_op *op, uint8_t *base);
-void mv_use_global(mv_vm *vm, const mv_op *op, void *operands);
+void mv_use_global(mv_vm *vm, const mv_op *op, uint8_t *base);
 NORETURN void mv_fail_vector(mv_vm *vm, uint64_t code);
 
 enum {

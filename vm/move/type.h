@@ -96,8 +96,16 @@ mv_abilities mv_abilities_of(mv_vm *vm, const mv_type *type);
 
 /* --- Layout --- */
 
+/* The slow part of mv_lay_out. */
+void mv_work_out_layout(mv_vm *vm, const mv_type *type);
+
 /* Works out the layout, reading modules free of charge. Returns the type. */
-const mv_type *mv_lay_out(mv_vm *vm, const mv_type *type);
+static inline const mv_type *mv_lay_out(mv_vm *vm, const mv_type *type) {
+    if (UNLIKELY(!type->laid_out))
+        mv_work_out_layout(vm, type);
+    return type;
+}
+
 /* What the chain does when it builds a layout to serialise or load a value: visits each module that
  * defines a part of the type, and applies the limits on layouts. Lays the type out too. */
 void mv_need_layout(mv_vm *vm, const mv_type *type);

@@ -16,6 +16,7 @@ static mv_link *find_link(translator *t) {
     *link = (mv_link){
         .next = owner->links,
         .index = index,
+        .types_cost = UINT64_MAX,
         .handle = mv_target_of(t->module, t->instruction).index,
         .type_argument_count = (uint32_t)count,
         .type_arguments = mv_code_copy(t->vm, (const void *)arguments, count * sizeof(mv_type *)),
@@ -57,6 +58,23 @@ static const mv_block *block_for_call(translator *t, mv_link *link) {
     return block;
 }
 
+/* The first call through a link in a run pays for its type arguments, which this block counts. */
+static void add_block_for_types(translator *t, mv_link *link) {
+    uint32_t count = link->type_argument_count;
+    if (t->stepped || count == 0 || !t->vm->config.call_cache || mv_has_call_tree(t->vm))
+        return;
+    mg_block *block = &tr_add_block(t)->shown;
+    mg_step *steps = mv_code_memory(t->vm, count, sizeof *steps);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t cost = gas_times(t->prices->rate[MG_OP_CREATE_TY], link->type_arguments[i]->nodes);
+        steps[i] = (mg_step){(uint16_t)t->offset, MG_OP_CREATE_TY, cost};
+        block->cost = gas_add(block->cost, cost);
+    }
+    block->steps = steps;
+    block->step_count = count;
+    link->types_cost = block->cost;
+}
+
 /* The callee, if all about calling it is known now. */
 static mv_function *own_callee(translator *t, const mv_link *link) {
     uint16_t definition = t->module->function_handles[link->handle].definition;
@@ -82,6 +100,7 @@ void tr_call(translator *t) {
         tr_charge_step(t, MG_OP_CALL, link->cost);
     } else {
         op.block = block_for_call(t, link);
+        add_block_for_types(t, link);
     }
     finish_call(t, op, types_in(t, link, handle->results),
                 t->module->signatures[handle->results].count);

@@ -173,9 +173,15 @@ void tr_global(translator *t, mv_op_code code) {
     named_struct named = find_struct(t);
     unsigned opcode = t->instruction->opcode;
     charge_struct_type(t, &named);
-    uint32_t operands = tr_gather(t, code == OP_MOVE_TO ? 2 : 1);
-    tr_emit_between_blocks(
-        t, (mv_op){.code = code, .a = operands, .type = named.type, .opcode = opcode});
+    mv_op op = {.code = code, .type = named.type, .opcode = opcode};
+    if (code == OP_MOVE_TO) {
+        op.a = tr_gather(t, 2);
+    } else {
+        operand address = tr_pop(t);
+        op.a = address.home;
+        op.b = tr_read(t, &address);
+    }
+    tr_emit_between_blocks(t, op);
     mv_kind kind = opcode == MG_OP_MUT_BORROW_GLOBAL || opcode == MG_OP_MUT_BORROW_GLOBAL_GENERIC
                        ? MV_MUT_REFERENCE
                        : MV_REFERENCE;
@@ -184,5 +190,5 @@ void tr_global(translator *t, mv_op_code code) {
     else if (code == OP_MOVE_FROM)
         tr_push(t, named.type);
     else if (code == OP_BORROW_GLOBAL)
-        tr_push(t, tr_checked(t, tr_reference(t, kind, named.type)));
+        tr_push(t, tr_checked(t, tr_reference(t, kind, named.type)))->producer = t->op_count;
 }
