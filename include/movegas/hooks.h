@@ -86,10 +86,10 @@ typedef struct mg_tally {
  */
 MG_API size_t mg_path_tally(const mg_path *path, mg_tally *tallies);
 
-/* Describes the path's place in the tree, its code and all that it has been charged, far more
- * cheaply than mg_path_tally. Two paths, of any runs in this process, whose words are equal have
- * equal functions and tallies. Returns how many words it wrote, or 0 if `room` was too little. */
-MG_API size_t mg_path_signature(const mg_path *path, uint64_t *words, size_t room);
+/* Stands for the whole call tree that the path is in, and costs nothing to get. Two trees, of any
+ * runs in this process, whose bytes are equal have equal paths, functions and tallies. The bytes
+ * mean nothing else, and change as the run goes on. They are empty if the tree is large. */
+MG_API mg_bytes mg_tree_signature(const mg_path *path);
 
 /* How often the path has been entered so far. */
 MG_API uint64_t mg_path_calls(const mg_path *path);

@@ -342,7 +342,7 @@ mg_profiler *mg_profiler_new(const mg_profiler_options *options, mg_error *error
         return NULL;
     }
     profiler->counters =
-        (path_counters){mg_path_tally, mg_path_calls, mg_path_native_cost, mg_path_signature};
+        (path_counters){mg_path_tally, mg_path_calls, mg_path_native_cost, mg_tree_signature};
     profiler->hooks = (mg_hooks){.user = profiler,
                                  .begin = on_begin,
                                  .end = on_end,
@@ -376,7 +376,6 @@ void mg_profiler_free(mg_profiler *profiler) {
     shared_cache_free(&profiler->cache);
     for (size_t i = 0; i < KEPT_TREES; i++)
         shared_release(profiler->trees[i]);
-    free(profiler->signature);
     dictionary_free(&profiler->module_keys);
     dictionary_free(&profiler->function_keys);
     free((void *)profiler->paths);

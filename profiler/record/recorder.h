@@ -13,12 +13,11 @@ typedef struct path_counters {
     size_t (*tally)(const mg_path *path, mg_tally *tallies);
     uint64_t (*calls)(const mg_path *path);
     uint64_t (*native_cost)(const mg_path *path);
-    size_t (*signature)(const mg_path *path, uint64_t *words, size_t room); /* may be NULL */
+    mg_bytes (*signature)(const mg_path *path); /* may be NULL */
 } path_counters;
 
 enum {
-    KEPT_TREES = 32,
-    MAX_SIGNATURE_WORDS = 8192, /* a larger call tree is not kept */
+    KEPT_TREES = 32
 };
 
 typedef struct pending_charge {
@@ -63,7 +62,6 @@ struct mg_profiler {
     /* Room to work in, kept from one transaction to the next. */
     dictionary module_keys;
     dictionary function_keys;
-    uint64_t *signature;
     mg_tally *tallies;
     size_t tally_capacity;
 };

@@ -176,28 +176,14 @@ static bool add_code(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
 
 /* --- Sharing rows between the logs of equal call trees --- */
 
-/* The words that tell this call tree from any other; empty if there are too many to keep. */
-static mg_bytes sign_tree(mg_profiler *profiler, const mg_gaslog *log) {
-    uint64_t *words = profiler->signature;
-    size_t used = 0;
-    words[used++] = log->gas_unit_price;
-    words[used++] = log->gas_scaling_factor;
-    for (size_t i = 0; i < profiler->path_count; i++) {
-        size_t count = profiler->counters.signature(profiler->paths[i], words + used,
-                                                    MAX_SIGNATURE_WORDS - used);
-        if (count == 0)
-            return (mg_bytes){0};
-        used += count;
-    }
-    return (mg_bytes){(const uint8_t *)words, used * sizeof *words};
-}
-
-/* The kept tree with this signature, which is made if need be. */
+/* The kept tree with this signature and the log's price, which is made if need be. */
 static shared *kept_tree(mg_profiler *profiler, const mg_gaslog *log, mg_bytes signature,
                          mg_error *error) {
     const size_t shape[] = {(uintptr_t)profiler->paths[0]->function, signature.size};
     shared **kept = &profiler->trees[table_hash(shape, sizeof shape) % KEPT_TREES];
-    if (*kept && bytes_equal((mg_bytes){(*kept)->data, (*kept)->size}, signature))
+    if (*kept && (*kept)->log->gas_unit_price == log->gas_unit_price &&
+        (*kept)->log->gas_scaling_factor == log->gas_scaling_factor &&
+        bytes_equal((mg_bytes){(*kept)->data, (*kept)->size}, signature))
         return *kept;
     shared_release(*kept);
     *kept = NULL;
@@ -236,10 +222,7 @@ static bool borrow_code(mg_gaslog *log, shared *tree, mg_error *error) {
 static bool add_or_borrow_code(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
     if (!profiler->counters.signature || profiler->path_count == 0 || log->is_partial)
         return add_code(profiler, log, error);
-    if (!profiler->signature &&
-        !(profiler->signature = malloc(MAX_SIGNATURE_WORDS * sizeof *profiler->signature)))
-        return error_memory(error);
-    mg_bytes signature = sign_tree(profiler, log);
+    mg_bytes signature = profiler->counters.signature(profiler->paths[0]);
     if (signature.size == 0)
         return add_code(profiler, log, error);
     shared *tree = kept_tree(profiler, log, signature, error);

@@ -112,12 +112,24 @@ typedef struct mv_code {
 
 /* What an instruction was charged outside blocks. */
 typedef struct mv_single {
-    mg_tally tally;
+    mg_tally tally; /* but for its opcode */
     struct mv_single *previous;
 } mv_single;
 
+/* A run's paths and tallies lie here as far as they fit, and else in the run's arena. Equal call
+ * trees thus have equal bytes, pointers included, and the first three fields date those. */
+typedef struct mv_tree {
+    const mv_vm *vm;
+    uint64_t born; /* by the clock */
+    uint64_t generation;
+    size_t used; /* of `memory`; what follows is cleared */
+    bool has_overflowed;
+    uint64_t memory[];
+} mv_tree;
+
 typedef struct mv_path {
     mg_path shown;
+    const mv_tree *tree;
     uint64_t calls;
     uint64_t native_cost;
     struct mv_path *sibling;   /* another callee of the same call site */

@@ -150,8 +150,7 @@ void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count) {
         start_generation(vm);
     }
     mv_forget_visits(vm);
-    vm->roots = NULL;
-    vm->path_count = 0;
+    mv_clear_paths(vm);
     vm->open_block = NULL;
     vm->call_keeps_memory = false;
     vm->forgiven = MG_STATUS_NONE;
@@ -218,6 +217,7 @@ void mv_vm_free(mv_vm *vm) {
     arena_free(&vm->heap.memory);
     buffer_free(&vm->scratch);
     buffer_free(&vm->key);
+    free(vm->tree);
     free(vm->stack);
     free(vm->frames);
     free(vm);

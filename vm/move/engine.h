@@ -106,7 +106,8 @@ struct mv_vm {
     hash_index functions;
 
     uint64_t visit; /* numbers the set of modules paid for */
-    arena run;      /* holds call paths */
+    arena run;      /* lasts for the run */
+    struct mv_tree *tree; /* NULL until a hook needs a path */
     struct mv_path *roots;
     uint32_t path_count;
     bool has_lost_step; /* there was no memory to tally one */

@@ -1,6 +1,5 @@
 #include "vm/move/function.h"
 
-#include "base/clock.h"
 #include "base/hex.h"
 #include "vm/move/runtime.h"
 #include "vm/move/type_checks.h"
@@ -94,7 +93,6 @@ const mg_function *mv_function_info(mv_vm *vm, mv_function *function) {
     mg_function *info = &function->info;
     if (info->full_name)
         return info;
-    function->shown_at = clock_now();
     for (uint32_t i = 0; i < function->type_argument_count; i++)
         mv_type_text(vm, function->type_arguments[i]); /* first, since it uses `vm->key` too */
     buffer *out = &vm->key;

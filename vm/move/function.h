@@ -11,8 +11,6 @@ typedef void mv_native(mv_call *call);
 /* One per function and list of type arguments, for as long as types last. */
 typedef struct mv_function {
     mg_function info; /* first, so that a hook's pointer leads back here; names are set on demand */
-    uint64_t
-        shown_at; /* when they were, in nanoseconds: no later function at this address has it */
     mv_binary *binary;
     const mv_module *module;
     const mv_type *const *type_arguments;

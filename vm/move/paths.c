@@ -1,15 +1,54 @@
 /* The call tree that hooks see, and what each of its paths has been charged. */
+#include "base/clock.h"
 #include "vm/move/observe.h"
 #include "vm/move/runtime.h"
+
+#include <stdlib.h>
 
 enum {
     WORD_BITS = 64,
     MAX_PLACES = MG_OFFSET_ENTRY + 1,
     MAX_LISTED_SINGLES = 4, /* a path with more gets an array of them */
+    TREE_BYTES = 96 << 10,
 };
 
 static const mv_function *function_of(const mv_path *path) {
     return (const mv_function *)path->shown.function;
+}
+
+static void start_tree(mv_vm *vm) {
+    mv_tree *tree = vm->tree = mv_allocated(vm, calloc(1, sizeof *tree + TREE_BYTES));
+    tree->vm = vm;
+    tree->born = clock_now();
+    tree->generation = vm->generation;
+}
+
+void mv_clear_paths(mv_vm *vm) {
+    mv_tree *tree = vm->tree;
+    vm->roots = NULL;
+    vm->path_count = 0;
+    if (!tree)
+        return;
+    memset(tree->memory, 0, tree->used);
+    tree->generation = vm->generation;
+    tree->used = 0;
+    tree->has_overflowed = false;
+}
+
+/* Cleared words, or NULL if memory runs out. */
+static inline void *tree_memory(mv_vm *vm, size_t size) {
+    mv_tree *tree = vm->tree;
+    if (UNLIKELY(size > TREE_BYTES - tree->used)) {
+        tree->has_overflowed = true;
+        return arena_array(&vm->run, 1, size);
+    }
+    tree->used += size;
+    return (uint8_t *)tree->memory + tree->used - size;
+}
+
+mg_bytes mg_tree_signature(const mg_path *path) {
+    const mv_tree *tree = ((const mv_path *)path)->tree;
+    return (mg_bytes){(const uint8_t *)tree, tree->has_overflowed ? 0 : sizeof *tree + tree->used};
 }
 
 static mv_path *new_path(mv_vm *vm, mv_function *callee) {
@@ -19,8 +58,10 @@ static mv_path *new_path(mv_vm *vm, mv_function *callee) {
     if (vm->run.total > MV_MAX_CALL_TREE_BYTES)
         mv_refuse(vm, MG_ERROR_LIMIT, "the transaction's call tree takes more than %d MiB",
                   MV_MAX_CALL_TREE_BYTES >> 20);
-    mv_path *path = mv_allocated(vm, arena_take(&vm->run, sizeof *path + counts + children));
-    memset(path, 0, sizeof *path + counts + children);
+    if (!vm->tree)
+        start_tree(vm);
+    mv_path *path = mv_allocated(vm, tree_memory(vm, sizeof *path + counts + children));
+    path->tree = vm->tree;
     path->children = (mv_path **)((uint8_t *)path->counts + counts);
     path->shown.function = callee->info.full_name ? &callee->info : mv_function_info(vm, callee);
     return path;
@@ -69,7 +110,7 @@ static void add_step(mg_tally *tally, const mg_step *step, uint64_t times) {
 }
 
 static bool index_singles(mv_vm *vm, mv_path *path) {
-    path->singles = arena_new(&vm->run, mv_single *, place_count(path));
+    path->singles = (mv_single **)tree_memory(vm, place_count(path) * sizeof(mv_single *));
     for (mv_single *single = path->last_single; path->singles && single; single = single->previous)
         path->singles[place_of(single->tally.offset)] = single;
     return path->singles != NULL;
@@ -84,9 +125,10 @@ static mv_single *single_at(mv_vm *vm, mv_path *path, uint16_t offset) {
     if (single)
         return single;
     if ((listed == MAX_LISTED_SINGLES && !index_singles(vm, path)) ||
-        !(single = arena_take(&vm->run, sizeof *single)))
+        !(single = tree_memory(vm, sizeof *single)))
         return NULL;
-    *single = (mv_single){empty_tally(function_of(path)->code, offset), path->last_single};
+    single->tally.offset = offset;
+    single->previous = path->last_single;
     if (path->singles)
         path->singles[place_of(offset)] = single;
     return path->last_single = single;
@@ -125,8 +167,10 @@ size_t mg_path_tally(const mg_path *path, mg_tally *tallies) {
     memset(charged, 0, words * sizeof *charged);
 
     for (const mv_single *single = whole->last_single; single; single = single->previous) {
-        (void)mark(charged, place_of(single->tally.offset));
-        tallies[place_of(single->tally.offset)] = single->tally;
+        uint16_t offset = single->tally.offset;
+        (void)mark(charged, place_of(offset));
+        tallies[place_of(offset)] = single->tally;
+        tallies[place_of(offset)].opcode = empty_tally(code, offset).opcode;
     }
     for (uint32_t i = 1; i < code->block_count; i++) {
         uint64_t times = whole->counts[i];
@@ -147,37 +191,6 @@ size_t mg_path_tally(const mg_path *path, mg_tally *tallies) {
         for (uint64_t left = charged[word]; left; left &= left - 1)
             tallies[used++] = tallies[word * WORD_BITS + (size_t)__builtin_ctzll(left)];
     return used;
-}
-
-size_t mg_path_signature(const mg_path *path, uint64_t *words, size_t room) {
-    enum {
-        HEAD_WORDS = 5,
-        SINGLE_WORDS = 5,
-    };
-    const mv_path *whole = (const mv_path *)path;
-    const mv_function *function = function_of(whole);
-    size_t blocks = function->code ? function->code->block_count : 0;
-    if (HEAD_WORDS + blocks >= room)
-        return 0;
-    uint64_t *word = words;
-    *word++ = (uintptr_t)function;
-    *word++ = function->shown_at;
-    *word++ = path->parent ? (uint64_t)(path->parent->id + 1) << 32 | path->call_offset : 0;
-    *word++ = whole->calls;
-    *word++ = whole->native_cost;
-    for (size_t i = 1; i < blocks; i++)
-        *word++ = whole->counts[i];
-    for (const mv_single *single = whole->last_single; single; single = single->previous) {
-        if ((size_t)(word - words) + SINGLE_WORDS >= room)
-            return 0;
-        *word++ = single->tally.offset + 1U;
-        *word++ = single->tally.count;
-        *word++ = single->tally.cost;
-        *word++ = single->tally.type_count;
-        *word++ = single->tally.type_cost;
-    }
-    *word++ = 0; /* ends the list */
-    return (size_t)(word - words);
 }
 
 uint64_t mg_path_calls(const mg_path *path) {

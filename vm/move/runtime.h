@@ -151,6 +151,8 @@ void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm));
 
 /* --- paths.c --- */
 
+/* Never throws. */
+void mv_clear_paths(mv_vm *vm);
 /* The path of a call from `site` of `parent`, or from the chain if that is NULL. */
 mv_path *mv_path_to(mv_vm *vm, mv_path *parent, const mv_op *site, mv_function *callee);
 /* Tallies and reports a step of the running frame that was charged outside a block. It serves
