@@ -19,6 +19,7 @@ typedef struct session {
     uint64_t first_version;
     uint64_t version;
     slot_map remembered;
+    size_t absences; /* how many absent keys it has been given */
     bool writes_ahead;
 } session;
 

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 
 enum {
-    MAX_REMEMBERED_SLOTS = 20000
+    MAX_REMEMBERED_SLOTS = 20000,
+    MAX_REMEMBERED_ABSENCES = 4096,
 };
 
 /* --- Reading --- */
@@ -42,10 +43,11 @@ static bool load_slot(session *chain, mg_bytes key, const mg_state_slot **found,
         return true;
     /* A long run asks for ever new keys that are absent, so only so many are remembered. */
     static const mg_state_slot ABSENT;
-    if (!row.found && HASH_COUNT(chain->remembered.entries) >= MAX_REMEMBERED_SLOTS) {
+    if (!row.found && chain->absences == MAX_REMEMBERED_ABSENCES) {
         *found = &ABSENT;
         return true;
     }
+    chain->absences += !row.found;
     mg_state_slot slot;
     return decode_slot(chain->db, &row.columns[0], &slot, error) &&
            (*found = slot_map_keep(&chain->remembered, key, &slot, error)) != NULL;
@@ -124,8 +126,11 @@ static bool session_commit(void *user, const mg_commit *commit, mg_error *error)
     for (size_t i = 0; i < commit->write_count; i++)
         slot_map_remove(&chain->remembered,
                         slot_map_find(&chain->remembered, commit->writes[i].key));
-    if (HASH_COUNT(chain->remembered.entries) > MAX_REMEMBERED_SLOTS)
+    if (HASH_COUNT(chain->remembered.entries) > MAX_REMEMBERED_SLOTS ||
+        chain->absences == MAX_REMEMBERED_ABSENCES) {
         slot_map_free(&chain->remembered);
+        chain->absences = 0;
+    }
     return true;
 }
 
