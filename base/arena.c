@@ -96,12 +96,15 @@ char *arena_string(arena *pool, const char *text) {
 }
 
 char *arena_vformat(arena *pool, const char *format, va_list arguments) {
-    va_list measured;
-    va_copy(measured, arguments);
-    int size = vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
+    char small[256];
+    va_list first;
+    va_copy(first, arguments);
+    int size = vsnprintf(small, sizeof small, format, first);
+    va_end(first);
     char *text = size < 0 ? NULL : take(pool, (size_t)size + 1);
-    if (text)
+    if (text && (size_t)size < sizeof small)
+        memcpy(text, small, (size_t)size + 1);
+    else if (text)
         vsnprintf(text, (size_t)size + 1, format, arguments);
     return text;
 }
