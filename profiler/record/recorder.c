@@ -158,10 +158,12 @@ static void on_intrinsic(void *user, const char *name, uint64_t cost) {
 static void on_dependency(void *user, mg_site site, const mg_address *address, const char *module,
                           uint64_t size, uint64_t cost) {
     mg_log_charge *charge = add_charge(user, MG_CHARGE_DEPENDENCY, "", site, size, cost);
-    char text[MG_ADDRESS_TEXT_SIZE];
-    if (charge)
-        charge->name = checked(
-            user, arena_format(log_pool(user), "%s::%s", mg_address_format(address, text), module));
+    size_t room = MG_ADDRESS_TEXT_SIZE + strlen("::") + strlen(module);
+    char *name = charge ? checked(user, arena_take(log_pool(user), room)) : NULL;
+    if (!name)
+        return;
+    charge->name = mg_address_format(address, name);
+    (void)stpcpy(stpcpy(name + strlen(name), "::"), module);
 }
 
 static void on_load(void *user, mg_site site, const mg_slot *slot, bool exists, uint64_t size,
