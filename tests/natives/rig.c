@@ -123,8 +123,9 @@ const ap_event *ap_event_at(ap_context *context, size_t index) {
     return index < world.event_count ? &world.events[index] : NULL;
 }
 
-mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key) {
+mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, bool is_new) {
     (void)context;
+    (void)is_new;
     mv_stored stored = {0};
     stored.exists = find_stored(handle, key, &stored.data);
     return stored;
@@ -133,7 +134,7 @@ mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes k
 bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,
                         mg_bytes legacy_key) {
     (void)key;
-    return ap_read_item(context, handle, legacy_key).exists;
+    return ap_read_item(context, handle, legacy_key, false).exists;
 }
 
 void ap_write_aggregator(ap_context *context, const mg_address *handle, const mg_address *key,

@@ -5,6 +5,7 @@
 #include "tests/support/scenarios.h"
 
 #include <movegas/package.h>
+#include <movegas/slots.h>
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -513,6 +514,61 @@ static void a_multisig_account_records_how_its_payload_failed(void **state) {
     mg_chain_close(chain);
 }
 
+typedef struct counted_state {
+    mg_state *base;
+    size_t item_reads;
+} counted_state;
+
+static bool count_item_read(void *user, mg_bytes key, mg_state_slot *slot, mg_error *error) {
+    counted_state *counted = user;
+    mg_slot_kind kind;
+    mg_address address;
+    counted->item_reads += mg_state_key_place(key, &kind, &address) && kind == MG_SLOT_TABLE_ITEM;
+    return mg_state_read(counted->base, key, slot, error);
+}
+
+static size_t item_reads_of(mg_chain *base, const char *function, const char *argument) {
+    mg_error error;
+    counted_state counted = {mg_chain_state(base), 0};
+    mg_state *state =
+        mg_state_open(&(mg_state_source){.user = &counted, .read = count_item_read}, &error);
+    mg_chain *chain = state ? mg_chain_open(state, NULL, &error) : NULL;
+    assert_ok(chain, error);
+    mg_transaction *call = test_call(ALICE, function, MG_LIST(argument));
+    mg_result *result = test_run_balanced(chain, call, dry, NULL);
+    assert_true(result->success);
+    mg_result_free(result);
+    mg_transaction_free(call);
+    mg_chain_close(chain);
+    mg_state_close(state);
+    return counted.item_reads;
+}
+
+/* On a fullnode each would be a request. */
+static void the_state_is_not_asked_for_the_items_of_a_new_table(void **state) {
+    (void)state;
+    mg_chain *chain = test_chain(NULL, NULL);
+    test_install(chain,
+                 assemble("module 0xa11ce::filler version 6\n"
+                          "use struct 0x1::table::Table<phantom K: copy + drop, phantom V> "
+                          "has store\n"
+                          "use fun 0x1::table::new<K: copy + drop, V: store>(): Table<K, V>\n"
+                          "use fun 0x1::table::add<K: copy + drop, V>(&mut Table<K, V>, K, V)\n"
+                          "struct Items has key { table: Table<u64, u64> }\n"
+                          "const HERE: address = @0xa11ce\n"
+                          "entry fun put(key: u64) acquires Items {\n"
+                          " ld_const HERE; mut_borrow_global Items\n"
+                          " mut_borrow_field Items.table\n"
+                          " move_loc key; ld_u64 1; call add<u64, u64>; ret }\n"
+                          "entry fun start(owner: &signer, key: u64) acquires Items {\n"
+                          " move_loc owner; call new<u64, u64>; pack Items; move_to Items\n"
+                          " move_loc key; call put; ret }"));
+    assert_int_equal(item_reads_of(chain, "0xa11ce::filler::start", "u64:1"), 0);
+    test_commit(chain, test_call(ALICE, "0xa11ce::filler::start", MG_LIST("u64:1")));
+    assert_int_equal(item_reads_of(chain, "0xa11ce::filler::put", "u64:2"), 1);
+    mg_chain_close(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scenario_runs),
@@ -532,6 +588,7 @@ int main(void) {
         cmocka_unit_test(options_reach_move_code_and_are_named),
         cmocka_unit_test(a_committed_change_of_flags_takes_effect),
         cmocka_unit_test(randomness_follows_the_seed),
+        cmocka_unit_test(the_state_is_not_asked_for_the_items_of_a_new_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

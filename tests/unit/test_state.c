@@ -27,6 +27,25 @@ static void keys_come_apart(void **unused) {
     buffer_free(&item);
 }
 
+static void a_joined_key_splits_into_its_parts(void **unused) {
+    (void)unused;
+    static const uint8_t name[300] = {1, 2, 3};
+    for (key_kind kind = KEY_MODULE; kind <= KEY_RAW; kind++) {
+        for (size_t size = 0; size <= sizeof name; size++) {
+            uint8_t key[2 * sizeof name];
+            key_parts joined = {kind, ADDRESS_OF(kind == KEY_RAW ? 0 : 7), {name, size}, 0};
+            key_parts split;
+            key_join(&joined, key);
+            require(key_split((mg_bytes){key, key_size(kind, joined.name)}, &split));
+            assert_int_equal(split.kind, kind);
+            assert_true(address_equal(&split.address, &joined.address));
+            assert_true(bytes_equal(split.name, (mg_bytes){name, size}));
+            assert_true(bytes_equal(split.name, joined.name));
+            assert_int_equal(split.billed_size, joined.billed_size);
+        }
+    }
+}
+
 static bool count_slot(void *count, mg_bytes key, const mg_state_slot *slot, mg_error *unused) {
     (void)unused;
     *(size_t *)count += key.size && slot->exists;
@@ -180,6 +199,7 @@ static void published_genesis_files_open(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_come_apart),
+        cmocka_unit_test(a_joined_key_splits_into_its_parts),
         cmocka_unit_test(a_fork_leaves_its_base_alone),
         cmocka_unit_test(snapshots_end_in_order),
         cmocka_unit_test(rollback_agrees_with_a_model),

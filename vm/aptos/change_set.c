@@ -69,33 +69,41 @@ ap_slot *ap_find_slot(const ap_change_set *changes, key_kind kind, const mg_addr
     return find_slot(changes, kind, address, name, hash_parts(address, name));
 }
 
-static ap_slot *read_slot(mg_chain *chain, key_kind kind, const mg_address *address,
-                          mg_bytes name) {
-    size_t size = key_size(kind, name);
-    ap_slot *slot = ap_take(chain, 1, sizeof *slot + size);
-    slot->key = (mg_bytes){(uint8_t *)(slot + 1), size};
-    slot->parts = (key_parts){.kind = kind, .address = *address, .name = name};
-    key_join(&slot->parts, (uint8_t *)(slot + 1));
+static void read_slot(mg_chain *chain, ap_slot *slot) {
     mg_error error;
     if (!mg_state_read(chain->state, slot->key, &slot->base, &error))
         mv_refuse_error(chain->context.vm, &error);
     slot->stored = slot->base.exists;
     apply_overrides(chain, slot);
     slot->now = slot->saved = slot->base;
-    return slot;
 }
 
-ap_slot *ap_slot_at(mg_chain *chain, key_kind kind, const mg_address *address, mg_bytes name) {
+static inline ap_slot *touch_slot(mg_chain *chain, key_kind kind, const mg_address *address,
+                                  mg_bytes name, bool may_be_stored) {
     ap_change_set *changes = &chain->changes;
     unsigned hash = hash_parts(address, name);
     ap_slot *slot = find_slot(changes, kind, address, name, hash);
     if (slot)
         return slot;
-    slot = read_slot(chain, kind, address, name);
+    size_t size = key_size(kind, name);
+    slot = ap_take(chain, 1, sizeof *slot + size);
+    slot->key = (mg_bytes){(uint8_t *)(slot + 1), size};
+    slot->parts = (key_parts){.kind = kind, .address = *address, .name = name};
+    key_join(&slot->parts, (uint8_t *)(slot + 1));
+    if (may_be_stored)
+        read_slot(chain, slot);
     if (!index_add(&changes->index, &chain->run_pool, &slot->entry, hash))
         mv_out_of_memory(chain->context.vm);
     *(changes->last_slot ? &changes->last_slot->next : &changes->slots) = slot;
     return changes->last_slot = slot;
+}
+
+ap_slot *ap_slot_at(mg_chain *chain, key_kind kind, const mg_address *address, mg_bytes name) {
+    return touch_slot(chain, kind, address, name, true);
+}
+
+ap_slot *ap_new_item_slot(mg_chain *chain, const mg_address *handle, mg_bytes key) {
+    return touch_slot(chain, KEY_TABLE_ITEM, handle, key, false);
 }
 
 ap_slot *ap_slot_of_key(mg_chain *chain) {

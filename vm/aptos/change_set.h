@@ -75,6 +75,8 @@ ap_slot *ap_slot_at(mg_chain *chain, key_kind kind, const mg_address *address, m
 ap_slot *ap_slot_of_key(mg_chain *chain);
 ap_slot *ap_module_slot(mg_chain *chain, const mg_address *address, const char *name);
 ap_slot *ap_item_slot(mg_chain *chain, const mg_address *handle, mg_bytes key);
+/* The same for an item that the state is known to lack. */
+ap_slot *ap_new_item_slot(mg_chain *chain, const mg_address *handle, mg_bytes key);
 /* The resource 0x1::MODULE::NAME. */
 ap_slot *ap_framework_slot(mg_chain *chain, const mg_address *owner, const char *module,
                            const char *name);

@@ -144,8 +144,9 @@ void ap_emit(ap_context *context, const ap_event *event);
 const ap_event *ap_event_at(ap_context *context, size_t index);
 
 /* A table item as it was when the stage began. Charges nothing. Its data lasts for the transaction.
- * Changed item cells are written back when the stage ends. */
-mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key);
+ * Changed item cells are written back when the stage ends. The state is not asked about an item of
+ * a table that `is_new`. */
+mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, bool is_new);
 
 /* Whether a table item whose key holds a closure lies under the key that movegas 0.1 gave it. */
 bool ap_has_legacy_item(ap_context *context, const mg_address *handle, mg_bytes key,

@@ -254,8 +254,9 @@ const ap_event *ap_event_at(ap_context *context, size_t index) {
                                                       : NULL;
 }
 
-mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key) {
-    ap_slot *slot = ap_item_slot(ap_chain_of(context), handle, key);
+mv_stored ap_read_item(ap_context *context, const mg_address *handle, mg_bytes key, bool is_new) {
+    ap_slot *slot = is_new ? ap_new_item_slot(ap_chain_of(context), handle, key)
+                           : ap_item_slot(ap_chain_of(context), handle, key);
     ap_chain_of(context)->charged = (mg_charged_value){.before = slot->now.value};
     return (mv_stored){.exists = slot->now.exists, .data = slot->now.value, .note = slot};
 }

@@ -52,7 +52,7 @@ static ap_aggregator *open_aggregator(const mv_call *call) {
     if (aggregator)
         return aggregator;
     mg_bytes key = {id->key.bytes, MG_ADDRESS_SIZE};
-    mg_bytes stored = ap_read_item(ap_context_of(call), &id->handle, key).data;
+    mg_bytes stored = ap_read_item(ap_context_of(call), &id->handle, key, false).data;
     if (stored.size != sizeof(mv_u128))
         mv_fail_with(call->vm, MG_STATUS_VM_EXTENSION_ERROR,
                      "the state lacks an aggregator's value");

@@ -9,7 +9,8 @@ enum {
 
 typedef struct ap_table {
     mg_address handle;
-    ap_table_note note;
+    ap_table_note note; /* its types are NULL until it is opened */
+    bool is_new;        /* this transaction made it, so the state has none of its items */
     UT_hash_handle hh;
 } ap_table;
 
@@ -30,7 +31,7 @@ void ap_finish_tables(ap_context *context) {
     if (!context->vm->observed)
         return;
     for (ap_table *table = context->natives->tables; table; table = table->hh.next)
-        if (!table->note.owner)
+        if (table->note.key_type && !table->note.owner)
             table->note.owner = ap_find_table_owner(context, &table->handle);
 }
 
@@ -38,26 +39,30 @@ void ap_free_tables(ap_natives *state) {
     HASH_CLEAR(hh, state->tables);
 }
 
-static const ap_table *open_table(const mv_call *call) {
-    ap_context *context = ap_context_of(call);
+static ap_table *table_of(const mv_call *call, const mg_address *handle) {
     ap_natives *state = ap_state(call);
-    const mg_address *handle = ap_arg_address(call, 0);
     ap_table *table;
     HASH_FIND(hh, state->tables, handle, sizeof *handle, table);
     if (table)
         return table;
-
-    mv_need_layout(call->vm, mv_type_arg(call, 0));
-    mv_need_layout(call->vm, mv_type_arg(call, 2));
-    table = mv_allocated(call->vm, arena_new(context->pool, ap_table, 1));
+    table = mv_allocated(call->vm, arena_new(ap_context_of(call)->pool, ap_table, 1));
     table->handle = *handle;
-    table->note.key_type = mv_type_arg(call, 0);
-    table->note.value_type = mv_type_arg(call, 1);
     HASH_ADD(hh, state->tables, handle, sizeof *handle, table);
     if (!TABLE_ADDED(table))
         mv_out_of_memory(call->vm);
+    return table;
+}
+
+static const ap_table *open_table(const mv_call *call) {
+    ap_table *table = table_of(call, ap_arg_address(call, 0));
+    if (table->note.key_type)
+        return table;
+    mv_need_layout(call->vm, mv_type_arg(call, 0));
+    mv_need_layout(call->vm, mv_type_arg(call, 2));
+    table->note.key_type = mv_type_arg(call, 0);
+    table->note.value_type = mv_type_arg(call, 1);
     if (call->vm->observed)
-        table->note.owner = ap_find_table_owner(context, &table->handle);
+        table->note.owner = ap_find_table_owner(ap_context_of(call), &table->handle);
     return table;
 }
 
@@ -95,7 +100,7 @@ static mg_bytes stored_key(const mv_call *call, const ap_table *table, mg_bytes 
 
 static void load_item(const mv_call *call, const ap_table *table, mg_bytes key,
                       item_access *access) {
-    mv_stored stored = ap_read_item(ap_context_of(call), &table->handle, key);
+    mv_stored stored = ap_read_item(ap_context_of(call), &table->handle, key, table->is_new);
     access->first = true;
     access->stored = stored.exists;
     access->stored_size = stored.exists ? stored.data.size : 0;
@@ -158,6 +163,8 @@ static void new_table_handle(mv_call *call) {
     mv_type_tag(call->vm, mv_type_arg(call, 0)); /* both must be within the limit on tags */
     mv_type_tag(call->vm, mv_type_arg(call, 1));
     mg_address handle = ap_numbered_address(call, ap_state(call)->new_table_count++);
+    /* A user's transaction can run only once, so no earlier one had this handle. */
+    table_of(call, &handle)->is_new = ap_context_of(call)->user != NULL;
     ap_return_address(call, &handle);
 }
 
