@@ -52,6 +52,6 @@ ordinary ordinary_transaction(size_t index) {
     case 2:
         return (ordinary){"100 table items", CALL("0xa11ce::filler::fill", "u64:100")};
     default:
-        return (ordinary){"publish", publication("hello")};
+        return (ordinary){"publish, 4 KB", publication("gallery")};
     }
 }
