@@ -31,6 +31,8 @@ mv_binary *mv_binary_import(mv_vm *vm, mv_binary *binary, uint32_t module_handle
     if (!binary->imports[module_handle]) {
         mv_module_id id = module->module_handles[module_handle];
         binary->imports[module_handle] = mv_binary_named(vm, id.address, id.name);
+        vm->framework_imports_users |=
+            mv_is_framework(binary) && !mv_is_framework(binary->imports[module_handle]);
     }
     return binary->imports[module_handle];
 }

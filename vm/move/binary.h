@@ -22,6 +22,10 @@ typedef struct mv_binary {
     UT_hash_handle hh;
 } mv_binary;
 
+static inline bool mv_is_framework(const mv_binary *binary) {
+    return binary->is_free && binary->name[0];
+}
+
 /* Reads nothing. */
 mv_binary *mv_binary_named(mv_vm *vm, const mg_address *address, const char *name);
 /* The module that one of a binary's module handles names. */
@@ -49,9 +53,10 @@ void mv_visit(mv_vm *vm, mv_binary *binary);
 void mv_visit_closure(mv_vm *vm, mv_binary *const *binaries, size_t count);
 
 /* The host now serves other bytes for this module, or none. Call it outside Move code. If the VM
- * had read the module, it drops all types and functions, and `vm->generation` changes: old pointers
- * stay readable until the run ends, but must not be passed to the VM. Cells are carried over, so
- * if the change takes types away, begin a new stage first. */
+ * had read the module, it drops all types and functions that name a user's module, and the rest too
+ * if this one is the framework's. Old pointers stay readable until the run ends, but must not be
+ * passed to the VM. Cells are carried over, so if the change takes types away, begin a new stage
+ * first. */
 void mv_module_changed(mv_vm *vm, const mg_address *address, const char *name);
 
 #endif

@@ -4,9 +4,10 @@
 
 #include <stdlib.h>
 
-/* Types and code are dropped between runs once they pass the first size, and a run that takes them
- * past the second is refused. */
+/* Types and code are dropped between runs once they pass the first size, or the second if some of
+ * them are stale. A run that takes them past the third is refused. */
 #define CODE_BYTES_KEPT ((size_t)48 << 20)
+#define STALE_CODE_BYTES_KEPT ((size_t)4 << 20)
 #define MV_MAX_CODE_BYTES ((size_t)160 << 20)
 #define RUN_BYTES_KEPT ((size_t)1 << 20)
 
@@ -66,8 +67,10 @@ static void free_retired(mv_vm *vm) {
     vm->retired = NULL;
 }
 
-static void forget_links(mv_binary *binaries) {
+static void forget_links(mv_binary *binaries, bool framework_too) {
     for (mv_binary *binary = binaries; binary; binary = binary->hh.next) {
+        if (!framework_too && mv_is_framework(binary))
+            continue;
         binary->imports = NULL;
         binary->plain_structs = NULL;
         binary->note = NULL;
@@ -75,17 +78,26 @@ static void forget_links(mv_binary *binaries) {
     }
 }
 
-/* The caller has taken or freed `vm->code`. */
-static void start_generation(mv_vm *vm) {
-    forget_links(vm->binaries);
-    forget_links(vm->scripts);
-    vm->code = (arena){0};
-    vm->note = NULL;
+/* Its memory stays in `vm->code`, among the framework's. */
+static void drop_user_code(mv_vm *vm) {
+    forget_links(vm->binaries, false);
+    forget_links(vm->scripts, false);
+    vm->user_code = (mv_code_index){0};
+    vm->has_stale_code = true;
     vm->generation++;
 }
 
-static void clear_code_indexes(mv_vm *vm) {
-    vm->types = vm->functions = (hash_index){0};
+/* Returns its memory. */
+static arena drop_all_code(mv_vm *vm) {
+    arena code = vm->code;
+    forget_links(vm->binaries, true);
+    forget_links(vm->scripts, true);
+    vm->framework_code = vm->user_code = (mv_code_index){0};
+    vm->framework_imports_users = vm->has_stale_code = false;
+    vm->code = (arena){0};
+    vm->note = NULL;
+    vm->generation++;
+    return code;
 }
 
 static void free_scripts(mv_vm *vm) {
@@ -103,7 +115,7 @@ static void free_scripts(mv_vm *vm) {
 static void retire(mv_vm *vm, bool free_binaries_too) {
     size_t size = sizeof(struct mv_retired) + HASH_COUNT(vm->binaries) * sizeof(mv_module *);
     struct mv_retired *old = mv_allocated(vm, arena_take(&vm->run, size));
-    *old = (struct mv_retired){.next = vm->retired, .code = vm->code};
+    *old = (struct mv_retired){.next = vm->retired};
     vm->retired = old;
     for (mv_binary *binary = vm->binaries; binary; binary = binary->hh.next) {
         if (binary->module && (free_binaries_too || !binary->is_free)) {
@@ -111,8 +123,10 @@ static void retire(mv_vm *vm, bool free_binaries_too) {
             binary->module = NULL;
         }
     }
-    clear_code_indexes(vm);
-    start_generation(vm);
+    if (free_binaries_too || vm->framework_imports_users)
+        old->code = drop_all_code(vm);
+    else
+        drop_user_code(vm);
 }
 
 static void retire_all(mv_vm *vm) {
@@ -143,11 +157,11 @@ void mv_begin_run(mv_vm *vm, const mg_hooks *hooks, size_t hook_count) {
     mv_begin_stage(vm);
     free_retired(vm);
     arena_reset(&vm->run);
-    if (vm->code.total + vm->script_bytes > CODE_BYTES_KEPT) {
-        clear_code_indexes(vm);
+    if (vm->code.total + vm->script_bytes >
+        (vm->has_stale_code ? STALE_CODE_BYTES_KEPT : CODE_BYTES_KEPT)) {
         free_scripts(vm);
-        arena_free(&vm->code);
-        start_generation(vm);
+        arena code = drop_all_code(vm);
+        arena_free(&code);
     }
     mv_forget_visits(vm);
     mv_clear_paths(vm);
@@ -205,7 +219,6 @@ void mv_vm_free(mv_vm *vm) {
         return;
     mv_begin_stage(vm);
     free_retired(vm);
-    clear_code_indexes(vm);
     free_scripts(vm);
     for (mv_binary *binary = vm->binaries; binary; binary = binary->hh.next)
         mv_module_free(binary->module);

@@ -69,6 +69,11 @@ typedef struct mv_watcher {
     void (*entering)(void *user, const mv_function *function, const void *arguments);
 } mv_watcher;
 
+typedef struct mv_code_index {
+    hash_index types;
+    hash_index functions;
+} mv_code_index;
+
 struct mv_vm {
     mv_config config; /* fixed for the VM's life */
     mv_host host;
@@ -76,7 +81,7 @@ struct mv_vm {
     mv_failure failure;
     mv_cell *cells;        /* of this stage */
     arena code;            /* holds types and functions */
-    uint64_t generation;   /* changes when they are dropped */
+    uint64_t generation;   /* changes when any of them are dropped */
     void *note;            /* the host's own, in `code`; cleared when that is dropped */
     bool delays_fields;    /* in this stage; the host sets it. See delayed.h */
     bool forgives_delayed; /* likewise */
@@ -101,12 +106,14 @@ struct mv_vm {
     mv_binary *scripts;
     size_t script_bytes;
     struct mv_retired *retired;
-    hash_index types;
     const mv_type *primitives[MV_KIND_LIMIT];
-    hash_index functions;
+    mv_code_index framework_code; /* what names the framework's modules alone */
+    mv_code_index user_code;
+    bool framework_imports_users; /* so the two must go together */
+    bool has_stale_code;          /* in `code`, since user code was dropped */
 
-    uint64_t visit; /* numbers the set of modules paid for */
-    arena run;      /* lasts for the run */
+    uint64_t visit;       /* numbers the set of modules paid for */
+    arena run;            /* lasts for the run */
     struct mv_tree *tree; /* NULL until a hook needs a path */
     struct mv_path *roots;
     uint32_t path_count;

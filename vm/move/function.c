@@ -60,7 +60,10 @@ mv_function *mv_function_at(mv_vm *vm, mv_binary *binary, uint32_t definition,
     size_t size = count * sizeof(mv_type *);
     const uint64_t head[] = {(uintptr_t)binary, definition};
     unsigned hash = table_hash(head, sizeof head) + table_hash((const void *)type_arguments, size);
-    for (index_entry *at = index_first(&vm->functions, hash); at; at = index_next(at)) {
+    hash_index *index = mv_is_framework(binary) && !mv_any_names_user_code(type_arguments, count)
+                            ? &vm->framework_code.functions
+                            : &vm->user_code.functions;
+    for (index_entry *at = index_first(index, hash); at; at = index_next(at)) {
         mv_function *known = (mv_function *)((char *)at - offsetof(mv_function, entry));
         if (known->binary == binary && known->info.definition == definition &&
             mv_same_type_list(known->type_arguments, known->type_argument_count, type_arguments,
@@ -74,7 +77,7 @@ mv_function *mv_function_at(mv_vm *vm, mv_binary *binary, uint32_t definition,
         (const mv_type *const *)mv_code_copy(vm, (const void *)type_arguments, size);
     function->type_argument_count = (uint32_t)count;
     describe(vm, function, definition);
-    if (!index_add(&vm->functions, &vm->code, &function->entry, hash))
+    if (!index_add(index, &vm->code, &function->entry, hash))
         mv_out_of_memory(vm);
     return function;
 }

@@ -63,6 +63,13 @@ struct mv_type_notes {
     mv_abilities abilities;
 };
 
+static inline bool mv_any_names_user_code(const mv_type *const *types, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (types[i]->names_user_code)
+            return true;
+    return false;
+}
+
 /* False if memory runs out. Never throws. */
 bool mv_make_primitives(mv_vm *vm);
 /* The same type in the present generation. */

@@ -93,7 +93,11 @@ static bool has_shape(const mv_type *type, const type_shape *shape) {
 
 static const mv_type *intern(mv_vm *vm, const type_shape *shape) {
     unsigned hash = hash_shape(shape);
-    struct mv_type_notes *notes = index_first(&vm->types, hash);
+    bool names_user_code = (shape->binary && !mv_is_framework(shape->binary)) ||
+                           (shape->element && shape->element->names_user_code) ||
+                           mv_any_names_user_code(shape->arguments, shape->argument_count);
+    hash_index *index = names_user_code ? &vm->user_code.types : &vm->framework_code.types;
+    struct mv_type_notes *notes = index_first(index, hash);
     for (; notes; notes = index_next(&notes->entry))
         if (has_shape(&notes->type, shape))
             return &notes->type;
@@ -110,12 +114,13 @@ static const mv_type *intern(mv_vm *vm, const type_shape *shape) {
     type->function_abilities = shape->function_abilities;
     type->binary = shape->binary;
     type->name = shape->name ? mv_code_copy(vm, shape->name, strlen(shape->name) + 1) : NULL;
+    type->names_user_code = names_user_code;
     type->notes = notes;
     if (type->element)
         count_part(vm, type, type->element);
     for (uint32_t i = 0; i < type->argument_count; i++)
         count_part(vm, type, type->arguments[i]);
-    if (!index_add(&vm->types, &vm->code, &notes->entry, hash))
+    if (!index_add(index, &vm->code, &notes->entry, hash))
         mv_out_of_memory(vm);
     return type;
 }

@@ -42,7 +42,8 @@ struct mv_type {
     uint32_t argument_count;
     uint32_t parameter_count; /* of a function */
     uint8_t function_abilities;
-    mv_binary *binary; /* of a struct */
+    bool names_user_code; /* a module that is not the framework's */
+    mv_binary *binary;    /* of a struct */
     const char *name;
 
     /* The rest is set once the type is laid out. That is so for the type of every value, and for a
