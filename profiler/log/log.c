@@ -42,6 +42,7 @@ void mg_gaslog_free(mg_gaslog *log) {
     for (size_t i = 0; i < store->hold_count; i++)
         shared_release(store->holds[i]);
     spool_free(&store->trace);
+    free(store->charges);
     arena_free(&store->pool);
     free(store);
 }

@@ -27,6 +27,7 @@ typedef struct log_store {
     arena pool;
     shared **holds; /* the bytecode and schedule that the log points into */
     size_t hold_count;
+    void *charges; /* from malloc, if they do not lie in the pool */
     spool trace;
 } log_store;
 

@@ -14,7 +14,7 @@ static void explain_last(mg_profiler *profiler, const mg_address *address) {
     if (!profiler->is_running || profiler->failure.code != MG_OK)
         return;
     size_t index = profiler->charge_count - 1;
-    if (!explainer_add(profiler->explainer, index, &profiler->charges[index].charge, address))
+    if (!explainer_add(profiler->explainer, index, &profiler->charges[index], address))
         (void)error_memory(&profiler->failure);
 }
 

@@ -7,6 +7,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum {
+    MAX_LIKELY_CHARGES = 256
+};
+
 static bool is_recording(const mg_profiler *profiler) {
     return profiler->is_running && profiler->failure.code == MG_OK;
 }
@@ -112,39 +116,72 @@ static void on_path(void *user, const mg_path *path) {
 
 /* --- Charges --- */
 
-/* A new charge, valid until the next; NULL if the recording has failed. */
+static bool make_room(mg_profiler *profiler) {
+    size_t count = profiler->charge_count + 1;
+    if (count > LOG_MAX_CHARGES)
+        return error_set(&profiler->failure, MG_ERROR_LIMIT, "more than %d charges",
+                         LOG_MAX_CHARGES);
+    /* A transaction is likely to have as many as the last one. */
+    size_t likely = larger(count, smaller(profiler->last_charge_count, MAX_LIKELY_CHARGES));
+    return (ARRAY_RESERVE(profiler->charges, profiler->charge_capacity, likely) &&
+            ARRAY_RESERVE(profiler->bills, profiler->bill_capacity, profiler->charge_capacity)) ||
+           error_memory(&profiler->failure);
+}
+
+/* A new charge with its figures alone, valid until the next; NULL if the recording has failed. */
+static inline mg_log_charge *next_charge(mg_profiler *profiler, mg_charge_kind kind, mg_site site,
+                                         uint64_t size, uint64_t cost) {
+    size_t index = profiler->charge_count;
+    if (!is_recording(profiler) ||
+        ((index == profiler->charge_capacity || index == LOG_MAX_CHARGES) && !make_room(profiler)))
+        return NULL;
+    const mg_gaslog *log = profiler->log;
+    profiler->charge_count++;
+    profiler->bills[index].is_billed = false;
+    profiler->charges[index] =
+        (mg_log_charge){.kind = kind,
+                        .site = site_of(site),
+                        .count = 1,
+                        .size = size,
+                        .gas = gas_at_price(cost, log->gas_unit_price, log->gas_scaling_factor)};
+    return &profiler->charges[index];
+}
+
 static mg_log_charge *add_charge(mg_profiler *profiler, mg_charge_kind kind, const char *name,
                                  mg_site site, uint64_t size, uint64_t cost) {
-    if (!is_recording(profiler))
-        return NULL;
-    if (profiler->charge_count == LOG_MAX_CHARGES) {
-        (void)error_set(&profiler->failure, MG_ERROR_LIMIT, "more than %d charges",
-                        LOG_MAX_CHARGES);
-        return NULL;
+    mg_log_charge *charge = next_charge(profiler, kind, site, size, cost);
+    if (charge) {
+        charge->name = keep_again(profiler, &profiler->last.name, name);
+        charge->address = charge->key_type = charge->owner = "";
     }
-    if (!ARRAY_RESERVE(profiler->charges, profiler->charge_capacity, profiler->charge_count + 1))
-        return checked(profiler, NULL);
-    const mg_gaslog *log = profiler->log;
-    pending_charge *added = &profiler->charges[profiler->charge_count++];
-    *added = (pending_charge){
-        .charge = {.kind = kind,
-                   .name = keep_again(profiler, &profiler->last.name, name),
-                   .site = site_of(site),
-                   .count = 1,
-                   .size = size,
-                   .gas = gas_at_price(cost, log->gas_unit_price, log->gas_scaling_factor),
-                   .address = "",
-                   .key_type = "",
-                   .owner = ""}};
-    return &added->charge;
+    return charge;
+}
+
+/* Whether the charge before was the same kind of thing for an item of the same table, and so has
+ * this one's texts. A table's owner may come to be known in between. */
+static bool follows_its_like(const mg_profiler *profiler, const mg_log_charge *charge,
+                             const mg_slot *slot) {
+    if (slot->kind != MG_SLOT_TABLE_ITEM || charge == profiler->charges)
+        return false;
+    const mg_log_charge *before = charge - 1;
+    return before->kind == charge->kind && before->slot_kind == MG_SLOT_TABLE_ITEM &&
+           address_equal(&profiler->last.of_address, &slot->address) &&
+           (before->owner[0] != 0) == (slot->owner && slot->owner[0]);
 }
 
 static void keep_slot(mg_profiler *profiler, mg_log_charge *charge, const mg_slot *slot) {
-    ((pending_charge *)charge)->address = slot->address;
     charge->slot_kind = slot->kind;
-    charge->address = keep_address(profiler, &slot->address);
-    charge->key_type = keep_again(profiler, &profiler->last.key_type, slot->key_type);
-    charge->owner = keep_again(profiler, &profiler->last.owner, slot->owner);
+    if (follows_its_like(profiler, charge, slot)) {
+        charge->name = charge[-1].name;
+        charge->address = charge[-1].address;
+        charge->key_type = charge[-1].key_type;
+        charge->owner = charge[-1].owner;
+    } else {
+        charge->name = keep_again(profiler, &profiler->last.name, slot->name);
+        charge->address = keep_address(profiler, &slot->address);
+        charge->key_type = keep_again(profiler, &profiler->last.key_type, slot->key_type);
+        charge->owner = keep_again(profiler, &profiler->last.owner, slot->owner);
+    }
     mg_bytes key = slot->item_key;
     if (key.size)
         charge->item_key = (mg_bytes){
@@ -169,7 +206,7 @@ static void on_dependency(void *user, mg_site site, const mg_address *address, c
 static void on_load(void *user, mg_site site, const mg_slot *slot, bool exists, uint64_t size,
                     uint64_t cost) {
     mg_profiler *profiler = user;
-    mg_log_charge *charge = add_charge(profiler, MG_CHARGE_LOAD, slot->name, site, size, cost);
+    mg_log_charge *charge = next_charge(profiler, MG_CHARGE_LOAD, site, size, cost);
     if (!charge)
         return;
     keep_slot(profiler, charge, slot);
@@ -188,11 +225,12 @@ static void on_event(void *user, const mg_emitted_event *event, uint64_t cost) {
 }
 
 static void on_write(void *user, const mg_slot_write *write, uint64_t cost) {
-    mg_log_charge *charge =
-        add_charge(user, MG_CHARGE_WRITE, write->slot.name, write->site, write->new_size, cost);
+    mg_profiler *profiler = user;
+    mg_log_charge *charge = next_charge(profiler, MG_CHARGE_WRITE, write->site, write->new_size, cost);
     if (!charge)
         return;
-    keep_slot(user, charge, &write->slot);
+    keep_slot(profiler, charge, &write->slot);
+    profiler->bills[profiler->charge_count - 1].address = write->slot.address;
     charge->write_kind = write->kind;
     charge->key_size = write->key_size;
     charge->old_size = write->old_size;
@@ -202,41 +240,43 @@ static void on_write(void *user, const mg_slot_write *write, uint64_t cost) {
 }
 
 /* Whether a fee is for the thing that an earlier charge paid IO gas for. */
-static bool is_fee_for(const mg_storage_fee *fee, const pending_charge *pending) {
-    const mg_log_charge *charge = &pending->charge;
+static bool is_fee_for(const mg_storage_fee *fee, const mg_log_charge *charge,
+                       const charge_bill *bill) {
     if (fee->kind == MG_FEE_TRANSACTION)
         return true;
     if (fee->kind == MG_FEE_EVENT)
         return charge->size == fee->event->size && strcmp(charge->name, fee->event->type) == 0;
     const mg_slot *slot = &fee->write->slot;
     return charge->size == fee->write->new_size && charge->write_kind == fee->write->kind &&
-           charge->slot_kind == slot->kind && bytes_equal(charge->item_key, slot->item_key) &&
-           strcmp(charge->name, slot->name) == 0 &&
-           address_equal(&pending->address, &slot->address);
+           charge->slot_kind == slot->kind && address_equal(&bill->address, &slot->address) &&
+           (slot->kind == MG_SLOT_TABLE_ITEM ? bytes_equal(charge->item_key, slot->item_key)
+                                             : strcmp(charge->name, slot->name) == 0);
 }
 
-/* Fees come in the order of the IO charges as a rule, so the first candidate is the one. */
-static pending_charge *find_unbilled(mg_profiler *profiler, const mg_storage_fee *fee) {
+/* The index of the fee's charge, or their count. Fees come in the order of the IO charges as a
+ * rule, so the first candidate is the one. */
+static size_t find_unbilled(mg_profiler *profiler, const mg_storage_fee *fee) {
     mg_charge_kind kind = fee->kind == MG_FEE_WRITE   ? MG_CHARGE_WRITE
                           : fee->kind == MG_FEE_EVENT ? MG_CHARGE_EVENT
                                                       : MG_CHARGE_TRANSACTION;
     size_t *first = &profiler->first_unbilled[kind];
-    for (size_t i = *first; i < profiler->charge_count; i++) {
-        pending_charge *pending = &profiler->charges[i];
-        if (pending->charge.kind != kind || pending->is_billed)
-            *first += *first == i;
-        else if (is_fee_for(fee, pending))
-            return pending;
+    size_t i = *first;
+    for (; i < profiler->charge_count; i++) {
+        bool is_open = profiler->charges[i].kind == kind && !profiler->bills[i].is_billed;
+        bool is_it = is_open && is_fee_for(fee, &profiler->charges[i], &profiler->bills[i]);
+        *first += *first == i && (!is_open || is_it);
+        if (is_it)
+            break;
     }
-    return NULL;
+    return i;
 }
 
 static void on_storage_fee(void *user, const mg_storage_fee *fee) {
     mg_profiler *profiler = user;
     if (!is_recording(profiler))
         return;
-    pending_charge *pending = find_unbilled(profiler, fee);
-    if (!pending) { /* it cost no IO gas */
+    size_t index = find_unbilled(profiler, fee);
+    if (index == profiler->charge_count) { /* it cost no IO gas */
         if (fee->kind == MG_FEE_WRITE)
             on_write(profiler, fee->write, 0);
         else if (fee->kind == MG_FEE_EVENT)
@@ -245,12 +285,11 @@ static void on_storage_fee(void *user, const mg_storage_fee *fee) {
             on_transaction_io(profiler, 0, 0);
         if (!is_recording(profiler))
             return;
-        pending = &profiler->charges[profiler->charge_count - 1];
     }
-    pending->is_billed = true;
-    pending->charge.fee = fee->fee;
-    pending->charge.waived = fee->waived;
-    pending->charge.refund = fee->refund;
+    profiler->bills[index].is_billed = true;
+    profiler->charges[index].fee = fee->fee;
+    profiler->charges[index].waived = fee->waived;
+    profiler->charges[index].refund = fee->refund;
 }
 
 /* --- The end --- */
@@ -321,6 +360,10 @@ static bool finish_log(mg_profiler *profiler, const mg_run_totals *totals, mg_er
         return false;
     store->holds[store->hold_count++] = profiler->schedule;
     profiler->schedule = NULL;
+    store->charges = profiler->charges;
+    profiler->charges = NULL;
+    profiler->last_charge_count = profiler->charge_count;
+    profiler->charge_capacity = 0;
     log->has_trace = profiler->is_tracing;
     return check_balance(&log->total, totals, error) &&
            (!log->has_trace || trace_finish(&profiler->trace, &store->trace, error));
@@ -382,6 +425,7 @@ void mg_profiler_free(mg_profiler *profiler) {
     dictionary_free(&profiler->function_keys);
     free((void *)profiler->paths);
     free(profiler->charges);
+    free(profiler->bills);
     free(profiler->tallies);
     free(profiler);
 }

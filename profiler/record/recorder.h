@@ -20,11 +20,11 @@ enum {
     KEPT_TREES = 32
 };
 
-typedef struct pending_charge {
-    mg_log_charge charge; /* first, so that a pointer to it is one to the whole */
-    mg_address address;   /* of its slot */
-    bool is_billed;       /* its storage fee has been reported */
-} pending_charge;
+/* What matches a charge with its storage fee. */
+typedef struct charge_bill {
+    mg_address address; /* of a write's slot */
+    bool is_billed;     /* the fee has been reported */
+} charge_bill;
 
 /* The copies in the log's memory that were made last, or NULL. */
 typedef struct last_texts {
@@ -53,9 +53,12 @@ struct mg_profiler {
     const mg_path **paths;
     size_t path_count;
     size_t path_capacity;
-    pending_charge *charges;
+    mg_log_charge *charges; /* the finished log takes them over */
     size_t charge_count;
     size_t charge_capacity;
+    size_t last_charge_count;
+    charge_bill *bills; /* by charge */
+    size_t bill_capacity;
     last_texts last;
     size_t first_unbilled[MG_CHARGE_WRITE + 1]; /* by kind */
 
@@ -67,7 +70,7 @@ struct mg_profiler {
 };
 
 /* Gives `log`, which has its header, all that was charged so far, and sums it into its `total`.
- * The charges' strings stay where they are: in the memory of the profiler's own log. */
+ * The charges stay where they are, in the profiler's memory. */
 bool summarize(mg_profiler *profiler, mg_gaslog *log, mg_error *error);
 
 #endif

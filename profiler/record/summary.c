@@ -232,13 +232,7 @@ static bool add_or_borrow_code(mg_profiler *profiler, mg_gaslog *log, mg_error *
 bool summarize(mg_profiler *profiler, mg_gaslog *log, mg_error *error) {
     if (!add_or_borrow_code(profiler, log, error))
         return false;
-    mg_log_charge *charges =
-        arena_take(&store_of(log)->pool, profiler->charge_count * sizeof *charges);
-    if (!charges)
-        return error_memory(error);
-    for (size_t i = 0; i < profiler->charge_count; i++)
-        charges[i] = profiler->charges[i].charge;
-    log->charges = charges;
+    const mg_log_charge *charges = log->charges = profiler->charges;
     log->charge_count = profiler->charge_count;
     mg_cost charged;
     if (!log_add_up(&(mg_gaslog){.charges = charges, .charge_count = log->charge_count}, &charged,
