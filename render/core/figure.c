@@ -21,8 +21,10 @@ static figure fixed(int128 value, unsigned decimals) {
     for (unsigned place = 0; rest > 0 || place <= decimals; place++) {
         if (place > 0 && place >= decimals && (place - decimals) % 3 == 0)
             *--at = place == decimals ? '.' : ',';
-        *--at = (char)('0' + rest % 10);
-        rest /= 10;
+        /* Dividing 128 bits is slow. */
+        int128 tens = rest > UINT64_MAX ? rest / 10 : (uint64_t)rest / 10;
+        *--at = (char)('0' + (rest - tens * 10));
+        rest = tens;
     }
     if (value < 0)
         *--at = '-';
@@ -37,13 +39,17 @@ static figure between(const char *prefix, figure number, const char *suffix) {
     return result;
 }
 
-/* The ratio in units of its last decimal, by long division so that nothing overflows. */
+/* The ratio in units of its last decimal, by long division where it could overflow. */
 static int128 rounded(int128 numerator, int128 denominator, unsigned decimals) {
     if (denominator <= 0)
         return 0;
-    int128 quotient = magnitude(numerator) / denominator;
-    int128 rest = magnitude(numerator) % denominator;
-    for (unsigned place = 0; place < decimals; place++) {
+    int128 scaled = magnitude(numerator);
+    unsigned place = 0;
+    for (; place < decimals && scaled <= UINT64_MAX; place++)
+        scaled *= 10;
+    int128 quotient = scaled / denominator;
+    int128 rest = scaled % denominator;
+    for (; place < decimals; place++) {
         quotient = quotient * 10 + rest * 10 / denominator;
         rest = rest * 10 % denominator;
     }

@@ -1,5 +1,7 @@
 #include "render/core/grid.h"
 
+#include "base/decimal.h"
+
 /* In a terminal, a longer cell pushes only its own row apart. */
 #define WIDEST_COLUMN 72
 /* Longer names have their types folded. */
@@ -179,12 +181,24 @@ static const char *const CLASSES[] = {
 
 void write_html_link(buffer *out, const char *text, source_link link) {
     bool is_linked = link.function != MG_NONE && *text;
-    if (is_linked && link.line != MG_NONE)
-        buffer_format(out, "<a href=\"#source-%u-%u\">", link.function, link.line);
-    else if (is_linked)
-        buffer_format(out, "<a href=\"#source-%u\">", link.function);
+    if (is_linked) {
+        buffer_text(out, "<a href=\"#source-");
+        decimal_write_u64(out, link.function);
+        if (link.line != MG_NONE) {
+            buffer_byte(out, '-');
+            decimal_write_u64(out, link.line);
+        }
+        buffer_text(out, "\">");
+    }
     text_escape(out, text, ESCAPE_XML);
     buffer_text(out, is_linked ? "</a>" : "");
+}
+
+/* `start` ends within the quotes, and the value needs no escaping. */
+static void write_attribute(buffer *out, const char *start, const char *value) {
+    buffer_text(out, start);
+    buffer_text(out, value);
+    buffer_byte(out, '"');
 }
 
 static void write_html_cell(view *v, const cell *one, column_kind kind) {
@@ -192,9 +206,9 @@ static void write_html_cell(view *v, const cell *one, column_kind kind) {
     bool is_open = one->uncut && strlen(one->uncut) <= OPEN_BYTES;
     buffer_text(out, "<td");
     if (kind != COLUMN_NUMBER)
-        buffer_format(out, " class=\"%s\"", CLASSES[kind]);
+        write_attribute(out, " class=\"", CLASSES[kind]);
     if (kind == COLUMN_SHARE && one->text[0] >= '0' && one->text[0] <= '9')
-        buffer_format(out, " style=\"--share:%s\"", one->text);
+        write_attribute(out, " style=\"--share:", one->text);
     if (one->whole) {
         buffer_text(out, " title=\"");
         text_escape(out, one->whole, ESCAPE_XML);

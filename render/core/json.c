@@ -44,26 +44,11 @@ static int add_piece(const char *piece, size_t size, void *user) {
     return view_drain(v) ? 0 : -1;
 }
 
-/* JSON has these characters only inside strings, where an escape may stand for them. */
-static int add_piece_to_markup(const char *piece, size_t size, void *user) {
-    view *v = user;
-    size_t start = 0;
-    for (size_t i = 0; i < size; i++) {
-        if (piece[i] != '<' && piece[i] != '>' && piece[i] != '&')
-            continue;
-        buffer_add(v->out, piece + start, i - start);
-        buffer_format(v->out, "\\u%04x", piece[i]);
-        start = i + 1;
-    }
-    return add_piece(piece + start, size - start, user);
-}
-
 void json_write(view *v, json_t *value, json_layout layout) {
     size_t flags = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) |
                    (layout == JSON_FOR_PEOPLE ? JSON_INDENT(2) : JSON_COMPACT);
-    json_dump_callback_t add = layout == JSON_FOR_MARKUP ? add_piece_to_markup : add_piece;
     if (view_need(v, value != NULL) && view_ok(v) &&
-        json_dump_callback(value, add, v, flags) != 0 && view_drain(v))
+        json_dump_callback(value, add_piece, v, flags) != 0 && view_drain(v))
         view_need(v, false);
     buffer_byte(v->out, '\n');
     json_decref(value);

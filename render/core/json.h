@@ -23,7 +23,6 @@ void json_push(view *v, json_t *array, json_t *value);
 typedef enum json_layout {
     JSON_FOR_PEOPLE,
     JSON_FOR_PROGRAMS,
-    JSON_FOR_MARKUP, /* safe as the content of an HTML or XML element */
 } json_layout;
 
 void json_write(view *v, json_t *value, json_layout layout);

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 
-#define PIECE_SIZE 65536
-
 bool sink_open(sink *out, const mg_output *output, mg_error *error) {
     *out = (sink){.output = output ? *output : (mg_output){0}};
     if (!output || !!output->path + !!output->write + !!output->data != 1)
@@ -29,7 +27,7 @@ static void pass_on(sink *out) {
 }
 
 bool sink_drain(sink *out) {
-    if (out->text.size >= PIECE_SIZE)
+    if (out->text.size >= SINK_PIECE_SIZE)
         pass_on(out);
     return !out->text.failed && !out->is_refused && !out->file.failure;
 }

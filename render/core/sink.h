@@ -6,6 +6,8 @@
 
 #include <movegas/render.h>
 
+#define SINK_PIECE_SIZE 65536
+
 typedef struct sink {
     buffer text; /* write here */
     mg_output output;

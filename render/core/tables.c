@@ -168,6 +168,10 @@ static const char *place_of_row(view *v, const mg_row *row, bool is_named_for_co
 
 static void add_field(grid *g, field which, const mg_row *row, bool by_total) {
     view *v = g->view;
+    if (COLUMNS[which].kind == COLUMN_NUMBER || COLUMNS[which].kind == COLUMN_SHARE) {
+        grid_add_figure(g, field_figure(v, which, row, by_total));
+        return;
+    }
     source_link link = link_of_row(v, row);
     bool is_code =
         row->function != MG_NONE && strcmp(row->name, v->log->functions[row->function].name) == 0;
@@ -179,10 +183,8 @@ static void add_field(grid *g, field which, const mg_row *row, bool by_total) {
         grid_add_name(g, row->name, is_code ? (source_link){link.function, MG_NONE} : NO_LINK);
     else if (which == FIELD_PLACE)
         grid_add_linked(g, place_of_row(v, row, is_code), link);
-    else if (which == FIELD_SOURCE)
-        grid_add_cut(g, view_escape(v, row->text, ESCAPE_PLAIN), SOURCE_WIDTH, NO_LINK);
     else
-        grid_add_figure(g, field_figure(v, which, row, by_total));
+        grid_add_cut(g, view_escape(v, row->text, ESCAPE_PLAIN), SOURCE_WIDTH, NO_LINK);
 }
 
 static grid fields_grid(view *v, const field *fields, size_t most_rows) {

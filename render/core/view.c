@@ -107,6 +107,11 @@ bool view_drain(view *v) {
     return view_ok(v) && sink_drain(&v->sink);
 }
 
+void view_write(view *v, const void *text, size_t size) {
+    for (size_t at = 0; at < size && view_drain(v); at += SINK_PIECE_SIZE)
+        buffer_add(v->out, (const char *)text + at, smaller(size - at, SINK_PIECE_SIZE));
+}
+
 void *view_array(view *v, size_t count, size_t item_size) {
     void *items = arena_array(&v->memory, count, item_size);
     view_need(v, items != NULL);

@@ -71,6 +71,9 @@ static inline mg_error *view_error(view *v) {
 /* Lets long output stream. False if there is no point in going on. */
 bool view_drain(view *v);
 
+/* Adds to the output in pieces that can stream, so that a long text is not held twice. */
+void view_write(view *v, const void *text, size_t size);
+
 /* An empty buffer, until the next call here that makes text. view_keep copies its content. */
 buffer *view_scratch(view *v);
 

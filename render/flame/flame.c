@@ -27,15 +27,19 @@ const tone_style TONES[TONE_COUNT] = {
     [TONE_GREW_MUCH] = {0xF58B78, "Dearer by 10% or more"},
 };
 
-static bool make_room(flame *f) {
-    if (f->count >= FRAME_LIMIT)
-        return error_because(view_error(f->view), MG_CAUSE_TOO_MANY_FRAMES, MG_ERROR_LIMIT,
-                             "the graph has more than %u frames", FRAME_LIMIT);
-    size_t needed = (size_t)f->count + 1;
+bool flame_reserve(flame *f, size_t count) {
+    size_t needed = smaller(count, FRAME_LIMIT);
     return view_need(f->view,
                      ARRAY_RESERVE(f->frames, f->capacity, needed) &&
                          ARRAY_RESERVE(f->families, f->family_capacity, needed) &&
                          (!f->changes || ARRAY_RESERVE(f->changes, f->change_capacity, needed)));
+}
+
+static bool make_room(flame *f) {
+    if (f->count >= FRAME_LIMIT)
+        return error_because(view_error(f->view), MG_CAUSE_TOO_MANY_FRAMES, MG_ERROR_LIMIT,
+                             "the graph has more than %u frames", FRAME_LIMIT);
+    return flame_reserve(f, (size_t)f->count + 1);
 }
 
 bool flame_init(flame *f, view *v, mg_graph graph) {

@@ -88,6 +88,9 @@ typedef struct flame {
 bool flame_init(flame *f, view *v, mg_graph graph);
 bool flame_init_diff(flame *f, view *v, mg_graph graph);
 void flame_free(flame *f);
+/* Makes room for that many frames at once. An array that grows step by step leaves holes in memory.
+ */
+bool flame_reserve(flame *f, size_t count);
 
 /* The frame of this name under `parent`, made if need be; FLAME_ROOT after a failure. */
 uint32_t flame_child(flame *f, uint32_t parent, display_name *name, tone color, frame_role role);

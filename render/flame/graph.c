@@ -263,11 +263,21 @@ graph_shape graph_shape_of(const view *v, mg_graph graph) {
     return (graph_shape){graph, v->options.by_path, v->options.invert, false, ALL_FRAMES};
 }
 
+/* A guess that is seldom too low. Room that is never written costs nothing. */
+static size_t likely_frames(const mg_gaslog *log, graph_shape shape) {
+    size_t count = 1 + log->charge_count;
+    for (size_t i = 0; shape.graph == MG_GRAPH_EXEC_IO && i < log->path_count; i++)
+        count += 1 + (shape.invert ? 0 : log->paths[i].instruction_count);
+    return count;
+}
+
 bool graph_build_with(flame *f, view *v, graph_shape shape, bool with_fields) {
     size_t paths = v->log->path_count;
-    uint32_t *room = calloc(paths * (SIDE_COUNT + 1) + 1, sizeof *room);
+    size_t sides = shape.graph == MG_GRAPH_STORAGE ? SIDE_COUNT : 1;
+    uint32_t *room = calloc(paths * (sides + 1) + 1, sizeof *room);
     display_name **functions = view_new(v, display_name *, v->log->function_count);
-    bool ok = flame_init(f, v, shape.graph) && view_need(v, room && functions);
+    bool ok = flame_init(f, v, shape.graph) && view_need(v, room && functions) &&
+              flame_reserve(f, likely_frames(v->log, shape));
     if (ok) {
         builder b = {f,
                      v,

@@ -8,5 +8,6 @@ sources += files(
   'paint.c',
   'picture.c',
   'script.c',
+  'script_graph.c',
   'svg.c',
 )

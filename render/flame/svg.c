@@ -76,9 +76,10 @@ static void write_script(const picture *p) {
     view *v = p->flame->view;
     script_data data;
     script_open(&data, v);
-    json_put(v, data.root, "graph", script_graph(&data, p->flame, SVG_BUDGET));
-    json_put(v, data.root, "heading", heading_json(p));
-    json_put(v, data.root, "margin", json_integer(PICTURE_MARGIN / PIXEL));
+    buffer_text(&data.text, ",\"graph\":");
+    script_graph(&data, p->flame, SVG_BUDGET);
+    script_put(&data, "heading", heading_json(p));
+    script_put(&data, "margin", json_integer(PICTURE_MARGIN / PIXEL));
     script_close(&data);
     buffer_text(v->out, "<script><![CDATA[\n" COMMON_JS FLAME_JS SVG_JS "]]></script>\n");
 }

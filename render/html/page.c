@@ -225,7 +225,7 @@ static void write_whole(view *v, const batch_view *batch) {
     write_head(&p, batch);
     buffer_format(output, "<nav aria-label=\"Sections\">%s</nav>\n<main>\n",
                   buffer_string(&p.contents));
-    buffer_add(output, sections.data, sections.size);
+    view_write(v, sections.data, sections.size);
     buffer_text(output, "</section>\n</main>\n");
     script_close(&p.data);
     buffer_text(output, "<script>\n" COMMON_JS FLAME_JS GRAPHS_JS SOURCE_JS TRACE_JS PAGE_JS

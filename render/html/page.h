@@ -15,8 +15,8 @@ typedef struct page {
     buffer *out;
     buffer contents; /* links to the sections so far */
     script_data data;
-    json_t *old_listings; /* see page_old_source; or NULL */
-    bool is_what_if;      /* its figures are those with a what-if */
+    buffer old_listings; /* see page_old_source */
+    bool is_what_if;     /* its figures are those with a what-if */
     bool in_section;
 } page;
 

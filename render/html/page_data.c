@@ -44,11 +44,15 @@ static void write_caption(page *p, const flame *f) {
         page_element(p, "p", " class=\"notice\"", words.empty);
 }
 
-static json_t *graph_json(page *p, mg_graph graph) {
+static void add_graph(page *p, mg_graph graph) {
     view *v = p->view;
+    buffer *out = &p->data.text;
     const graph_section *section = &GRAPHS[graph];
-    json_t *tabs = json_array();
     page_section(p, section->anchor, section->title);
+    /* Storage opens under the lines that caused it. */
+    bool by_path = v->options.by_path || graph == MG_GRAPH_STORAGE;
+    script_string(out, "{\"section\":", section->anchor);
+    script_amount(out, ",\"first\":", v->options.invert ? 2 : by_path);
     for (const graph_tab *tab = section->tabs; tab < section->tabs + COUNT_OF(section->tabs);
          tab++) {
         flame f;
@@ -57,44 +61,47 @@ static json_t *graph_json(page *p, mg_graph graph) {
         if (graph_build(&f, v, form)) {
             if (tab == section->tabs)
                 write_caption(p, &f);
-            json_push(v, tabs,
-                      json_pack("{ss so}", "title", tab->title, "graph",
-                                script_graph(&p->data, &f, tab->budget)));
+            script_string(
+                out, tab == section->tabs ? ",\"tabs\":[{\"title\":" : "},{\"title\":", tab->title);
+            buffer_text(out, ",\"graph\":");
+            script_graph(&p->data, &f, tab->budget);
         }
         flame_free(&f);
     }
+    buffer_text(out, "}]}");
     buffer_text(p->out, "<noscript><p class=\"notice\">Graphs on this page need JavaScript. "
                         "The SVG files do not.</p></noscript>\n");
-    /* Storage opens under the lines that caused it. */
-    bool by_path = v->options.by_path || graph == MG_GRAPH_STORAGE;
-    int first = v->options.invert ? 2 : by_path;
-    return json_pack("{ss si so}", "section", section->anchor, "first", first, "tabs", tabs);
 }
 
 /* The graph with the greater part of the bill comes first. */
 void page_graphs(page *p) {
-    json_t *graphs = json_array();
     uint64_t fee = mg_query_total(p->view->query)->amount[MG_CATEGORY_STORAGE_FEE];
     bool is_storage_first = fee > bill_in_units(p->view, MG_GRAPH_STORAGE) / 2;
-    json_push(p->view, graphs,
-              graph_json(p, is_storage_first ? MG_GRAPH_STORAGE : MG_GRAPH_EXEC_IO));
-    json_push(p->view, graphs,
-              graph_json(p, is_storage_first ? MG_GRAPH_EXEC_IO : MG_GRAPH_STORAGE));
-    json_put(p->view, p->data.root, "graphs", graphs);
+    buffer_text(&p->data.text, ",\"graphs\":[");
+    add_graph(p, is_storage_first ? MG_GRAPH_STORAGE : MG_GRAPH_EXEC_IO);
+    buffer_byte(&p->data.text, ',');
+    add_graph(p, is_storage_first ? MG_GRAPH_EXEC_IO : MG_GRAPH_STORAGE);
+    buffer_byte(&p->data.text, ']');
 }
 
 /* --- Source --- */
 
-static json_t *line_json(page *p, view *v, const mg_listing *listing, const mg_listing_line *line) {
+static void add_line(page *p, view *v, const mg_listing *listing, const mg_listing_line *line,
+                     buffer *out) {
     const char *text = listing_text(v, listing, line);
     int128 net = money_millionths(line->total.net);
     p->data.size += script_text_size(text) + 8;
-    if (!line->count && !line->total.gas && !net && !line->is_stop)
-        return json_pack("[Is]", (json_int_t)line->number, text);
-    p->data.size += 48;
-    return json_pack("[Isooosb]", (json_int_t)line->number, text, json_amount(line->count),
-                     json_amount(line->self.gas), json_amount(line->total.gas),
-                     figure_octas(net).text, line->is_stop);
+    script_amount(out, line == listing->lines ? "[" : ",[", line->number);
+    script_string(out, ",", text);
+    if (line->count || line->total.gas || net || line->is_stop) {
+        p->data.size += 48;
+        script_amount(out, ",", line->count);
+        script_amount(out, ",", line->self.gas);
+        script_amount(out, ",", line->total.gas);
+        script_string(out, ",", figure_octas(net).text);
+        script_flag(out, ",", line->is_stop);
+    }
+    buffer_byte(out, ']');
 }
 
 /* The text of a function that has no lines, under a line that says so; or "". */
@@ -109,12 +116,12 @@ static const char *unmapped_source(view *v, uint32_t function) {
                  : "";
 }
 
-/* `v` is the page's view, or that of the log from before a what-if. */
-static json_t *listing_json(page *p, view *v, const mg_listing *listing, size_t end) {
-    json_t *lines = json_array();
+/* Adds an item to `listings`. `v` is the page's view, or that of the log from before a what-if. */
+static void add_listing(page *p, view *v, const mg_listing *listing, size_t end, buffer *listings) {
+    buffer lines = {0};
     size_t count = 0;
     for (; count < listing->line_count && p->data.size < end; count++)
-        json_push(v, lines, line_json(p, v, listing, &listing->lines[count]));
+        add_line(p, v, listing, &listing->lines[count], &lines);
     bool is_old = v != p->view;
     size_t index = listing->function + (is_old ? p->view->log->function_count : 0);
     const char *name =
@@ -128,13 +135,21 @@ static json_t *listing_json(page *p, view *v, const mg_listing *listing, size_t 
         note = view_format(v, "%s (only the first %zu lines fit here)", note, count);
     const char *source = unmapped_source(v, listing->function);
     p->data.size += script_text_size(name) + script_text_size(note) + script_text_size(source) + 80;
-    return json_pack("{sI ss ss ss sb so}", "index", (json_int_t)index, "name", name, "note", note,
-                     "unmappedSource", source, "isSource", listing->is_source, "lines", lines);
+    script_amount(listings, listings->size ? ",{\"index\":" : "{\"index\":", index);
+    script_string(listings, ",\"name\":", name);
+    script_string(listings, ",\"note\":", note);
+    script_string(listings, ",\"unmappedSource\":", source);
+    script_flag(listings, ",\"isSource\":", listing->is_source);
+    buffer_text(listings, ",\"lines\":[");
+    buffer_add(listings, lines.data, lines.size);
+    buffer_text(listings, "]}");
+    view_need(v, !lines.failed && !listings->failed);
+    buffer_free(&lines);
 }
 
 /* Adds the functions with source, or those without, costliest first. */
 static void add_listings(page *p, const mg_table *functions, bool has_source, size_t end,
-                         json_t *listings) {
+                         buffer *listings) {
     view *v = p->view;
     for (size_t i = 0; i < functions->row_count && p->data.size < end && view_ok(v); i++) {
         uint32_t index = functions->rows[i].function;
@@ -143,7 +158,7 @@ static void add_listings(page *p, const mg_table *functions, bool has_source, si
             continue;
         const mg_listing *listing = mg_query_list(v->query, index, false, view_error(v));
         if (listing)
-            json_push(v, listings, listing_json(p, v, listing, end));
+            add_listing(p, v, listing, end, listings);
     }
 }
 
@@ -155,14 +170,12 @@ void page_old_source(page *p, const mg_gaslog *old, const bool *is_wanted) {
                                        .label_count = own->options.label_count};
     if (!view_open(&v, old, &options, &(mg_output){.data = &unused}, view_error(own)))
         return;
-    p->old_listings = json_array();
-    view_need(&v, p->old_listings != NULL);
     size_t end = p->data.size + OLD_SOURCE_BUDGET;
     for (uint32_t i = 0; i < old->function_count && p->data.size < end && view_ok(&v); i++) {
         const mg_listing *listing =
             is_wanted[i] ? mg_query_list(v.query, i, false, &v.error) : NULL;
         if (listing)
-            json_push(&v, p->old_listings, listing_json(p, &v, listing, end));
+            add_listing(p, &v, listing, end, &p->old_listings);
     }
     (void)view_close(&v, view_error(own));
     mg_free(unused);
@@ -171,14 +184,18 @@ void page_old_source(page *p, const mg_gaslog *old, const bool *is_wanted) {
 void page_source(page *p) {
     view *v = p->view;
     const mg_table *functions = table_rows(v, table_kind_of(MG_BY_FUNCTION), true);
-    json_t *listings = json_array();
+    buffer listings = {0};
     size_t end = p->data.size + page_room(p) / 2;
-    add_listings(p, functions, true, end, listings);
-    add_listings(p, functions, false, end, listings);
-    if (p->old_listings)
-        view_need(v, json_array_extend(listings, p->old_listings) == 0);
-    json_decref(p->old_listings);
-    if (json_array_size(listings) > 0)
+    add_listings(p, functions, true, end, &listings);
+    add_listings(p, functions, false, end, &listings);
+    if (listings.size || p->old_listings.size)
         page_section(p, "source", "Source");
-    json_put(v, p->data.root, "listings", listings);
+    buffer *out = &p->data.text;
+    buffer_text(out, ",\"listings\":[");
+    buffer_add(out, listings.data, listings.size);
+    buffer_text(out, listings.size && p->old_listings.size ? "," : "");
+    buffer_add(out, p->old_listings.data, p->old_listings.size);
+    buffer_byte(out, ']');
+    buffer_free(&listings);
+    buffer_free(&p->old_listings);
 }

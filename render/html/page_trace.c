@@ -4,8 +4,6 @@
 #include "render/core/steps.h"
 #include "render/core/values.h"
 
-#include <inttypes.h>
-
 /* Of a longer trace only the start would fit. It loses its instructions, or is summed. */
 #define TRACE_ROW_LIMIT 100000
 /* A longer one takes too long even to read through. */
@@ -15,7 +13,6 @@
 
 typedef struct trace_data {
     script_data *data;
-    buffer numbers;
     json_t *values;
     size_t end;       /* past this size of the data, only the last rows are kept */
     bool is_in_calls; /* the rows lie under a call that the chain made */
@@ -35,11 +32,12 @@ static void add_row(void *user, const step_row *row) {
         json_push(t->data->view, t->values, json_string(row->values));
         t->data->size += script_text_size(row->values);
     }
-    size_t before = t->numbers.size;
-    buffer_format(&t->numbers, "%u,%u,%" PRIu64 ",%" PRIu64 ",%d,%zu,", row->depth,
-                  script_name(t->data, row->name), row->cost, row->count, (int)row->kind,
-                  *row->values ? json_array_size(t->values) : 0);
-    t->data->size += t->numbers.size - before;
+    const uint64_t numbers[] = {row->depth, script_name(t->data, row->name),
+                                row->cost,  row->count,
+                                row->kind,  *row->values ? json_array_size(t->values) : 0};
+    size_t before = t->data->text.size;
+    script_numbers(&t->data->text, numbers, COUNT_OF(numbers));
+    t->data->size += t->data->text.size - before;
 }
 
 static uint64_t trace_size(view *v) {
@@ -73,9 +71,10 @@ void page_trace(page *p) {
     view *v = p->view;
     size_t room = excess(page_room(p), LAST_ROWS_ROOM);
     trace_data t = {&p->data, .values = json_array(), .end = p->data.size + room};
+    buffer_text(&p->data.text, ",\"trace\":\"");
     const char *words = add_rows(v, &t);
-    json_put(v, p->data.root, "trace", script_numbers(&p->data, &t.numbers));
-    json_put(v, p->data.root, "traceValues", t.values);
+    buffer_byte(&p->data.text, '"');
+    script_put(&p->data, "traceValues", t.values);
 
     page_section(p, "trace", "Trace");
     buffer_format(p->out, "<p class=\"hint\">%s %s", words, values_note(v));
