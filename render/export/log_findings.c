@@ -3,6 +3,7 @@
 #include "render/core/compare.h"
 #include "render/core/tables.h"
 #include "render/export/findings.h"
+#include "render/export/items_json.h"
 
 #include <movegas/framework.h>
 
@@ -78,20 +79,9 @@ static bool finish(findings *list, json_t *root, const char *key, json_t *items,
 /* --- top --- */
 
 static json_t *row_json(findings *list, const mg_row *row) {
-    view *v = &list->view;
-    json_t *item = json_object();
-    json_put_text(v, item, "name", row->name);
-    json_put_text(v, item, "kind", row->kind);
-    put_function_place(list, item, row->function, row->line);
-    if (!row->line && row->offset != MG_NONE)
-        json_put_amount(v, item, "offset", row->offset);
-    json_put_text(v, item, "source", row->text);
-    json_put_amount(v, item, "count", row->count);
-    if (row->size)
-        json_put_amount(v, item, "bytes", row->size);
-    json_put(v, item, "self", json_cost(v, &row->self));
-    json_put(v, item, "total", json_cost(v, &row->total));
-    return item;
+    json_t *place = json_object();
+    put_function_place(list, place, row->function, row->line);
+    return json_row(&list->view, row, place);
 }
 
 static void add_row(findings *list, const mg_row *row, bool by_total) {
@@ -237,11 +227,7 @@ bool mg_render_list_as(const mg_gaslog *log, const char *function,
 
 static json_t *advice_json(findings *list, const mg_advice *advice) {
     view *v = &list->view;
-    json_t *item = json_object();
-    json_put_text(v, item, "rule", advice->rule);
-    json_put_text(v, item, "finding", advice->finding);
-    json_put_text(v, item, "remedy", advice->remedy);
-    json_put(v, item, "saving_octas", json_octas(money_millionths(advice->saving)));
+    json_t *item = json_advice(v, advice);
     json_put(v, item, "is_upper_bound", json_boolean(mg_advice_is_upper_bound(advice)));
     put_function_place(list, item, advice->function, advice->line);
     return item;

@@ -3,6 +3,7 @@ sources += files(
   'csv.c',
   'findings.c',
   'gate_export.c',
+  'items_json.c',
   'junit.c',
   'log_findings.c',
   'pprof.c',

@@ -4,6 +4,7 @@
 #include "render/core/json.h"
 #include "render/core/tables.h"
 #include "render/core/totals.h"
+#include "render/export/items_json.h"
 
 #define USUAL_ROWS 10000
 
@@ -103,11 +104,7 @@ static json_t *advice_json(view *v) {
     const mg_advice *advice = mg_query_advice(v->query, &count, view_error(v));
     json_t *items = json_array();
     for (size_t i = 0; advice && i < count; i++) {
-        json_t *item = json_object();
-        json_put_text(v, item, "rule", advice[i].rule);
-        json_put_text(v, item, "finding", advice[i].finding);
-        json_put_text(v, item, "remedy", advice[i].remedy);
-        json_put(v, item, "saving_octas", json_octas(money_millionths(advice[i].saving)));
+        json_t *item = json_advice(v, &advice[i]);
         put_place(v, item, advice[i].function, advice[i].line, advice[i].site.offset);
         json_push(v, items, item);
     }
@@ -119,17 +116,9 @@ static json_t *table_json(view *v, const mg_table *table) {
     size_t limit = view_limit(v, USUAL_ROWS);
     for (size_t i = 0; i < table->row_count && i < limit && view_ok(v); i++) {
         const mg_row *row = &table->rows[i];
-        json_t *item = json_object();
-        json_put_text(v, item, "name", row->name);
-        json_put_text(v, item, "kind", row->kind);
-        put_place(v, item, row->function, row->line, row->offset);
-        json_put_text(v, item, "source", row->text);
-        json_put_amount(v, item, "count", row->count);
-        if (row->size)
-            json_put_amount(v, item, "bytes", row->size);
-        json_put(v, item, "self", json_cost(v, &row->self));
-        json_put(v, item, "total", json_cost(v, &row->total));
-        json_push(v, rows, item);
+        json_t *place = json_object();
+        put_place(v, place, row->function, row->line, MG_NONE);
+        json_push(v, rows, json_row(v, row, place));
     }
     return rows;
 }
