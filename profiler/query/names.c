@@ -251,7 +251,9 @@ static size_t fold_at(const char *text, size_t limit, char *out) {
 static const char *keep_folded(arena *pool, const char *text, size_t width) {
     size_t limit = SIZE_MAX;
     size_t size = strlen(text);
-    for (size_t depth = DEEPEST_FOLD; width && size > width && depth > 0; depth--) {
+    if (!width || size <= width || !strchr(text, '<'))
+        return arena_text(pool, text, size);
+    for (size_t depth = DEEPEST_FOLD; size > width && depth > 0; depth--) {
         size_t folded_size = fold_at(text, depth, NULL);
         if (folded_size < size) {
             size = folded_size;

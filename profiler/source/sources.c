@@ -4,6 +4,7 @@
 #include "base/hex.h"
 #include "profiler/log/log.h"
 
+#include <movegas/framework.h>
 #include <movegas/sources.h>
 
 #include <stdlib.h>
@@ -232,6 +233,12 @@ static bool apply_search(const search *job, mg_gaslog *log, uint32_t index,
     return reason != NULL;
 }
 
+/* False for the framework's modules as a rule, which are most of a log's and slow to read. */
+static bool has_somewhere_to_look(const mg_sources *sources, const mg_log_module *module) {
+    return sources->package_count > 0 || (sources->read_registry && sources->with_framework) ||
+           !mg_is_framework_name(module->name);
+}
+
 static bool apply_to_module(mg_sources *sources, mg_gaslog *log, uint32_t index,
                             mg_package **on_chain) {
     const mg_log_module *module = &log->modules[index];
@@ -239,6 +246,8 @@ static bool apply_to_module(mg_sources *sources, mg_gaslog *log, uint32_t index,
     *verdict = MG_SOURCE_FOUND;
     if (module->file[0] && !module->no_source[0])
         return true;
+    if (!has_somewhere_to_look(sources, module))
+        return apply_search(&(search){0}, log, index, verdict);
     for (size_t i = 0; i < sources->kept_count; i++)
         if (bytes_equal(sources->kept[i].bytecode, module->bytecode))
             return apply_search(&sources->kept[i], log, index, verdict);

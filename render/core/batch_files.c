@@ -72,7 +72,7 @@ static bool write_worst(batch_files *files, const mg_batch_stats *stats, size_t 
     }
     mg_gaslog *log = mg_gaslog_decode(stats->worst[index].log, files->error);
     bool ok = log && folder_make_for(saved, files->error) &&
-              mg_gaslog_write(log, saved, files->error) &&
+              file_write(saved, stats->worst[index].log, files->error) &&
               write_linked_page(files, log, shown, (page_links){.batch = files->page_url});
     mg_gaslog_free(log);
     return ok;

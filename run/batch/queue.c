@@ -44,6 +44,9 @@ queue *queue_open(const plan *shared, size_t worker_count, mg_error *error) {
     q->ring_size = ok ? tasks : 0;
     while (ok && q->worker_count < worker_count)
         ok = worker_open(&q->workers[q->worker_count++], shared, error);
+    /* One chain shows that the options are sound. The other workers open theirs if they get work.
+     */
+    ok = ok && (!shared->options->inputs || worker_open_chains(q->workers, error));
     if (ok && (q->threads = thread_pool_open(worker_count, run_task, q, error)))
         return q;
     queue_close(q);
@@ -54,7 +57,7 @@ void queue_close(queue *q) {
     if (!q)
         return;
     thread_pool_close(q->threads);
-    for (size_t i = 0; i < q->ring_size; i++)
+    for (size_t i = 0; i < q->ring_size && i <= q->submitted; i++)
         task_trim(&q->ring[i], 0);
     for (size_t i = 0; i < q->worker_count; i++)
         worker_close(&q->workers[i]);

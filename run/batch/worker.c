@@ -45,7 +45,14 @@ bool worker_open(worker *w, const plan *shared, mg_error *error) {
         w->timer = timer_new(&w->sum.stats, error);
     if (w->profiler && (w->timer || !shared->options->calibrate))
         w->fork = mg_state_fork(shared->state, error);
-    return w->fork && (!shared->options->inputs || open_chains(w, &w->for_objects, NULL, error));
+    return w->fork != NULL;
+}
+
+bool worker_open_chains(worker *w, mg_error *error) {
+    if (w->for_objects.plain || open_chains(w, &w->for_objects, NULL, error))
+        return true;
+    close_chains(&w->for_objects);
+    return false;
 }
 
 void worker_close(worker *w) {
@@ -316,6 +323,8 @@ static bool stops_the_batch(const task *t, const mg_error *cause) {
 
 bool worker_run(worker *w, task *t, mg_error *error) {
     task_begin(t);
+    if (w->plan->options->inputs && !worker_open_chains(w, error))
+        return false;
     bool ok = run_item(w, t, error);
     if (!ok && mg_error_cause(error) == MG_CAUSE_CANCELLED) {
         /* In a sequential batch the next entry would lack this one's changes. */

@@ -26,6 +26,8 @@ typedef struct worker {
 
 /* A worker starts as `{0}`, must not move, and is closed whether or not it opened. */
 bool worker_open(worker *w, const plan *shared, mg_error *error);
+/* Those for new transactions, unless they are open. */
+bool worker_open_chains(worker *w, mg_error *error);
 void worker_close(worker *w);
 
 /* Fills the task's outcome. A fault of the entry is one; false means that no entry can go on. */
