@@ -193,6 +193,7 @@ void mg_query_close(mg_query *query) {
         return;
     for (size_t i = 0; query->modules && i < query->module_count; i++)
         mg_bytecode_close(query->modules[i]);
+    tree_free(query);
     keyed_list_free(&query->touches);
     name_book_free(&query->names);
     buffer_free(&query->scratch);

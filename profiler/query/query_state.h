@@ -68,6 +68,7 @@ bool visit_charge(const mg_gaslog *log, const mg_log_charge *charge, sample_visi
 
 /* Links the paths and sums their costs, once `is_kept` is set. False if memory runs out. */
 bool tree_make(mg_query *query);
+void tree_free(mg_query *query);
 
 /* What passes the filter of a path's own costs, and of those with its callees'. */
 mg_cost path_self(const mg_query *query, uint32_t path);

@@ -4,13 +4,15 @@
 #include <movegas/framework.h>
 
 #include <pthread.h>
+#include <sys/mman.h>
 
-/* Set aside when the query opens, since mg_query_paths cannot fail, but filled only when asked
- * for: memory that is never written takes no room. */
+/* Room for these is mapped when the query opens, since mg_query_paths cannot fail. It takes no
+ * memory until that call fills it, which few readers need. */
 typedef struct path_costs {
     pthread_mutex_t lock;
     bool is_filled;
-    mg_path_cost items[];
+    mg_path_cost *items;
+    size_t size;
 } path_costs;
 
 /* --- Links --- */
@@ -173,6 +175,24 @@ const mg_path_cost *mg_query_paths(const mg_query *query) {
     return costs->items;
 }
 
+static bool reserve_path_costs(mg_query *query) {
+    path_costs *costs = arena_new(&query->pool, path_costs, 1);
+    size_t size = (query->log->path_count + 1) * sizeof *costs->items;
+    void *items = costs
+                      ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                      : MAP_FAILED;
+    if (items == MAP_FAILED)
+        return false;
+    *costs = (path_costs){PTHREAD_MUTEX_INITIALIZER, false, items, size};
+    query->path_costs = costs;
+    return true;
+}
+
+void tree_free(mg_query *query) {
+    if (query->path_costs)
+        munmap(query->path_costs->items, query->path_costs->size);
+}
+
 bool tree_make(mg_query *query) {
     const mg_gaslog *log = query->log;
     arena *pool = &query->pool;
@@ -181,12 +201,9 @@ bool tree_make(mg_query *query) {
     query->first_of_function = arena_new(pool, uint32_t, log->function_count);
     query->next_charge = arena_new(pool, uint32_t, log->charge_count);
     query->code_totals = arena_new(pool, mg_gas, log->path_count);
-    query->path_costs =
-        arena_take(pool, sizeof(path_costs) + log->path_count * sizeof(mg_path_cost));
     if (!query->links || !query->path_at || !query->first_of_function || !query->next_charge ||
-        !query->code_totals || !query->path_costs)
+        !query->code_totals || !reserve_path_costs(query))
         return false;
-    *query->path_costs = (path_costs){.lock = PTHREAD_MUTEX_INITIALIZER};
     link_callers(query);
     find_positions(query);
     make_lists(query);
