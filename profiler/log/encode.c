@@ -35,6 +35,11 @@ static void put_number(encoder *out, uint64_t number) {
 
 static void put_bytes(encoder *out, mg_bytes bytes) {
     PUT_HEAD(out, cbor_encode_bytestring_start, bytes.size);
+    if (out->file && bytes.size >= PIECE_SIZE) {
+        pass_on(out);
+        file_add(out->file, bytes.data, bytes.size);
+        return;
+    }
     buffer_add(&out->bytes, bytes.data, bytes.size);
 }
 

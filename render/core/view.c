@@ -149,7 +149,8 @@ const char *view_escape(view *v, const char *text, escaping style) {
 }
 
 const char *view_short(view *v, const char *text) {
-    return view_escape(v, v->query ? mg_query_shorten(v->query, text) : text, ESCAPE_PLAIN);
+    bool may_shorten = v->query && strstr(text, "0x");
+    return view_escape(v, may_shorten ? mg_query_shorten(v->query, text) : text, ESCAPE_PLAIN);
 }
 
 const char *view_fold(view *v, const char *text, size_t width) {

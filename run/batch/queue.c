@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "run/thread_pool.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -15,6 +16,9 @@ enum {
 struct queue {
     thread_pool *threads;
     worker *workers;
+    /* A thread takes the next worker with its first task, so a short batch needs only the first. */
+    worker **by_thread;
+    atomic_size_t workers_taken;
     size_t worker_count;
     task *ring;
     size_t ring_size;
@@ -27,8 +31,10 @@ static task *task_at(const queue *q, uint64_t number) {
 }
 
 static bool run_task(void *user, size_t thread, uint64_t number, mg_error *error) {
-    const queue *q = user;
-    return worker_run(&q->workers[thread], task_at(q, number), error);
+    queue *q = user;
+    if (!q->by_thread[thread])
+        q->by_thread[thread] = &q->workers[atomic_fetch_add(&q->workers_taken, 1)];
+    return worker_run(q->by_thread[thread], task_at(q, number), error);
 }
 
 queue *queue_open(const plan *shared, size_t worker_count, mg_error *error) {
@@ -39,8 +45,9 @@ queue *queue_open(const plan *shared, size_t worker_count, mg_error *error) {
     }
     size_t tasks = smaller(worker_count * TASKS_PER_WORKER, MAX_TASKS);
     q->workers = calloc(worker_count, sizeof *q->workers);
+    q->by_thread = (worker **)calloc(worker_count, sizeof(worker *));
     q->ring = calloc(tasks, sizeof *q->ring);
-    bool ok = (q->workers && q->ring) || error_memory(error);
+    bool ok = (q->workers && q->by_thread && q->ring) || error_memory(error);
     q->ring_size = ok ? tasks : 0;
     while (ok && q->worker_count < worker_count)
         ok = worker_open(&q->workers[q->worker_count++], shared, error);
@@ -62,6 +69,7 @@ void queue_close(queue *q) {
     for (size_t i = 0; i < q->worker_count; i++)
         worker_close(&q->workers[i]);
     free(q->workers);
+    free((void *)q->by_thread);
     free(q->ring);
     free(q);
 }
