@@ -223,6 +223,7 @@ static void add_slots(const char *folder) {
     mg_state_close(session);
 }
 
+/* `run` takes the same line and session. It commits the transfer, and writes no report. */
 static void a_large_session_is_not_copied(void **unused) {
     (void)unused;
     const char *folder = folder_with_session();
@@ -236,7 +237,8 @@ static void a_large_session_is_not_copied(void **unused) {
         {.words = WORDS(RUN_ONE)},
         {.words = WORDS(RUN_ONE, "--profile-gas")},
     };
-    static const char *const OTHERS[] = {"the same on a new session", "run", "run --profile-gas"};
+    static const char *const OTHERS[] = {"the same on a new session", "run --session --json-file",
+                                         "the same with --profile-gas"};
     for (int i = 0; i < 5; i++)
         run_in_turn(folder, trials, COUNT_OF(trials));
     printf("a batch of one line on 200,000 slots: %.1f processor milliseconds, %.1f MB\n",
