@@ -5,30 +5,36 @@
 #include <stdlib.h>
 
 typedef struct dictionary_entry {
-    UT_hash_handle hh;
+    index_entry link;
+    size_t size;
     uint32_t number;
     uint8_t key[];
 } dictionary_entry;
 
-uint32_t dictionary_find(const dictionary *keys, mg_bytes key) {
-    const dictionary_entry *entry = NULL;
-    const void *data = key.size ? (const void *)key.data : "";
-    HASH_FIND(hh, keys->entries, data, key.size, entry);
+static uint32_t find(const dictionary *keys, mg_bytes key, unsigned hash) {
+    const dictionary_entry *entry = index_first(&keys->entries, hash);
+    while (entry && !bytes_equal((mg_bytes){entry->key, entry->size}, key))
+        entry = index_next(&entry->link);
     return entry ? entry->number : MG_NONE;
 }
 
+uint32_t dictionary_find(const dictionary *keys, mg_bytes key) {
+    return find(keys, key, table_hash(key.data, key.size));
+}
+
 uint32_t dictionary_add(dictionary *keys, mg_bytes key) {
-    uint32_t known = dictionary_find(keys, key);
+    unsigned hash = table_hash(key.data, key.size);
+    uint32_t known = find(keys, key, hash);
     if (known != MG_NONE)
         return known;
     dictionary_entry *entry = arena_take(&keys->pool, sizeof *entry + key.size);
-    if (!entry)
+    if (!entry || !index_add(&keys->entries, &keys->pool, &entry->link, hash))
         return MG_NONE;
-    entry->number = (uint32_t)keys->count;
+    entry->size = key.size;
+    entry->number = (uint32_t)keys->count++;
     if (key.size)
         memcpy(entry->key, key.data, key.size);
-    HASH_ADD_KEYPTR(hh, keys->entries, entry->key, key.size, entry);
-    return TABLE_ADDED(entry) ? (uint32_t)keys->count++ : MG_NONE;
+    return entry->number;
 }
 
 void key_number(dictionary *keys, uint64_t number) {
@@ -51,13 +57,13 @@ uint32_t dictionary_add_key(dictionary *keys) {
 }
 
 void dictionary_clear(dictionary *keys) {
-    HASH_CLEAR(hh, keys->entries);
+    keys->entries = (hash_index){0};
     arena_reset(&keys->pool);
     keys->count = 0;
 }
 
 void dictionary_free(dictionary *keys) {
-    HASH_CLEAR(hh, keys->entries);
+    keys->entries = (hash_index){0};
     arena_free(&keys->pool);
     buffer_free(&keys->key);
     keys->count = 0;

@@ -4,11 +4,12 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/hash_index.h"
 
 #include <movegas/gaslog.h>
 
 typedef struct dictionary {
-    struct dictionary_entry *entries;
+    hash_index entries;
     size_t count;
     arena pool;
     buffer key; /* being spelt by key_number and key_text */

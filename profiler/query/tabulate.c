@@ -215,6 +215,10 @@ static void walk(tabulator *table, const uint32_t *positions, size_t count) {
         for (; depth && stack[depth - 1].end <= position; depth--)
             row_at(table, stack[depth - 1].row)->active_calls--;
         uint32_t path = query->path_at[position];
+        if (table->grouping->is_of_charges && query->links[path].charge_total == MG_NONE) {
+            i += query->links[path].size - 1;
+            continue;
+        }
         uint32_t row = enter_path(table, path);
         if (row != MG_NONE)
             stack[depth++] = (open_call){position + query->links[path].size, row};

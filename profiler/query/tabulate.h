@@ -19,7 +19,7 @@ typedef struct row_id {
 typedef struct row_rules {
     bool (*sample)(tabulator *table, const mg_sample *sample, row_id *id);
     bool (*call)(tabulator *table, uint32_t path, row_id *id);
-    bool is_of_charges;       /* no sample of code has a row */
+    bool is_of_charges;       /* no call and no sample of code has a row */
     bool is_by_path;          /* all of a path's code has the same row */
     bool is_by_field;         /* a charge that has fields gets a row for each */
     bool counts_calls;        /* a row's count is of its calls */

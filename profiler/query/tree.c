@@ -159,8 +159,11 @@ mg_cost path_self(const mg_query *query, uint32_t path) {
 
 mg_cost path_total(const mg_query *query, uint32_t path) {
     uint32_t charged = query->links[path].charge_total;
-    mg_cost cost = charged == MG_NONE ? (mg_cost){0} : query->charge_totals[charged];
-    add_code(&cost, query->code_totals[path]);
+    mg_gas code = query->code_totals[path];
+    mg_cost cost = {
+        .amount[MG_CATEGORY_EXECUTION] = code.units, .gas = code.units, .net = code.worth};
+    if (charged != MG_NONE)
+        mg_cost_add(&cost, &query->charge_totals[charged]);
     return cost;
 }
 

@@ -1,5 +1,6 @@
 /* The files of --profile-gas. */
 #include "base/file.h"
+#include "render/core/formats.h"
 
 #include <movegas/gaslog.h>
 #include <movegas/render.h>
@@ -54,16 +55,31 @@ static bool name_file(char **path, const char *folder, const mg_gaslog *log, con
     return *path != NULL;
 }
 
-static bool write_graph(const mg_gaslog *log, mg_graph graph, mg_render_options options,
-                        const char *path, mg_error *error) {
-    options.graph = graph;
-    return mg_render(log, MG_FORMAT_SVG, &options, &(mg_output){.path = path}, error);
+static void write_graph(view *page, mg_graph graph, const char *path) {
+    view v;
+    if (!view_ok(page) || !view_open_beside(&v, page, &(mg_output){.path = path}, &page->error))
+        return;
+    v.options.graph = graph;
+    write_svg_graph(&v);
+    (void)view_close(&v, &page->error);
+}
+
+/* One query serves all three. */
+static bool write_reports(const mg_gaslog *log, const mg_render_options *options,
+                          const mg_profile_files *paths, mg_error *error) {
+    view page;
+    if (!view_open(&page, log, options, &(mg_output){.path = paths->html}, error))
+        return false;
+    write_graph(&page, MG_GRAPH_EXEC_IO, paths->exec_io_svg);
+    write_graph(&page, MG_GRAPH_STORAGE, paths->storage_svg);
+    if (view_ok(&page))
+        write_page(&page);
+    return view_close(&page, error);
 }
 
 bool mg_render_profile_files(const mg_gaslog *log, const char *folder,
                              const mg_render_options *options, mg_profile_files *files,
                              mg_error *error) {
-    mg_render_options chosen = options ? *options : (mg_render_options){0};
     mg_profile_files paths = {0};
     /* The log goes first: all else can be made again from it. */
     bool ok = name_file(&paths.gaslog, folder, log, ".gaslog", error) &&
@@ -71,9 +87,7 @@ bool mg_render_profile_files(const mg_gaslog *log, const char *folder,
               name_file(&paths.storage_svg, folder, log, ".storage.svg", error) &&
               name_file(&paths.html, folder, log, ".html", error) && folder_make(folder, error) &&
               mg_gaslog_write(log, paths.gaslog, error) &&
-              write_graph(log, MG_GRAPH_EXEC_IO, chosen, paths.exec_io_svg, error) &&
-              write_graph(log, MG_GRAPH_STORAGE, chosen, paths.storage_svg, error) &&
-              mg_render(log, MG_FORMAT_HTML, &chosen, &(mg_output){.path = paths.html}, error);
+              write_reports(log, options, &paths, error);
     if (!ok || !files)
         mg_profile_files_free(&paths);
     if (files)

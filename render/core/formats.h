@@ -5,6 +5,7 @@
 #include "render/core/view.h"
 
 void write_page(view *v);
+void write_svg_graph(view *v);
 void write_text_report(view *v);
 void write_markdown_report(view *v);
 void write_json_report(view *v);

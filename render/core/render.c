@@ -13,7 +13,7 @@ static bool build_log_graph(flame *f, caption *words, view *v, mg_graph graph, c
     return ok;
 }
 
-static void write_svg_graph(view *v) {
+void write_svg_graph(view *v) {
     write_pictures(v, MG_FORMAT_SVG, build_log_graph, NULL);
 }
 

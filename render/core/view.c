@@ -81,6 +81,16 @@ bool view_open(view *v, const mg_gaslog *log, const mg_render_options *options,
     return ok;
 }
 
+bool view_open_beside(view *v, const view *owner, const mg_output *output, mg_error *error) {
+    *v = (view){.log = owner->log,
+                .query = owner->query,
+                .options = owner->options,
+                .apt = owner->apt,
+                .borrows_query = true,
+                .out = &v->sink.text};
+    return sink_open(&v->sink, output, &v->error) || view_close(v, error);
+}
+
 bool view_close(view *v, mg_error *error) {
     view_need(v, !v->scratch.failed && (!v->query || mg_query_check_names(v->query, NULL)));
     bool ok = sink_close(&v->sink, view_ok(v), &v->error);
@@ -88,7 +98,8 @@ bool view_close(view *v, mg_error *error) {
         *error = v->error;
     display_names_free(v);
     mg_trace_values_close(v->values);
-    mg_query_close(v->query);
+    if (!v->borrows_query)
+        mg_query_close(v->query);
     buffer_free(&v->scratch);
     arena_free(&v->memory);
     return ok;

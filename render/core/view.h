@@ -30,6 +30,7 @@ typedef struct view {
     mg_error error;
 
     const mg_gaslog *labelled; /* what the query reads: `log` with the options' labels */
+    bool borrows_query;
     sink sink;
     buffer scratch;
     struct display_name *display_names;
@@ -41,6 +42,9 @@ typedef struct view {
  * query. A view must not move, and needs no closing if this fails. */
 bool view_open(view *v, const mg_gaslog *log, const mg_render_options *options,
                const mg_output *output, mg_error *error);
+/* A view of the same log for another output. It uses the query of `owner`, which must outlive it.
+ */
+bool view_open_beside(view *v, const view *owner, const mg_output *output, mg_error *error);
 /* Completes the output unless something failed. */
 bool view_close(view *v, mg_error *error);
 
@@ -54,6 +58,13 @@ static inline bool view_ok(const view *v) {
 
 static inline bool view_is_filtered(const view *v) {
     return v->options.focus || v->options.ignore;
+}
+
+/* Whether the filters keep a path's own costs, or with MG_NONE those outside any path. */
+static inline bool view_keeps(const view *v, uint32_t path) {
+    if (path == MG_NONE)
+        return !v->options.focus;
+    return !view_is_filtered(v) || mg_query_paths(v->query)[path].is_kept;
 }
 
 /* Notes that memory ran out unless `ok`, which it returns. */

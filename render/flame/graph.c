@@ -227,22 +227,26 @@ static void add_charge(builder *b, const mg_log_charge *charge, side bill, uint6
     add_cost(b, b->last_charge, amount, charge->count);
 }
 
-static bool add_sample(void *user, const mg_sample *sample) {
+static bool add_gas(void *user, const mg_sample *sample) {
     builder *b = user;
-    bool is_gas = sample->category < MG_CATEGORY_STORAGE_FEE;
-    const mg_log_charge *charge = sample->charge;
-    if (b->shape.graph == MG_GRAPH_EXEC_IO) {
-        if (!charge)
-            add_code(b, sample);
-        else if (is_gas)
-            add_charge(b, charge, SIDE_CHARGED, sample->amount);
-    } else if (!is_gas) {
-        bool is_fee = sample->category == MG_CATEGORY_STORAGE_FEE;
-        add_charge(b, charge, is_fee ? SIDE_CHARGED : SIDE_REFUNDED, sample->amount);
-    } else if (charge && !b->shape.is_exact) {
-        add_charge(b, charge, SIDE_WAIVED, charge->waived);
-    }
+    if (!sample->charge)
+        add_code(b, sample);
+    else if (sample->category < MG_CATEGORY_STORAGE_FEE)
+        add_charge(b, sample->charge, SIDE_CHARGED, sample->amount);
     return view_ok(b->view);
+}
+
+/* Only charges have storage fees, so the samples of code need no visit. */
+static void add_storage(builder *b) {
+    const mg_gaslog *log = b->view->log;
+    for (size_t i = 0; i < log->charge_count && view_ok(b->view); i++) {
+        const mg_log_charge *charge = &log->charges[i];
+        if (!view_keeps(b->view, charge->site.path))
+            continue;
+        add_charge(b, charge, SIDE_WAIVED, b->shape.is_exact ? 0 : charge->waived);
+        add_charge(b, charge, SIDE_CHARGED, charge->fee);
+        add_charge(b, charge, SIDE_REFUNDED, charge->refund);
+    }
 }
 
 /* Outside Move code, a run that failed in a gas charge stopped at the last one. */
@@ -251,9 +255,8 @@ static uint32_t stop_frame(builder *b) {
     if (b->shape.graph != MG_GRAPH_EXEC_IO || log->is_merged || !log->failures)
         return FLAME_ROOT;
     if (log->stop.path != MG_NONE)
-        return !view_is_filtered(b->view) || mg_query_paths(b->view->query)[log->stop.path].is_kept
-                   ? site_frame(b, SIDE_CHARGED, log->stop)
-                   : FLAME_ROOT;
+        return view_keeps(b->view, log->stop.path) ? site_frame(b, SIDE_CHARGED, log->stop)
+                                                   : FLAME_ROOT;
     bool is_whole = mg_query_total(b->view->query)->gas == log->total.gas;
     bool in_charge = strcmp(log->stop_phase, "io") == 0 || log->path_count == 0;
     return is_whole && in_charge ? b->last_charge : FLAME_ROOT;
@@ -286,7 +289,10 @@ bool graph_build_with(flame *f, view *v, graph_shape shape, bool with_fields) {
                      .path_frames = room + paths,
                      .unmade = room,
                      .functions = functions};
-        mg_query_samples(v->query, add_sample, &b);
+        if (shape.graph == MG_GRAPH_STORAGE)
+            add_storage(&b);
+        else
+            mg_query_samples(v->query, add_gas, &b);
         f->stop = stop_frame(&b);
     }
     free(room);
