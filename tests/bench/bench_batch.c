@@ -67,9 +67,7 @@ static double least(double so_far, double figure) {
 #define ONE_JOB(input, ...)                                                                        \
     { .words = WORDS(test_program(), BATCH(input, "out"), "--jobs", "1", __VA_ARGS__) }
 
-static void run_once(const char *folder, trial *one) {
-    const char *const *words = one->words;
-    double start = wall_seconds();
+static pid_t start_command(const char *folder, const char *const *words) {
     pid_t child = fork();
     if (child == 0) {
         int nowhere = open("/dev/null", O_WRONLY);
@@ -78,14 +76,29 @@ static void run_once(const char *folder, trial *one) {
             execv(words[0], (char *const *)words);
         _exit(1);
     }
-    int status = 1;
+    require(child > 0);
+    return child;
+}
+
+/* False if the child has not ended, which can be only with WNOHANG. */
+static bool wait_for(pid_t child, int options, struct rusage *usage) {
+    int status = 0;
+    pid_t ended = wait4(child, &status, options, usage);
+    require(ended >= 0 && status == 0);
+    return ended == child;
+}
+
+static double processor_time(const struct rusage *usage) {
+    return (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+           (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1e6;
+}
+
+static void run_once(const char *folder, trial *one) {
+    double start = wall_seconds();
     struct rusage usage = {0};
-    require(child > 0 && wait4(child, &status, 0, &usage) == child && status == 0);
-    double seconds = wall_seconds() - start;
-    double processor = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-    one->seconds = least(one->seconds, seconds);
-    one->processor = least(one->processor, processor);
+    wait_for(start_command(folder, one->words), 0, &usage);
+    one->seconds = least(one->seconds, wall_seconds() - start);
+    one->processor = least(one->processor, processor_time(&usage));
     if ((double)usage.ru_maxrss / 1024 > one->megabytes)
         one->megabytes = (double)usage.ru_maxrss / 1024;
 }
@@ -130,8 +143,9 @@ static void batches_scale(void **unused) {
     print_figure("speed, two jobs over one", speed, "at least 1.8", speed >= 1.8);
 }
 
-/* The processor's seconds for the calls that write_transfers lists. Making each is not timed. */
-static double time_library(const char *folder) {
+/* The library makes the calls that write_transfers lists for as long as the batch runs, so that a
+ * change in the machine's speed meets both. Building the calls is not timed. */
+static void race_the_library(const char *folder, const char *const *batch) {
     mg_error error;
     mg_state *session = mg_state_open_session(test_path(folder, "chain"), NULL, &error);
     mg_state *fork = session ? mg_state_fork(session, &error) : NULL;
@@ -146,22 +160,29 @@ static double time_library(const char *folder) {
         assert_ok(calls[i] && mg_address_parse(MG_BUILTIN_SENDER, &calls[i]->sender, &error),
                   error);
     }
+    pid_t child = start_command(folder, batch);
+    struct rusage usage = {0};
     double start = processor_seconds();
-    for (unsigned i = 0; i < TRANSFERS; i++) {
-        mg_result *result = mg_chain_run(chain, calls[i], NULL, &error);
+    unsigned done = 0;
+    for (; done % 500 || !wait_for(child, WNOHANG, &usage); done++) {
+        mg_result *result = mg_chain_run(chain, calls[done % TRANSFERS], NULL, &error);
         mg_gaslog *log = result && result->success ? mg_profiler_take(profiler, &error) : NULL;
         assert_ok(log, error);
         mg_gaslog_free(log);
         mg_result_free(result);
     }
-    double seconds = processor_seconds() - start;
+    double library = (processor_seconds() - start) / done * 1e6;
+    double batched = processor_time(&usage) / TRANSFERS * 1e6;
+    printf("a transfer, in processor microseconds: %.1f in a batch, %.1f through the library\n",
+           batched, library);
+    print_figure("rate of transfers, one job over the library", library / batched, "at least 0.67",
+                 library / batched >= 2. / 3);
     for (unsigned i = 0; i < TRANSFERS; i++)
         mg_transaction_free(calls[i]);
     mg_chain_close(chain);
     mg_profiler_free(profiler);
     mg_state_close(fork);
     mg_state_close(session);
-    return seconds;
 }
 
 static void a_batch_keeps_up_with_the_library(void **unused) {
@@ -169,16 +190,8 @@ static void a_batch_keeps_up_with_the_library(void **unused) {
     const char *folder = folder_with_session();
     write_transfers(folder, "in.jsonl", TRANSFERS, false);
     trial batch = ONE_JOB("in.jsonl", "--strict");
-    double library = 0;
-    for (int round = 0; round < rounds; round++) {
-        run_once(folder, &batch);
-        library = least(library, time_library(folder));
-    }
-    printf("a transfer, in processor microseconds: %.1f in a batch, %.1f through the library\n",
-           batch.processor / TRANSFERS * 1e6, library / TRANSFERS * 1e6);
-    double rate = library / batch.processor;
-    print_figure("rate of transfers, one job over the library", rate, "at least 0.67",
-                 rate >= 2. / 3);
+    for (int round = 0; round < rounds; round++)
+        race_the_library(folder, batch.words);
 }
 
 static void a_baseline_of_many_cases_is_cheap(void **unused) {
