@@ -226,7 +226,8 @@ static void on_event(void *user, const mg_emitted_event *event, uint64_t cost) {
 
 static void on_write(void *user, const mg_slot_write *write, uint64_t cost) {
     mg_profiler *profiler = user;
-    mg_log_charge *charge = next_charge(profiler, MG_CHARGE_WRITE, write->site, write->new_size, cost);
+    mg_log_charge *charge =
+        next_charge(profiler, MG_CHARGE_WRITE, write->site, write->new_size, cost);
     if (!charge)
         return;
     keep_slot(profiler, charge, &write->slot);

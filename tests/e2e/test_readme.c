@@ -49,7 +49,7 @@ static const char *folder_with_failing_compiler(void) {
 
 static void the_readmes_commands_work(void **state) {
     (void)state;
-    assert_true(run_blocks(test_source_path("README.md"), test_folder()) >= 2);
+    assert_true(run_blocks(test_source_path("README.md"), folder_with_failing_compiler()) >= 2);
 }
 
 static void the_tutorials_commands_print_what_it_quotes(void **state) {

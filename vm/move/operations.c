@@ -190,10 +190,10 @@ NORETURN static void fail_on_cell(mv_vm *vm, const mv_cell *cell) {
 void mv_use_global(mv_vm *vm, const mv_op *op, uint8_t *base) {
     void *operands = base + op->a;
     const mv_ref *signer = operands;
-    mv_cell *cell = reach_resource(vm, op,
-                                   op->code == OP_MOVE_TO
-                                       ? &((const mv_signer *)signer->target)->address
-                                       : (const mg_address *)(base + op->b));
+    mv_cell *cell =
+        reach_resource(vm, op,
+                       op->code == OP_MOVE_TO ? &((const mv_signer *)signer->target)->address
+                                              : (const mg_address *)(base + op->b));
     if (op->code == OP_MOVE_TO && !mv_cell_put(vm, cell, (mv_ref *)operands + 1))
         fail_on_cell(vm, cell);
     if (op->code == OP_MOVE_FROM && !mv_cell_take(vm, cell, operands))
