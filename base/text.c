@@ -80,7 +80,7 @@ void text_escape(buffer *out, const char *text, escaping style) {
             continue;
         }
         character next = decode(text);
-        const char *other = replacement(*text, text > start ? text[-1] : 0, style);
+        const char *other = replacement(*text, (char)(text > start ? text[-1] : 0), style);
         if (other || next.code == NOT_UTF8 || (style != ESCAPE_UTF8 && is_control(next.code))) {
             buffer_add(out, pending, (size_t)(text - pending));
             pending = text + next.size;
