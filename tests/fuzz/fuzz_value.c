@@ -68,14 +68,25 @@ static void show_as_json(const char *type, mg_bytes value) {
     mg_transaction_free(same);
 }
 
+/* A closure's layouts in the codes of release 0.1 come back in the chain's, and then stay so. */
+static void check_recoded(const char *type, mg_bytes given, mg_bytes returned) {
+    require(strstr(type, "Held") && returned.size == given.size);
+    buffer copy = {0};
+    buffer_add(&copy, returned.data, returned.size);
+    mg_bytes recoded = buffer_bytes(&copy);
+    const mg_vm_outcome *again = call(OWN "same", type, &recoded);
+    require(again && bytes_equal(again->results[0], recoded));
+    buffer_free(&copy);
+}
+
 void fuzz_value(mg_bytes input) {
     if (!input.size)
         return;
     const char *type = TYPES[input.data[0] % COUNT_OF(TYPES)];
     mg_bytes value = {input.data + 1, input.size - 1};
     const mg_vm_outcome *outcome = call(OWN "same", type, &value);
-    if (outcome)
-        require(bytes_equal(outcome->results[0], value));
+    if (outcome && !bytes_equal(outcome->results[0], value))
+        check_recoded(type, value, outcome->results[0]);
     if (outcome && type == TYPES[0])
         call(OWN "apply", NULL, &value);
     if (outcome || strncmp(type, "0x1:", 4) == 0)
