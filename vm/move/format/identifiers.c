@@ -33,7 +33,8 @@ static size_t count_name_bytes(const uint8_t *text, size_t block_count, uint8_t 
     for (; block_count > 0; block_count--, text += TEXT_BLOCK) {
         uint8_t count = 0;
         for (size_t i = 0; i < TEXT_BLOCK; i++)
-            count += is_letter(text[i]) | is_digit(text[i]) | (text[i] == '_') | (text[i] == extra);
+            count += (int)is_letter(text[i]) | (int)is_digit(text[i]) | (text[i] == '_') |
+                     (text[i] == extra);
         total += count;
     }
     return total;

@@ -32,13 +32,13 @@
         PRICE(MULTI_PAIRING_PER_PAIR, curve##_MULTI_PAIRING_PER_PAIR)
 
 #define PRIME_FIELD(title, of, modulus)                                                            \
-    .name = (title), .arithmetic = &ap_prime_field, .domain = {&(of), &(of).modulus},              \
+    .name = (title), .arithmetic = &ap_prime_field, .domain = {&(of), &(of).modulus, NULL},        \
     .memory = 32,                                                                                  \
     .formats = {{"Format" title "Lsb", .size = 32},                                                \
                 {"Format" title "Msb", 32, .big_endian = true}}
 
 #define EXTENSION_FIELD(of, bytes)                                                                 \
-    .name = "Fq12", .arithmetic = &ap_extension_field, .domain = {&(of), &(of).q},                 \
+    .name = "Fq12", .arithmetic = &ap_extension_field, .domain = {&(of), &(of).q, NULL},           \
     .memory = (bytes), .formats = {{"FormatFq12LscLsb", .size = (bytes)}}
 
 /* `bytes` is the size of a coordinate. The chain keeps three for each point. */
@@ -49,8 +49,8 @@
                 {"Format" title "Compr", (bytes), .compressed = true}}
 
 #define TARGET_GROUP(of, bytes)                                                                    \
-    .name = "Gt", .arithmetic = &ap_target_group, .domain = {&(of), &(of).r}, .memory = (bytes),   \
-    .formats = {{"FormatGt", .size = (bytes)}}
+    .name = "Gt", .arithmetic = &ap_target_group, .domain = {&(of), &(of).r, NULL},                \
+    .memory = (bytes), .formats = {{"FormatGt", .size = (bytes)}}
 
 static const ap_structure structures[] = {
     {BLS12_381_MODULE, PRIME_FIELD("Fr", ap_bls12_381, r),
