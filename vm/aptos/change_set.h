@@ -57,7 +57,7 @@ typedef struct ap_change_set {
     hash_index index;
     ap_slot *sorted;         /* those that have been set: these in the order of the chain's keys, */
     ap_slot *unsorted;       /* and these since */
-    ap_slot *clock;          /* the one of those that holds the time, once it has been read */
+    ap_slot *clock;          /* the slot that holds the time, once it has been read */
     ap_logged_event *events; /* the array outlives the run */
     size_t event_count;
     size_t event_capacity;

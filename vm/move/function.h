@@ -32,7 +32,7 @@ typedef struct mv_function {
 
     struct mv_code *code;         /* NULL until the first call */
     struct mv_code *stepped_code; /* the same, charged one step at a time */
-    index_entry entry;            /* in `vm->functions` */
+    index_entry entry;            /* in an mv_code_index */
 } mv_function;
 
 /* The function of a binary that has been read; a script's is definition 0. Charges nothing. Fails

@@ -50,7 +50,7 @@ int mv_compare_binaries(const mv_binary *a, const mv_binary *b);
 /* --- type.c and its neighbours --- */
 
 struct mv_type_notes {
-    index_entry entry; /* in `vm->types` */
+    index_entry entry; /* in an mv_code_index */
     mv_type type;
     const char *text;
     mg_bytes tag;
