@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 
+#include <movegas/base.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -32,6 +33,11 @@ static inline unsigned table_hash_from(uint64_t seed, const void *key, size_t si
 
 static inline unsigned table_hash(const void *key, size_t size) {
     return table_hash_from(0, key, size);
+}
+
+/* For what is named under an address, such as a resource or an item of a table. */
+static inline unsigned table_hash_named(const mg_address *address, mg_bytes name) {
+    return table_hash_from(table_hash(name.data, name.size), address, sizeof *address);
 }
 
 #define HASH_NONFATAL_OOM 1

@@ -51,10 +51,6 @@ static void apply_overrides(mg_chain *chain, ap_slot *slot) {
     }
 }
 
-static unsigned hash_parts(const mg_address *address, mg_bytes name) {
-    return table_hash_from(table_hash(name.data, name.size), address, sizeof *address);
-}
-
 static inline ap_slot *find_slot(const ap_change_set *changes, key_kind kind,
                                  const mg_address *address, mg_bytes name, unsigned hash) {
     ap_slot *slot = index_first(&changes->index, hash);
@@ -66,7 +62,7 @@ static inline ap_slot *find_slot(const ap_change_set *changes, key_kind kind,
 
 ap_slot *ap_find_slot(const ap_change_set *changes, key_kind kind, const mg_address *address,
                       mg_bytes name) {
-    return find_slot(changes, kind, address, name, hash_parts(address, name));
+    return find_slot(changes, kind, address, name, table_hash_named(address, name));
 }
 
 static void read_slot(mg_chain *chain, ap_slot *slot) {
@@ -81,7 +77,7 @@ static void read_slot(mg_chain *chain, ap_slot *slot) {
 static inline ap_slot *touch_slot(mg_chain *chain, key_kind kind, const mg_address *address,
                                   mg_bytes name, bool may_be_stored) {
     ap_change_set *changes = &chain->changes;
-    unsigned hash = hash_parts(address, name);
+    unsigned hash = table_hash_named(address, name);
     ap_slot *slot = find_slot(changes, kind, address, name, hash);
     if (slot)
         return slot;

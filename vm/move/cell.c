@@ -38,10 +38,6 @@ static unsigned hash_resource(const mg_address *address, const mv_type *type) {
     return table_hash_from((uintptr_t)type, address, sizeof *address);
 }
 
-static unsigned hash_item(const mg_address *handle, mg_bytes key) {
-    return table_hash_from(table_hash(key.data, key.size), handle, sizeof *handle);
-}
-
 static void index_cell(mv_vm *vm, mv_cell *cell, unsigned hash) {
     if (!index_add(&vm->cell_index, &vm->heap.memory, &cell->entry, hash))
         mv_out_of_memory(vm);
@@ -95,7 +91,7 @@ void mv_report_load(mv_vm *vm, const mv_cell *cell, uint64_t size, uint64_t cost
 }
 
 mv_cell *mv_find_item(mv_vm *vm, const mg_address *handle, mg_bytes key) {
-    mv_cell *cell = index_first(&vm->cell_index, hash_item(handle, key));
+    mv_cell *cell = index_first(&vm->cell_index, table_hash_named(handle, key));
     while (cell &&
            !(cell->is_item && address_equal(&cell->address, handle) && bytes_equal(cell->key, key)))
         cell = index_next(&cell->entry);
@@ -104,7 +100,7 @@ mv_cell *mv_find_item(mv_vm *vm, const mg_address *handle, mg_bytes key) {
 
 mv_cell *mv_add_item(mv_vm *vm, const mg_address *handle, mg_bytes key, const mv_type *type,
                      const mv_stored *stored) {
-    unsigned hash = hash_item(handle, key);
+    unsigned hash = table_hash_named(handle, key);
     mv_cell *cell = new_cell(vm, handle, key, type, stored);
     if (cell) {
         cell->is_item = true;
@@ -182,7 +178,7 @@ void mv_carry_cells(mv_vm *vm, void (*change)(mv_vm *vm)) {
             mv_fail_with(vm, MG_STATUS_FAILED_TO_DESERIALIZE_RESOURCE,
                          "the new code cannot read a %s", mv_type_text(vm, cell->type));
         index_cell(vm, cell,
-                   cell->is_item ? hash_item(&cell->address, cell->key)
+                   cell->is_item ? table_hash_named(&cell->address, cell->key)
                                  : hash_resource(&cell->address, cell->type));
     }
 }

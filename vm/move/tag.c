@@ -23,10 +23,6 @@ size_t tag_integer_size(tag_kind kind) {
     return kind < TAG_KIND_COUNT ? primitives[kind].integer_size : 0;
 }
 
-static bool is_letter(uint8_t c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 /* "<SELF>" and "<SELF>_N" are the names that compilers give to scripts. */
 static bool is_script_name(mg_bytes name) {
     const size_t stem = sizeof "<SELF>" - 1;
@@ -43,7 +39,7 @@ static const bool IS_IN_IDENTIFIERS[UINT8_MAX + 1] = {
 
 bool tag_is_identifier(mg_bytes name) {
     if (name.size == 0 || is_decimal_digit(name.data[0]) ||
-        (name.size == 1 && !is_letter(name.data[0])))
+        (name.size == 1 && !tag_is_letter(name.data[0])))
         return false;
     for (size_t i = 0; i < name.size; i++)
         if (!IS_IN_IDENTIFIERS[name.data[i]])

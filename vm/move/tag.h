@@ -57,6 +57,10 @@ mg_bytes tag_read_struct(bcs_reader *in, unsigned max_nesting);
 bool tag_is_serializable(mg_bytes tag);
 bool tag_struct_is_serializable(mg_bytes struct_tag);
 
+static inline bool tag_is_letter(uint8_t c) {
+    return (uint8_t)((c | 0x20) - 'a') <= 'z' - 'a';
+}
+
 /* By the newest rules: bytecode before version 9 also forbids '$'. */
 bool tag_is_identifier(mg_bytes name);
 /* A length and a name that is a valid identifier. */

@@ -1,4 +1,5 @@
 /* A module's table of identifiers: read at once if all are ordinary, and otherwise row by row. */
+#include "base/decimal.h"
 #include "vm/move/format/reader.h"
 #include "vm/move/tag.h"
 
@@ -19,22 +20,14 @@ void mv_row_identifier(mv_reader *reader, void *row) {
     *(const char **)row = text;
 }
 
-static inline bool is_letter(uint8_t c) {
-    return (uint8_t)((c | 0x20) - 'a') <= 'z' - 'a';
-}
-
-static inline bool is_digit(uint8_t c) {
-    return (uint8_t)(c - '0') <= 9;
-}
-
 /* Counts letters, digits, '_' and `extra`. With fixed blocks, compilers use vector instructions. */
 static size_t count_name_bytes(const uint8_t *text, size_t block_count, uint8_t extra) {
     size_t total = 0;
     for (; block_count > 0; block_count--, text += TEXT_BLOCK) {
         uint8_t count = 0;
         for (size_t i = 0; i < TEXT_BLOCK; i++)
-            count += (int)is_letter(text[i]) | (int)is_digit(text[i]) | (text[i] == '_') |
-                     (text[i] == extra);
+            count += (int)tag_is_letter(text[i]) | (int)is_decimal_digit(text[i]) |
+                     (text[i] == '_') | (text[i] == extra);
         total += count;
     }
     return total;
@@ -48,7 +41,8 @@ bool mv_read_plain_identifiers(mv_reader *reader) {
     size_t count = 0;
     size_t at = 0;
     for (; at + 1 < size; at += 1U + table[at], count++) {
-        bool starts_well = table[at] == 1 ? is_letter(table[at + 1]) : !is_digit(table[at + 1]);
+        bool starts_well =
+            table[at] == 1 ? tag_is_letter(table[at + 1]) : !is_decimal_digit(table[at + 1]);
         if (table[at] == 0 || table[at] >= 0x80 || !starts_well)
             return false;
     }
